@@ -1,0 +1,34 @@
+//! All that a designer authors, and what follows from it without playing.
+
+pub mod check;
+pub mod fields;
+pub mod limits;
+mod loadout;
+mod look;
+mod model;
+pub mod params;
+mod plan;
+mod preset;
+mod problem;
+pub mod routes;
+pub mod schedule;
+mod stats;
+mod tiles;
+
+pub use loadout::{Loadout, UpgradeBlock, UpgradeSet};
+pub use look::{Look, Shape, TileLooks};
+pub use model::{Economy, Group, Level, Pacing, Route, RouteMode, Scale, Wave};
+pub use plan::{Action, Plan, Step};
+pub use preset::{Ability, Child, Effect, Enemy, Layer, Preset, Targeting, Tower, Upgrade};
+pub use problem::{Place, Problem, Severity, did_you_mean};
+pub use stats::{Stat, StatMap, Stats};
+pub use tiles::{Cell, Point, Tile, TileMap};
+
+/// The version of every file format that this build reads and writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Ticks in a game second.
+pub const TICK_RATE: u32 = 60;
+
+/// Absorbs binary rounding, so that a designer's decimals hold.
+pub const EPSILON: f64 = 1e-7;

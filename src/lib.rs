@@ -1,0 +1,5 @@
+//! A level editor and balancing tool for tower defense games.
+
+#![allow(dead_code, unused_imports)]
+
+mod level;
