@@ -2,4 +2,9 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod cli;
+mod format;
+#[doc(hidden)]
+pub mod internal;
 mod level;
+mod store;

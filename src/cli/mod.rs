@@ -1,0 +1,54 @@
+//! The command line. A command is one file with its `Args` and `run`, one variant of [`Command`] and one match arm.
+
+mod check;
+mod new;
+mod output;
+
+use clap::{Parser, Subcommand};
+use output::{Failure, Outcome};
+use std::{path::PathBuf, process::ExitCode};
+
+/// A level editor and balancing tool for tower defense games. With no command, opens the editor.
+#[derive(Parser)]
+#[command(name = "towerlab", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// The level to open in the editor
+    level: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a self-contained level from a built-in example
+    New(new::Args),
+    /// List the errors and warnings in levels, presets and plans
+    Check(check::Args),
+}
+
+/// What the command line asks the window to show. The caller opens it, so that the commands need no window.
+#[derive(Debug)]
+pub enum Window {
+    Editor(Option<PathBuf>),
+}
+
+/// Runs the process's command line. Exits with 0 when done, 1 on bad input or a failed check, and 2 on wrong usage.
+pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => refuse_mistyped_command(&cli).and_then(|()| Ok(open_window(Window::Editor(cli.level))?)),
+        Some(Command::New(args)) => new::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// A bare word that names no file is more likely a slip in a command than a level.
+fn refuse_mistyped_command(cli: &Cli) -> Outcome {
+    let Some(word) = cli.level.as_ref().filter(|path| path.extension().is_none() && !path.exists()) else {
+        return Ok(());
+    };
+    let (word, command) = (word.to_string_lossy(), <Cli as clap::CommandFactory>::command());
+    let hint = crate::level::did_you_mean(&word, command.get_subcommands().map(clap::Command::get_name));
+    Err(Failure::Usage(format!("`{word}` is neither a command nor a file{hint}")))
+}

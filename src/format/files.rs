@@ -1,0 +1,227 @@
+//! Levels, presets and plans as they stand in their RON files.
+
+use super::{Fault, ron, ron::outline};
+use crate::level::{
+    Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Place, Plan, Preset, Problem, Route, Scale, Step,
+    TileLooks, TileMap, Tower, Wave,
+};
+use serde::{Deserialize, Serialize};
+
+pub(super) const NO_VERSION: &str = "the field `version` is missing; put `version: 1,` after the first bracket";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Level,
+    Preset,
+    Plan,
+}
+
+impl FileKind {
+    /// Told by the first field that only one kind has. A text with none is taken for the kind that was expected.
+    pub fn of(text: &str) -> Option<Self> {
+        let kind_of_field = |name| match name {
+            "preset" | "tiles" | "routes" | "waves" | "economy" => Some(Self::Level),
+            "towers" | "enemies" | "abilities" | "armor_floor" => Some(Self::Preset),
+            "steps" | "seed" => Some(Self::Plan),
+            _ => None,
+        };
+        // A level with its towers in the wrong place is still a level.
+        outline::field_names(text).filter_map(kind_of_field).min_by_key(|kind| *kind != Self::Level)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Level => "level",
+            Self::Preset => "preset",
+            Self::Plan => "plan",
+        }
+    }
+
+    /// Reads a file of this kind. Where that fails because it is of another kind, says so.
+    pub fn read<T: serde::de::DeserializeOwned>(self, text: &str) -> Result<T, Fault> {
+        ron::read(text).map_err(|fault| match Self::of(text) {
+            Some(kind) if kind != self => format!("this is a {}, not a {}", kind.name(), self.name()).into(),
+            _ => fault,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Level", deny_unknown_fields)]
+pub(super) struct LevelFile {
+    version: u32,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    notes: String,
+    preset: PresetSource,
+    #[serde(default)]
+    banned: Vec<String>,
+    #[serde(default)]
+    economy: Economy,
+    tiles: Vec<String>,
+    #[serde(default)]
+    tile_looks: TileLooks,
+    #[serde(default)]
+    routes: Vec<Route>,
+    #[serde(default)]
+    pacing: Pacing,
+    #[serde(default)]
+    scale: Scale,
+    #[serde(default)]
+    growth: Scale,
+    #[serde(default)]
+    waves: Vec<Wave>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum PresetSource {
+    File(String),
+    Inline(PresetFile),
+}
+
+impl From<&Level> for LevelFile {
+    fn from(level: &Level) -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            name: level.name.clone(),
+            notes: level.notes.clone(),
+            preset: match &level.preset_link {
+                Some(link) => PresetSource::File(link.clone()),
+                None => PresetSource::Inline((&level.preset).into()),
+            },
+            banned: level.banned.clone(),
+            economy: level.economy.clone(),
+            tiles: level.tiles.rows(),
+            tile_looks: level.tile_looks.clone(),
+            routes: level.routes.clone(),
+            pacing: level.pacing,
+            scale: level.scale,
+            growth: level.growth,
+            waves: level.waves.clone(),
+        }
+    }
+}
+
+/// A level that links to a shared preset comes back with `preset_link` set and an empty `preset`.
+/// Its numbers are not yet checked: `store::load_level` does both.
+pub fn read_level(text: &str) -> Result<Level, Fault> {
+    let file: LevelFile = FileKind::Level.read(text)?;
+    let tiles = TileMap::from_rows(&file.tiles).map_err(|cause| {
+        let row = cause.strip_prefix("row ").and_then(|rest| rest.split([' ', ',']).next());
+        Fault { line: outline::line(text, ["tiles"].into_iter().chain(row)), message: format!("tiles: {cause}") }
+    })?;
+    let (preset, preset_link) = match file.preset {
+        PresetSource::File(link) => (Preset::default(), Some(link.replace('\\', "/"))),
+        PresetSource::Inline(preset) => (preset.into(), None),
+    };
+    Ok(Level {
+        name: file.name,
+        notes: file.notes,
+        preset,
+        preset_link,
+        banned: file.banned,
+        economy: file.economy,
+        tiles,
+        tile_looks: file.tile_looks,
+        routes: file.routes,
+        pacing: file.pacing,
+        scale: file.scale,
+        growth: file.growth,
+        waves: file.waves,
+    })
+}
+
+/// Writes the link where the level has one, and otherwise the preset itself.
+pub fn write_level(level: &Level) -> String {
+    ron::write(&LevelFile::from(level))
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Preset", default, deny_unknown_fields)]
+pub(super) struct PresetFile {
+    version: u32,
+    name: String,
+    notes: String,
+    armor_floor: f64,
+    towers: Vec<Tower>,
+    enemies: Vec<Enemy>,
+    abilities: Vec<Ability>,
+}
+
+impl Default for PresetFile {
+    fn default() -> Self {
+        (&Preset::default()).into()
+    }
+}
+
+impl From<&Preset> for PresetFile {
+    fn from(preset: &Preset) -> Self {
+        let Preset { name, notes, armor_floor, towers, enemies, abilities } = preset.clone();
+        Self { version: FORMAT_VERSION, name, notes, armor_floor, towers, enemies, abilities }
+    }
+}
+
+impl From<PresetFile> for Preset {
+    fn from(file: PresetFile) -> Self {
+        let PresetFile { version: _, name, notes, armor_floor, towers, enemies, abilities } = file;
+        Self { name, notes, armor_floor, towers, enemies, abilities }
+    }
+}
+
+pub fn read_preset(text: &str) -> Result<Preset, Fault> {
+    let file: PresetFile = FileKind::Preset.read(text)?;
+    // Only a preset inside a level may go without a version.
+    if outline::field_names(text).any(|name| name == "version") { Ok(file.into()) } else { Err(NO_VERSION.into()) }
+}
+
+pub fn write_preset(preset: &Preset) -> String {
+    ron::write(&PresetFile::from(preset))
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Plan", deny_unknown_fields)]
+pub(super) struct PlanFile {
+    version: u32,
+    #[serde(default = "first_seed")]
+    seed: u64,
+    #[serde(default)]
+    steps: Vec<Step>,
+}
+
+fn first_seed() -> u64 {
+    Plan::default().seed
+}
+
+impl From<&Plan> for PlanFile {
+    fn from(plan: &Plan) -> Self {
+        Self { version: FORMAT_VERSION, seed: plan.seed, steps: plan.steps.clone() }
+    }
+}
+
+pub fn read_plan(text: &str) -> Result<Plan, Fault> {
+    let PlanFile { version: _, seed, steps } = FileKind::Plan.read(text)?;
+    Ok(Plan { seed, steps })
+}
+
+pub fn write_plan(plan: &Plan) -> String {
+    ron::write(&PlanFile::from(plan))
+}
+
+/// Whether a problem lies in the roster, which may have a file of its own.
+pub fn is_in_preset(problem: &Problem) -> bool {
+    matches!(
+        problem.place,
+        Place::Preset | Place::Tower(_) | Place::Upgrade { .. } | Place::Enemy(_) | Place::Ability(_)
+    )
+}
+
+/// The line of a problem in the text of its level or preset.
+pub fn line_of_problem(text: &str, kind: FileKind, problem: &Problem) -> Option<usize> {
+    let path = problem.path.strip_prefix("preset.").unwrap_or(&problem.path);
+    if kind == FileKind::Level && is_in_preset(problem) {
+        outline::line(text, ["preset", "1"].into_iter().chain(path.split('.')))
+    } else {
+        outline::line(text, path.split('.'))
+    }
+}

@@ -1,0 +1,59 @@
+//! Which fields a saved file leaves out.
+//!
+//! They are found by trial: a field of a sample is a default if the sample reads back the same without it. So the
+//! writer cannot disagree with the reader, and exports that want every field use the same `Serialize`.
+
+use super::{layout, tree, tree::Node};
+use crate::format::files::{LevelFile, PlanFile, PresetFile};
+use crate::level;
+use serde::{Serialize, de::DeserializeOwned};
+use std::{collections::HashMap, sync::LazyLock};
+
+type Fields = Vec<(&'static str, Node)>;
+
+/// One sample of each struct, holding its defaults. A struct that is not here is written whole.
+static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
+    HashMap::from([
+        defaults_of(LevelFile::from(&level::Level::default())),
+        defaults_of(PresetFile::default()),
+        defaults_of(PlanFile::from(&level::Plan::default())),
+        defaults_of(level::Economy::default()),
+        defaults_of(level::Route::default()),
+        defaults_of(level::Scale::default()),
+        defaults_of(level::Wave::default()),
+        defaults_of(level::Group::default()),
+        defaults_of(level::Tower::default()),
+        defaults_of(level::Upgrade::default()),
+        defaults_of(level::Enemy::default()),
+        defaults_of(level::Child { enemy: String::new(), count: 1 }),
+        defaults_of(level::Ability::default()),
+        defaults_of(level::Look::default()),
+        defaults_of(level::TileLooks::default()),
+        defaults_of(level::Step { tick: 0, action: level::Action::CallWave }),
+    ])
+});
+
+fn defaults_of<T: Serialize + DeserializeOwned>(sample: T) -> (&'static str, Fields) {
+    let whole = tree::of(&sample);
+    let Node::Struct { name, is_variant, fields } = whole.clone() else { unreachable!("samples are structs") };
+    let is_default = |field: &&(&str, Node)| {
+        let others = fields.iter().filter(|other| other.0 != field.0).cloned().collect();
+        let text = layout::document(&Node::Struct { name, is_variant, fields: others });
+        ron::from_str::<T>(&text).is_ok_and(|read| tree::of(&read) == whole)
+    };
+    (name, fields.iter().filter(is_default).cloned().collect())
+}
+
+pub fn leave_out(node: &mut Node, is_root: bool) {
+    match node {
+        Node::Atom(_) => {}
+        Node::List(items) | Node::Tuple { items, .. } => items.iter_mut().for_each(|item| leave_out(item, false)),
+        Node::Map(entries) => entries.iter_mut().for_each(|(_, value)| leave_out(value, false)),
+        Node::Struct { name, fields, .. } => {
+            if let Some(defaults) = DEFAULTS.get(name) {
+                fields.retain(|field| (is_root && field.0 == "version") || !defaults.contains(field));
+            }
+            fields.iter_mut().for_each(|(_, value)| leave_out(value, false));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! One pass over a text before the `ron` crate reads it, for what that crate would let through or explain badly.
+
+use super::outline;
+use super::tokens::{self, Kind, Token};
+use crate::format::{Fault, fault::excerpt};
+use crate::level::{FORMAT_VERSION, limits};
+use std::{borrow::Cow, collections::HashSet};
+
+const DEEPEST: usize = 32;
+
+/// Lists are counted before they are built, since a row in memory is many times the size of its text.
+const LIST_LIMITS: [(&str, usize); 8] = [
+    ("tiles", limits::MAP_SIDE),
+    ("routes", limits::ROUTES),
+    ("points", limits::ROUTE_POINTS),
+    ("towers", limits::TOWERS),
+    ("upgrades", limits::UPGRADES),
+    ("enemies", limits::ENEMIES),
+    ("abilities", limits::ABILITIES),
+    ("waves", limits::WAVES as usize),
+];
+
+pub fn version(text: &str) -> Result<(), Fault> {
+    let root = outline::root(text).ok_or("the file is empty")?;
+    if !tokens::from(text, root.start).take(2).any(|token| token.text == "(") {
+        let message = format!("this is not a Towerlab file, which starts with `(`, not `{}`", excerpt(root.text));
+        return Err(Fault::at_offset(text, root.start, message));
+    }
+    // Where a slip in the syntax hides the version, the parser names the slip.
+    let version = outline::entries(text, root).find(|entry| entry.is("version"));
+    version.map_or(Ok(()), |entry| known_version(text, entry.value))
+}
+
+fn known_version(text: &str, value: Token) -> Result<(), Fault> {
+    let message = match value.number() {
+        Some(version) if version == f64::from(FORMAT_VERSION) => return Ok(()),
+        Some(version) if version > f64::from(FORMAT_VERSION) => format!(
+            "the file has format version {}, and this Towerlab reads version {FORMAT_VERSION}; update Towerlab",
+            excerpt(value.text)
+        ),
+        _ => format!("`version` must be {FORMAT_VERSION}, not {}", excerpt(value.text)),
+    };
+    Err(Fault::at_offset(text, value.start, message))
+}
+
+/// An open bracket.
+struct Scope<'a> {
+    /// The field that holds it.
+    field: &'a str,
+    bracket: &'a str,
+    keys: HashSet<Cow<'a, str>>,
+    rows: usize,
+}
+
+/// The text with the same lines, but with `5.0` and `1e3` spelled as whole numbers, which every numeric field takes.
+pub fn tidy(text: &str) -> Result<String, Fault> {
+    let (mut tidied, mut copied) = (String::with_capacity(text.len()), 0);
+    let (mut scopes, mut field) = (Vec::<Scope>::new(), "");
+    let mut previous = Token { kind: Kind::Comma, start: 0, text: "" };
+    for token in tokens::from(text, 0) {
+        let refuse = |message: String| Err(Fault::at_offset(text, token.start, message));
+        let starts_row = matches!(previous.kind, Kind::Open | Kind::Comma) && token.kind != Kind::Close;
+        if let Some(scope) = scopes.last_mut().filter(|scope| starts_row && scope.bracket == "[") {
+            scope.rows += 1;
+            if let Some((name, limit)) = LIST_LIMITS.iter().find(|list| scope.rows > list.1 && scope.field == list.0) {
+                return refuse(format!("`{name}` has more rows than the limit of {limit}"));
+            }
+        }
+        match token.kind {
+            Kind::Open if scopes.len() == DEEPEST => {
+                return refuse(format!("brackets are nested deeper than the limit of {DEEPEST}"));
+            }
+            Kind::Open => scopes.push(Scope { field, bracket: token.text, keys: HashSet::new(), rows: 0 }),
+            Kind::Close => field = scopes.pop().map_or("", |scope| scope.field),
+            Kind::Colon => {
+                field = previous.text.trim_matches('"');
+                if let Some(map) = scopes.last_mut().filter(|scope| scope.bracket == "{")
+                    && !map.keys.insert(previous.content())
+                {
+                    return refuse(format!("`{}` is repeated in `{}`", excerpt(field), excerpt(map.field)));
+                }
+            }
+            Kind::Word if previous.kind == Kind::Colon && field == "version" => known_version(text, token)?,
+            _ => {}
+        }
+        match (token.kind == Kind::Word).then(|| token.number()).flatten() {
+            Some(number) if !number.is_finite() => {
+                return refuse(format!("`{}` must be a finite number, not {}", excerpt(field), excerpt(token.text)));
+            }
+            Some(number) if number.fract() == 0.0 && number.abs() < 1e15 && token.text.contains(['.', 'e', 'E']) => {
+                tidied.push_str(&text[copied..token.start]);
+                tidied.push_str(&(number as i64).to_string());
+                copied = token.end();
+            }
+            _ => {}
+        }
+        previous = token;
+    }
+    tidied.push_str(&text[copied..]);
+    // A note that spans lines reads the same whichever system saved it.
+    Ok(tidied.replace("\r\n", "\n"))
+}

@@ -1,0 +1,12 @@
+//! What the binary, the tests and the benchmarks need. It is no part of the API, and may change in any release.
+
+use crate::cli::{self, Window};
+use std::process::ExitCode;
+
+pub fn main() -> ExitCode {
+    cli::run(open_window)
+}
+
+fn open_window(_: Window) -> Result<(), String> {
+    Err("this build has no window; `towerlab simulate LEVEL` plays a level without one".into())
+}

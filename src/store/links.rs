@@ -1,0 +1,61 @@
+//! Paths that one file holds to another, kept working when the file moves.
+
+use crate::level::{Level, Look, Preset, Tile};
+use std::path::{Component, Path, PathBuf};
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that a link in `file` names.
+pub fn target(file: &Path, link: &str) -> PathBuf {
+    file.parent().unwrap_or(file).join(link)
+}
+
+/// How `file` would name `target`: relative to its own folder, and written with `/`.
+pub fn between(file: &Path, target: &Path) -> String {
+    let target = resolve(folder_of(target)).join(target.file_name().unwrap_or_default());
+    let link = pathdiff::diff_paths(&target, resolve(folder_of(file))).unwrap_or(target);
+    link.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Rewrites a link in the file `from`, so that it names the same target from the file `to`.
+pub fn move_link(link: &mut String, from: &Path, to: &Path) {
+    if !link.is_empty() && Path::new(link).is_relative() && folder_of(from) != folder_of(to) {
+        *link = between(to, &target(from, link));
+    }
+}
+
+/// Rewrites the preset link and sprite paths of the level in the file `from`, for saving it as `to`.
+pub fn relocate(level: &mut Level, from: &Path, to: &Path) {
+    if let Some(link) = &mut level.preset_link {
+        move_link(link, from, to);
+    }
+    for tile in Tile::ALL {
+        move_link(&mut level.tile_looks.of_mut(tile).sprite, from, to);
+    }
+    relocate_preset(&mut level.preset, from, to);
+}
+
+pub fn relocate_preset(preset: &mut Preset, from: &Path, to: &Path) {
+    let relocate = |look: &mut Look| move_link(&mut look.sprite, from, to);
+    for tower in &mut preset.towers {
+        let upgrades = tower.upgrades.iter_mut().flat_map(|upgrade| [&mut upgrade.look, &mut upgrade.shot_look]);
+        upgrades.chain([&mut tower.look, &mut tower.shot_look]).for_each(relocate);
+    }
+    preset.enemies.iter_mut().map(|enemy| &mut enemy.look).for_each(relocate);
+}
+
+/// The absolute path with no symbolic link or `..` in it. Its last parts need not exist yet.
+pub(super) fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let existing = path.ancestors().find_map(|base| Some((base.canonicalize().ok()?, path.strip_prefix(base).ok()?)));
+    let Some((mut resolved, rest)) = existing else { return path };
+    for part in rest.components() {
+        match part {
+            Component::ParentDir => _ = resolved.pop(),
+            _ => resolved.push(part),
+        }
+    }
+    resolved
+}

@@ -1,0 +1,18 @@
+//! The disk: loading with checks, atomic saves, links between files, and the built-in examples.
+//!
+//! In memory, every path in a [`Level`](crate::level::Level) is relative to the level's own folder. That holds for the
+//! sprites of a shared preset too, so clearing `preset_link` is all that it takes to embed one.
+
+pub mod builtin;
+mod disk;
+mod error;
+mod levels;
+pub mod links;
+
+pub use disk::{Source, read, same_file, write};
+pub use error::{FileError, Finding};
+pub use levels::{
+    OpenLevel, load_level, load_plan, load_preset, open_level, save_derived, save_level, save_linked_preset, save_plan,
+    save_preset,
+};
+pub use links::relocate;
