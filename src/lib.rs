@@ -2,9 +2,11 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod bots;
 mod cli;
 mod format;
 #[doc(hidden)]
 pub mod internal;
 mod level;
+mod sim;
 mod store;

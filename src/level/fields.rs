@@ -36,6 +36,8 @@ macro_rules! numbers {
     )*};
 }
 
+pub(super) use numbers;
+
 numbers! {
     Economy {
         gold "gold" Bounds::WHOLE_AMOUNT, "Gold at the start.";

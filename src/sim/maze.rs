@@ -1,0 +1,143 @@
+//! Distance fields, which walkers on `Pathfind` routes follow.
+
+use super::path::Path;
+use crate::level::{Cell, Point, TileMap};
+use std::sync::Arc;
+
+/// The distance of a tile with no way to the target.
+pub const CUT_OFF: u32 = u32::MAX - 1;
+const WALL: u32 = u32::MAX;
+
+/// Which tiles can be walked. A border of walls spares every search its bounds checks.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    stride: usize,
+    /// `CUT_OFF` where open and `WALL` where not: a field before its search.
+    blank: Vec<u32>,
+}
+
+impl Grid {
+    pub fn new(tiles: &TileMap) -> Self {
+        let stride = tiles.width() + 2;
+        let mut grid = Self { stride, blank: vec![WALL; stride * (tiles.height() + 2)] };
+        for (cell, tile) in tiles.iter() {
+            grid.set_open(grid.node(cell), tile.is_walkable());
+        }
+        grid
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.blank.len()
+    }
+
+    /// The index in a field of a tile on the map.
+    #[inline]
+    pub fn node(&self, cell: Cell) -> usize {
+        (cell.y + 1) as usize * self.stride + (cell.x + 1) as usize
+    }
+
+    #[inline]
+    pub fn cell(&self, node: usize) -> Cell {
+        let (node, stride) = (node as u32, self.stride as u32);
+        Cell::new((node % stride) as i32 - 1, (node / stride) as i32 - 1)
+    }
+
+    /// In a walker's order of preference.
+    #[inline]
+    pub fn neighbours(&self, node: usize) -> [usize; 4] {
+        [node + 1, node - 1, node + self.stride, node - self.stride]
+    }
+
+    #[inline]
+    pub fn is_open(&self, node: usize) -> bool {
+        self.blank[node] == CUT_OFF
+    }
+
+    #[inline]
+    pub fn set_open(&mut self, node: usize, open: bool) {
+        self.blank[node] = if open { CUT_OFF } else { WALL };
+    }
+
+    /// Fills `field` with each tile's distance to `target`: `CUT_OFF` or more where there is no way.
+    pub fn flood(&self, target: usize, field: &mut Vec<u32>, queue: &mut Vec<u32>) {
+        field.clone_from(&self.blank);
+        queue.resize(self.blank.len() + 1, 0);
+        let (field, queue) = (&mut field[..], &mut queue[..]);
+        field[target] = 0;
+        queue[0] = target as u32;
+        let (mut head, mut tail) = (0, 1);
+        while head < tail {
+            let node = queue[head] as usize;
+            let distance = field[node] + 1;
+            head += 1;
+            for next in self.neighbours(node) {
+                // Without branches, since which neighbours are new cannot be predicted.
+                let old = field[next];
+                let is_new = old == CUT_OFF;
+                field[next] = std::hint::select_unpredictable(is_new, distance, old);
+                queue[tail] = next as u32;
+                tail += usize::from(is_new);
+            }
+        }
+    }
+
+    /// A walker's step from a tile that has a way to the field's target and is not on it.
+    #[inline]
+    pub fn step(&self, field: &[u32], node: usize) -> usize {
+        let [east, west, south, north] = self.neighbours(node);
+        [east, west, south].into_iter().find(|&next| field[next] < field[node]).unwrap_or(north)
+    }
+}
+
+/// One field for each tile that some route is bound for.
+#[derive(Clone, Debug)]
+pub struct Fields(Arc<Vec<Vec<u32>>>);
+
+/// A `Pathfind` route's points as nodes, each with the index of its field. The spawn's index is not used.
+pub type Stops = Vec<(usize, usize)>;
+
+impl Fields {
+    pub fn new(grid: &Grid, targets: &[usize]) -> Self {
+        let mut queue = Vec::new();
+        let flood = |&target: &usize| {
+            let mut field = Vec::new();
+            grid.flood(target, &mut field, &mut queue);
+            field
+        };
+        Self(Arc::new(targets.iter().map(flood).collect()))
+    }
+
+    pub fn toward(&self, stops: &Stops, point: u32) -> &[u32] {
+        &self.0[stops[point as usize].1]
+    }
+
+    pub fn is_whole(&self, stops: &Stops) -> bool {
+        stops.windows(2).all(|leg| self.0[leg[1].1][leg[0].0] < CUT_OFF)
+    }
+
+    /// The steps from a tile to the goal, by way of the route's point of index `point`.
+    pub fn steps_left(&self, stops: &Stops, point: u32, node: usize) -> u32 {
+        let later_legs = stops[point as usize..].windows(2).map(|leg| self.0[leg[1].1][leg[0].0]);
+        self.toward(stops, point)[node] + later_legs.sum::<u32>()
+    }
+
+    /// The way of a walker that steps from `from` to `to`, which may be the same, and is bound for `point`.
+    pub fn path(&self, grid: &Grid, stops: &Stops, point: u32, from: usize, to: usize) -> Path {
+        let centre = |node| grid.cell(node).centre();
+        let mut corners: Vec<(Point, u32)> = Vec::with_capacity(32);
+        let (mut node, mut heading) = (to, to.wrapping_sub(from));
+        for point in point..stops.len() as u32 {
+            let field = self.toward(stops, point);
+            while field[node] > 0 {
+                let next = grid.step(field, node);
+                if next.wrapping_sub(node) != heading {
+                    corners.push((centre(node), point));
+                    heading = next.wrapping_sub(node);
+                }
+                node = next;
+            }
+            corners.push((centre(node), point));
+        }
+        Path::new(centre(from), &corners)
+    }
+}

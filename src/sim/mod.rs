@@ -1,0 +1,52 @@
+//! One deterministic game. No clock, file or thread.
+//!
+//! The engine visits only the ticks in which something happens. An enemy is a whole-number distance along a path,
+//! worked out on demand, a tower sleeps until an enemy can reach it, and a shot sleeps until it can land.
+
+mod actions;
+mod agenda;
+mod command;
+mod dice;
+mod effects;
+mod enemies;
+mod events;
+mod game;
+mod hash;
+mod lanes;
+mod maze;
+mod path;
+mod player;
+mod pursuit;
+mod reroute;
+mod rules;
+mod shots;
+mod strikes;
+mod targeting;
+#[cfg(test)]
+mod tests;
+mod towers;
+mod view;
+mod waves;
+mod weapon;
+
+pub use command::{Command, Refusal};
+pub use dice::{Dice, Stream};
+pub use events::{Event, Source, TowerId};
+pub use game::{Game, Outcome, Tally, Wake};
+pub use maze::{CUT_OFF, Grid};
+pub use player::{Idle, PlanPlayer, Player, SkippedStep};
+pub use rules::Rules;
+pub use view::{EnemyView, ShotView, TowerView};
+pub use waves::{Standing, WaveRecord};
+
+/// A count of ticks. The longest game has 216 million.
+type Tick = u32;
+
+const NEVER: Tick = Tick::MAX;
+const HZ: f64 = crate::level::TICK_RATE as f64;
+
+/// Rounds down, with the allowance that lets a designer's decimals hold.
+#[inline]
+fn whole(value: f64) -> u64 {
+    (value + crate::level::EPSILON) as u64
+}

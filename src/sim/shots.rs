@@ -1,0 +1,164 @@
+//! Homing shots. Each sleeps until it can land, and is stepped only when that tick is in doubt.
+
+use super::pursuit::{Flight, Forecast};
+use super::weapon::Origin;
+use super::{Event, Game, Tick};
+use crate::level::{Point, TICK_RATE};
+
+pub const NO_SHOT: u32 = u32::MAX;
+const FLIGHT_TICKS: Tick = 60 * TICK_RATE;
+
+#[derive(Clone, Debug)]
+pub struct Shot {
+    /// Its number in order of firing, from 1, or 0 once it is gone.
+    pub serial: u64,
+    pub flight: Flight,
+    pub due: Forecast,
+    /// The moves after which it vanishes.
+    pub expires: Tick,
+    pub damage: f64,
+    pub origin: Origin,
+    pub target: u32,
+    /// Its neighbours among the shots at the same target.
+    previous: u32,
+    next: u32,
+}
+
+impl Game {
+    #[inline]
+    pub(super) fn launch(&mut self, from: Point, target: usize, origin: Origin, damage: f64) {
+        let moves = self.tick + 1;
+        let slot = self.free_shots.pop().unwrap_or(self.shots.len() as u32);
+        let next = std::mem::replace(&mut self.enemies[target].first_shot, slot);
+        let shot = Shot {
+            serial: self.tally.shots,
+            flight: Flight { at: from, moves },
+            due: Forecast { moves: 0, certain: false },
+            expires: moves + FLIGHT_TICKS,
+            damage,
+            origin,
+            target: target as u32,
+            previous: NO_SHOT,
+            next,
+        };
+        match self.shots.get_mut(slot as usize) {
+            Some(free) => *free = shot,
+            None => self.shots.push(shot),
+        }
+        if let Some(next) = self.shots.get_mut(next as usize) {
+            next.previous = slot;
+        }
+        self.locate(target, moves);
+        self.plan_shot(slot);
+    }
+
+    #[inline]
+    fn plan_shot(&mut self, slot: u32) {
+        let shot = &self.shots[slot as usize];
+        let due = if self.exhaustive {
+            Forecast { moves: shot.flight.moves + 1, certain: false }
+        } else {
+            let path = &self.lanes[self.enemies[shot.target as usize].lane as usize].path;
+            let step = self.armory.get(shot.origin.weapon).shot_step;
+            shot.flight.forecast(step, &self.motions[shot.target as usize], path)
+        };
+        self.book_shot(slot, due);
+    }
+
+    #[inline]
+    fn book_shot(&mut self, slot: u32, due: Forecast) {
+        let shot = &mut self.shots[slot as usize];
+        let due = if due.moves > shot.expires { Forecast { moves: shot.expires, certain: false } } else { due };
+        if std::mem::replace(&mut shot.due, due).moves != due.moves {
+            self.landings.push(due.moves - 1, shot.serial, slot);
+        }
+    }
+
+    /// The shot's flight after `moves` ticks, and whether it landed on the way.
+    pub(super) fn flown(&self, shot: &Shot, moves: Tick) -> (Flight, bool) {
+        let (mut flight, target) = (shot.flight, shot.target as usize);
+        let path = &self.lanes[self.enemies[target].lane as usize].path;
+        let landed = flight.fly(self.armory.get(shot.origin.weapon).shot_step, &self.motions[target], path, moves);
+        (flight, landed)
+    }
+
+    /// Step 4 of a tick, for one appointment, which may be out of date.
+    #[inline]
+    pub(super) fn fly_shot(&mut self, serial: u64, slot: u32) {
+        let (shot, moves) = (&self.shots[slot as usize], self.tick + 1);
+        if shot.serial != serial || shot.due.moves != moves {
+            return;
+        }
+        let (target, origin, damage) = (shot.target as usize, shot.origin, shot.damage);
+        if shot.due.certain || self.step_shot(slot) {
+            self.release_shot(slot);
+            self.land(target, origin, damage);
+        }
+    }
+
+    /// Steps a shot up to this tick, and tells whether it lands now.
+    fn step_shot(&mut self, slot: u32) -> bool {
+        let moves = self.tick + 1;
+        let (flight, landed) = self.flown(&self.shots[slot as usize], moves);
+        if landed {
+            return true;
+        }
+        let shot = &mut self.shots[slot as usize];
+        shot.flight = flight;
+        if moves >= shot.expires {
+            self.miss(slot);
+        } else {
+            self.plan_shot(slot);
+        }
+        false
+    }
+
+    fn miss(&mut self, slot: u32) {
+        let Shot { origin, damage, .. } = self.shots[slot as usize];
+        self.emit(|game| Event::Missed { source: game.armory.source(origin), rolled: damage });
+        self.release_shot(slot);
+    }
+
+    #[inline]
+    fn release_shot(&mut self, slot: u32) {
+        let shot = &mut self.shots[slot as usize];
+        let (previous, next, target) = (shot.previous, shot.next, shot.target);
+        shot.serial = 0;
+        match self.shots.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => self.enemies[target as usize].first_shot = next,
+        }
+        if let Some(next) = self.shots.get_mut(next as usize) {
+            next.previous = previous;
+        }
+        self.free_shots.push(slot);
+    }
+
+    pub(super) fn drop_shots(&mut self, target: usize) {
+        while self.enemies[target].first_shot != NO_SHOT {
+            self.miss(self.enemies[target].first_shot);
+        }
+    }
+
+    /// Before an enemy changes speed or path: flies the shots at it along the way that it has come.
+    pub(super) fn catch_up_shots(&mut self, target: usize, moves: Tick) {
+        let mut slot = self.enemies[target].first_shot as usize;
+        while let Some(shot) = self.shots.get(slot) {
+            // A shot that is due in this very tick takes that step in its own turn.
+            let (flight, _) = self.flown(shot, moves.min(shot.due.moves - 1));
+            self.shots[slot].flight = flight;
+            slot = self.shots[slot].next as usize;
+        }
+    }
+
+    /// After an enemy has changed speed or path.
+    pub(super) fn replan_shots(&mut self, target: usize, moves: Tick) {
+        let mut slot = self.enemies[target].first_shot;
+        while let Some(&Shot { due, next, .. }) = self.shots.get(slot as usize) {
+            if due.moves > moves {
+                self.plan_shot(slot);
+            }
+            slot = next;
+        }
+    }
+}
