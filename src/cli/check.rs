@@ -3,7 +3,7 @@
 use super::output::{Failure, Outcome, print, print_json};
 use crate::format::files::{self, FileKind};
 use crate::level::{Problem, check};
-use crate::store::{self, FileError, Finding, OpenLevel};
+use crate::store::{self, FileError, Finding, OpenCampaign, OpenLevel};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -40,6 +40,7 @@ fn examine(path: &Path) -> Result<Report, FileError> {
     match source.parse(|text| Ok(FileKind::of(text)))?.unwrap_or(FileKind::Level) {
         FileKind::Level => OpenLevel::from_source(source).map(|open| Report::of_level(&open)),
         FileKind::Preset => store::load_preset(path).map(|_| Report::default()),
+        FileKind::Campaign => OpenCampaign::from_source(source).map(|open| Report::of_campaign(&open)),
         FileKind::Plan => source.parse(files::read_plan).map(|_| Report::default()),
     }
 }
@@ -48,6 +49,20 @@ impl Report {
     fn of_level(open: &OpenLevel) -> Self {
         let (errors, warnings): (Vec<_>, Vec<_>) = check::all(&open.level).into_iter().partition(Problem::is_error);
         Self { errors: open.locate(&errors), warnings: open.locate(&warnings) }
+    }
+
+    fn of_campaign(open: &OpenCampaign) -> Self {
+        let mut whole = Self::default();
+        for level in open.each_level() {
+            let unread = |error: FileError| Self { errors: error.findings, ..Self::default() };
+            let report = level.map_or_else(unread, |level| Self::of_level(&level));
+            // Levels that share a preset share its problems.
+            for (all, found) in [(&mut whole.errors, report.errors), (&mut whole.warnings, report.warnings)] {
+                let new: Vec<_> = found.into_iter().filter(|finding| !all.contains(finding)).collect();
+                all.extend(new);
+            }
+        }
+        whole
     }
 
     fn print(&self, path: &Path) -> Outcome {

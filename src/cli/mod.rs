@@ -22,7 +22,7 @@ struct Cli {
 enum Command {
     /// Write a self-contained level from a built-in example
     New(new::Args),
-    /// List the errors and warnings in levels, presets and plans
+    /// List the errors and warnings in levels, presets, plans and campaigns
     Check(check::Args),
 }
 

@@ -14,6 +14,7 @@ pub enum FileKind {
     Level,
     Preset,
     Plan,
+    Campaign,
 }
 
 impl FileKind {
@@ -23,6 +24,7 @@ impl FileKind {
             "preset" | "tiles" | "routes" | "waves" | "economy" => Some(Self::Level),
             "towers" | "enemies" | "abilities" | "armor_floor" => Some(Self::Preset),
             "steps" | "seed" => Some(Self::Plan),
+            "levels" => Some(Self::Campaign),
             _ => None,
         };
         // A level with its towers in the wrong place is still a level.
@@ -34,6 +36,7 @@ impl FileKind {
             Self::Level => "level",
             Self::Preset => "preset",
             Self::Plan => "plan",
+            Self::Campaign => "campaign",
         }
     }
 

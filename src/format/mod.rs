@@ -1,5 +1,6 @@
 //! Bytes to authored data and back. Nothing here touches the disk.
 
+pub mod campaign;
 mod fault;
 pub mod files;
 pub mod ron;

@@ -14,6 +14,7 @@ pub const ABILITIES: usize = 64;
 pub const WAVES: u64 = 10_000;
 pub const GROUP_COUNT: u64 = 100_000;
 pub const LIVING_ENEMIES: usize = 20_000;
+pub const CAMPAIGN_LEVELS: usize = 256;
 pub const GOLD: u64 = 1_000_000_000_000;
 
 /// The values that a number may take.

@@ -1,5 +1,6 @@
 //! All that a designer authors, and what follows from it without playing.
 
+mod campaign;
 pub mod check;
 pub mod fields;
 pub mod limits;
@@ -16,6 +17,7 @@ pub mod schedule;
 mod stats;
 mod tiles;
 
+pub use campaign::Campaign;
 pub use loadout::{Loadout, UpgradeBlock, UpgradeSet};
 pub use look::{Look, Shape, TileLooks};
 pub use model::{Economy, Group, Level, Pacing, Route, RouteMode, Scale, Wave};

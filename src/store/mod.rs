@@ -4,11 +4,13 @@
 //! sprites of a shared preset too, so clearing `preset_link` is all that it takes to embed one.
 
 pub mod builtin;
+mod campaigns;
 mod disk;
 mod error;
 mod levels;
 pub mod links;
 
+pub use campaigns::{OpenCampaign, OpenLevels, open_campaign, open_levels, save_campaign};
 pub use disk::{Source, read, same_file, write};
 pub use error::{FileError, Finding};
 pub use levels::{

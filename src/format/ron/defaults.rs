@@ -4,6 +4,7 @@
 //! writer cannot disagree with the reader, and exports that want every field use the same `Serialize`.
 
 use super::{layout, tree, tree::Node};
+use crate::format::campaign::CampaignFile;
 use crate::format::files::{LevelFile, PlanFile, PresetFile};
 use crate::level;
 use serde::{Serialize, de::DeserializeOwned};
@@ -17,6 +18,7 @@ static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
         defaults_of(LevelFile::from(&level::Level::default())),
         defaults_of(PresetFile::default()),
         defaults_of(PlanFile::from(&level::Plan::default())),
+        defaults_of(CampaignFile::from(&level::Campaign::default())),
         defaults_of(level::Economy::default()),
         defaults_of(level::Route::default()),
         defaults_of(level::Scale::default()),

@@ -9,7 +9,8 @@ use std::{borrow::Cow, collections::HashSet};
 const DEEPEST: usize = 32;
 
 /// Lists are counted before they are built, since a row in memory is many times the size of its text.
-const LIST_LIMITS: [(&str, usize); 8] = [
+const LIST_LIMITS: [(&str, usize); 9] = [
+    ("levels", limits::CAMPAIGN_LEVELS),
     ("tiles", limits::MAP_SIDE),
     ("routes", limits::ROUTES),
     ("points", limits::ROUTE_POINTS),

@@ -1,0 +1,96 @@
+//! Loading and saving campaigns.
+
+use super::{FileError, OpenLevel, Source, links, open_level, read};
+use crate::format::files::FileKind;
+use crate::format::{Fault, campaign};
+use crate::level::Campaign;
+use std::path::Path;
+
+/// A campaign and its file. Its levels are read on request, so that one with a missing level can still be mended.
+#[derive(Clone, Debug)]
+pub struct OpenCampaign {
+    pub campaign: Campaign,
+    pub source: Source,
+}
+
+impl OpenCampaign {
+    pub fn from_source(source: Source) -> Result<Self, FileError> {
+        Ok(Self { campaign: source.parse(campaign::read)?, source })
+    }
+
+    /// Reads each level in turn. A campaign with none gives one error.
+    pub fn each_level(&self) -> impl Iterator<Item = Result<OpenLevel, FileError>> {
+        let no_levels = || Err(FileError::new(&self.source.path, "the campaign lists no levels"));
+        let levels = self.campaign.levels.iter().enumerate().map(|(index, link)| {
+            let path = links::target(&self.source.path, link);
+            if path.is_file() {
+                return open_level(&path);
+            }
+            let message = format!("the level `{link}` is missing: there is no file {}", path.display());
+            self.source.parse(|text| Err(Fault { line: campaign::line_of_level(text, index), message }))
+        });
+        levels.chain(self.campaign.levels.is_empty().then(no_levels))
+    }
+}
+
+pub fn open_campaign(path: &Path) -> Result<OpenCampaign, FileError> {
+    OpenCampaign::from_source(read(path)?)
+}
+
+pub fn save_campaign(campaign: &Campaign, path: &Path) -> Result<Source, FileError> {
+    Source::save(path, campaign::write(campaign))
+}
+
+/// What a file that may be a level or a campaign holds.
+#[derive(Clone, Debug)]
+pub struct OpenLevels {
+    /// `None` for a level's file.
+    pub campaign: Option<Campaign>,
+    /// In the order of play. Never empty.
+    pub levels: Vec<OpenLevel>,
+}
+
+pub fn open_levels(path: &Path) -> Result<OpenLevels, FileError> {
+    let source = read(path)?;
+    if source.parse(|text| Ok(FileKind::of(text)))? != Some(FileKind::Campaign) {
+        return Ok(OpenLevels { campaign: None, levels: vec![OpenLevel::from_source(source)?] });
+    }
+    let open = OpenCampaign::from_source(source)?;
+    Ok(OpenLevels { levels: open.each_level().collect::<Result<_, _>>()?, campaign: Some(open.campaign) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::Level;
+    use crate::store::save_level;
+
+    fn campaign_of(folder: &Path, links: &[&str]) -> std::path::PathBuf {
+        for name in ["one", "two"] {
+            save_level(&Level { name: name.into(), ..Level::default() }, &folder.join(format!("{name}.ron"))).unwrap();
+        }
+        let campaign = Campaign { levels: links.iter().map(|&link| link.into()).collect(), ..Campaign::default() };
+        save_campaign(&campaign, &folder.join("tours/tour.ron")).unwrap().path
+    }
+
+    #[test]
+    fn levels_open_in_the_listed_order_from_the_campaigns_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = open_levels(&campaign_of(folder.path(), &["../two.ron", "../one.ron"])).unwrap();
+        assert_eq!(open.levels.iter().map(|open| &open.level.name).collect::<Vec<_>>(), ["two", "one"]);
+        assert_eq!(open_levels(&folder.path().join("one.ron")).unwrap().campaign, None);
+    }
+
+    #[test]
+    fn a_campaign_that_cannot_be_played_names_the_cause() {
+        let folder = tempfile::tempdir().unwrap();
+        for (links, cause) in [
+            (&["../one.ron", "three.ron"][..], "tour.ron:5: the level `three.ron` is missing"),
+            (&["tour.ron"], "this is a campaign, not a level"),
+            (&[], "lists no levels"),
+        ] {
+            let error = open_levels(&campaign_of(folder.path(), links)).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}
