@@ -7,6 +7,14 @@ pub fn main() -> ExitCode {
     cli::run(open_window)
 }
 
+#[cfg(feature = "gui")]
+fn open_window(window: Window) -> Result<(), String> {
+    match window {
+        Window::Editor(level) => crate::app::run(level),
+    }
+}
+
+#[cfg(not(feature = "gui"))]
 fn open_window(_: Window) -> Result<(), String> {
     Err("this build has no window; `towerlab simulate LEVEL` plays a level without one".into())
 }

@@ -2,11 +2,17 @@
 
 #![allow(dead_code, unused_imports)]
 
+#[cfg(feature = "gui")]
+mod app;
 mod bots;
 mod cli;
+#[cfg(feature = "gui")]
+mod editor;
 mod format;
 #[doc(hidden)]
 pub mod internal;
 mod level;
 mod sim;
 mod store;
+#[cfg(feature = "gui")]
+mod ui;

@@ -9,6 +9,12 @@ mod disk;
 mod error;
 mod levels;
 pub mod links;
+#[cfg(feature = "gui")]
+pub mod recovery;
+#[cfg(feature = "gui")]
+pub mod settings;
+#[cfg(feature = "gui")]
+pub mod watch;
 
 pub use campaigns::{OpenCampaign, OpenLevels, open_campaign, open_levels, save_campaign};
 pub use disk::{Source, read, same_file, write};

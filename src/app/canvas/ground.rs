@@ -1,0 +1,174 @@
+//! Paints the tiles. The work of a frame is bounded by the screen, however large the map.
+
+use super::atlas::{self, Stencil};
+use super::{Art, Projection};
+use crate::level::{Cell, Tile, TileMap};
+use crate::ui::theme::hex;
+use egui::{Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2};
+
+/// With more tiles in sight than this, each is too small for detail and becomes one texel.
+const MOST_DETAILED_TILES: i32 = 5000;
+const SMALLEST_DETAILED_TILE: f32 = 5.0;
+const SMALLEST_DECORATED_TILE: f32 = 16.0;
+pub(super) const WHOLE_IMAGE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+#[derive(Default)]
+pub struct Ground {
+    overview: Option<(TileMap, [Color32; 4], TextureHandle)>,
+}
+
+impl Ground {
+    pub fn paint(&mut self, painter: &Painter, projection: Projection, tiles: &TileMap, art: &Art) {
+        let map_rect = projection.map_rect(tiles);
+        let painter = painter.with_clip_rect(map_rect);
+        if !painter.clip_rect().is_positive() {
+            return;
+        }
+        let (first, last) = projection.visible(painter.clip_rect(), tiles);
+        let colors = Tile::ALL.map(|tile| art.tile(tile).color);
+        let in_sight = (last.x - first.x + 1) * (last.y - first.y + 1);
+        if in_sight > MOST_DETAILED_TILES || projection.tile_size < SMALLEST_DETAILED_TILE {
+            let texture = self.overview(&painter, tiles, colors);
+            painter.image(texture.id(), map_rect, WHOLE_IMAGE, Color32::WHITE);
+            return;
+        }
+        let mesh = Mesh::with_texture(atlas::texture(painter.ctx()).id());
+        let mut stamper = Stamper { mesh, projection, tiles, first, last, colors };
+        stamper.terrain();
+        painter.add(stamper.mesh);
+        for tile in Tile::ALL {
+            if let Some(sprite) = &art.tile(tile).sprite {
+                let mut mesh = Mesh::with_texture(sprite.id());
+                for cell in cells(first, last).filter(|&cell| tiles.get(cell) == Some(tile)) {
+                    mesh.add_rect_with_uv(projection.cell_rect(cell), WHOLE_IMAGE, Color32::WHITE);
+                }
+                painter.add(mesh);
+            }
+        }
+    }
+
+    fn overview(&mut self, painter: &Painter, tiles: &TileMap, colors: [Color32; 4]) -> &TextureHandle {
+        self.overview.take_if(|(drawn, drawn_colors, _)| drawn != tiles || *drawn_colors != colors);
+        let (_, _, texture) = self.overview.get_or_insert_with(|| {
+            let shades = colors.map(|color| [0.0, 0.015, 0.03, 0.045].map(|amount| shade(color, -amount)));
+            let texels = tiles.tiles().iter().zip(0u32..).map(|(&tile, index)| {
+                shades[tile as usize][(index.wrapping_mul(index ^ 0x5bd1).wrapping_mul(0x9e37_79b1) >> 30) as usize]
+            });
+            let image = ColorImage::new([tiles.width(), tiles.height()], texels.collect());
+            (tiles.clone(), colors, painter.ctx().load_texture("map overview", image, TextureOptions::NEAREST))
+        });
+        texture
+    }
+}
+
+fn cells(first: Cell, last: Cell) -> impl Iterator<Item = Cell> {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
+}
+
+/// Lighter above 0, darker below.
+pub(super) fn shade(color: Color32, amount: f32) -> Color32 {
+    color.lerp_to_gamma(if amount > 0.0 { Color32::WHITE } else { hex(0x0c1420) }, amount.abs())
+}
+
+/// A number from 0 to 1 that depends only on its tile, so that scenery stays put.
+fn scatter(cell: Cell, stream: u32) -> f32 {
+    let mut bits = (cell.x as u32).wrapping_mul(0x9e37_79b1) ^ (cell.y as u32).wrapping_mul(0x85eb_ca6b);
+    bits = (bits ^ bits >> 15).wrapping_add(stream.wrapping_mul(0x27d4_eb2f)).wrapping_mul(0x2c1b_3c6d);
+    bits = (bits ^ bits >> 13).wrapping_mul(0x297a_2d39);
+    (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+struct Stamper<'a> {
+    mesh: Mesh,
+    projection: Projection,
+    tiles: &'a TileMap,
+    first: Cell,
+    last: Cell,
+    colors: [Color32; 4],
+}
+
+impl Stamper<'_> {
+    fn terrain(&mut self) {
+        let [grass, road, field, rock] = self.colors;
+        for cell in cells(self.first, self.last) {
+            let checker = if (cell.x + cell.y) % 2 == 0 { 0.0 } else { -0.035 };
+            self.stamp(Stencil::SOLID, cell, Vec2::ZERO, 1.0, shade(grass, checker - 0.035 * scatter(cell, 0)));
+        }
+        // The field runs on under roads, so that no grass shows where the two meet.
+        self.region(Tile::is_walkable, shade(field, -0.22), shade(field, -0.1), Vec2::ZERO);
+        self.each(Tile::Field, |this, cell| {
+            this.stamp(Stencil::Slab, cell, Vec2::ZERO, 0.94, shade(field, 0.03 - 0.07 * scatter(cell, 0)));
+        });
+        self.region(|tile| tile == Tile::Road, shade(road, -0.24), road, Vec2::ZERO);
+        let shadow = Color32::from_black_alpha(50);
+        self.region(|tile| tile == Tile::Rock, shadow, Color32::TRANSPARENT, vec2(0.03, 0.08));
+        self.region(|tile| tile == Tile::Rock, shade(rock, -0.38), shade(rock, -0.2), Vec2::ZERO);
+        if self.projection.tile_size >= SMALLEST_DECORATED_TILE {
+            self.scenery();
+        }
+    }
+
+    fn scenery(&mut self) {
+        let [grass, road, _, rock] = self.colors;
+        let spot = |cell, stream| vec2(scatter(cell, stream) - 0.5, scatter(cell, stream + 1) - 0.5);
+        self.each(Tile::Grass, |this, cell| match scatter(cell, 1) {
+            ..0.22 => this.stamp(Stencil::Tuft, cell, spot(cell, 2) * 0.55, 0.26, shade(grass, -0.2)),
+            ..0.36 => this.stamp(Stencil::Tuft, cell, spot(cell, 2) * 0.55, 0.22, shade(grass, 0.16)),
+            ..0.4 => {
+                this.stamp(Stencil::Disc, cell, spot(cell, 2) * 0.6, 0.12, shade(grass, 0.8));
+                this.stamp(Stencil::Disc, cell, spot(cell, 2) * 0.6, 0.05, hex(0xf2c14e));
+            }
+            _ => {}
+        });
+        self.each(Tile::Road, |this, cell| {
+            for (stream, amount) in [(2, -0.1), (5, 0.16)] {
+                let size = scatter(cell, stream + 2) * 0.13;
+                if size > 0.05 {
+                    this.stamp(Stencil::Boulder, cell, spot(cell, stream) * 0.6, size, shade(road, amount));
+                }
+            }
+        });
+        self.each(Tile::Rock, |this, cell| {
+            let (at, size) = (spot(cell, 2) * 0.22, 0.55 + 0.25 * scatter(cell, 4));
+            for (at, size) in [(-at * 2.0 + vec2(0.08, -0.1), 0.32), (at, size)] {
+                this.stamp(Stencil::Boulder, cell, at + vec2(0.0, 0.06), size, shade(rock, -0.42));
+                this.stamp(Stencil::Boulder, cell, at, size, shade(rock, -0.08 * scatter(cell, 5)));
+                this.stamp(Stencil::Boulder, cell, at - vec2(0.1, 0.13) * size, size * 0.6, shade(rock, 0.12));
+            }
+        });
+    }
+
+    fn each(&mut self, tile: Tile, mut draw: impl FnMut(&mut Self, Cell)) {
+        for cell in cells(self.first, self.last) {
+            if self.tiles.get(cell) == Some(tile) {
+                draw(self, cell);
+            }
+        }
+    }
+
+    fn region(&mut self, covers: fn(Tile) -> bool, rim: Color32, fill: Color32, offset: Vec2) {
+        let tiles = self.tiles;
+        // Past the map's edge its last tile goes on, so that a road runs off the map.
+        let covered = |x: i32, y: i32| {
+            let (x, y) = ((x.max(0) as usize).min(tiles.width() - 1), (y.max(0) as usize).min(tiles.height() - 1));
+            u8::from(covers(tiles.tiles()[y * tiles.width() + x]))
+        };
+        let to_corner = offset - Vec2::splat(0.5);
+        for cell @ Cell { x, y } in cells(self.first, Cell::new(self.last.x + 1, self.last.y + 1)) {
+            let corners = covered(x - 1, y - 1) | covered(x, y - 1) << 1 | covered(x - 1, y) << 2 | covered(x, y) << 3;
+            if corners != 0 && corners != 15 {
+                self.stamp(Stencil::Region(corners), cell, to_corner, 1.0, rim);
+            }
+            if corners != 0 && fill != Color32::TRANSPARENT {
+                self.stamp(Stencil::Interior(corners), cell, to_corner, 1.0, fill);
+            }
+        }
+    }
+
+    /// `offset` and `size` are in tiles.
+    fn stamp(&mut self, stencil: Stencil, cell: Cell, offset: Vec2, size: f32, color: Color32) {
+        let scale = self.projection.tile_size;
+        let centre = self.projection.to_screen(cell.centre()) + offset * scale;
+        self.mesh.add_rect_with_uv(Rect::from_center_size(centre, Vec2::splat(size * scale)), stencil.uv(), color);
+    }
+}

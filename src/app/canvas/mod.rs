@@ -1,0 +1,38 @@
+//! The map as every view draws it: a camera, the ground, routes, and the figures of towers and enemies.
+
+mod art;
+mod atlas;
+mod camera;
+mod ground;
+mod routes;
+mod sprites;
+mod surface;
+
+pub use art::{Art, Figure, PALETTE, default_tile_color};
+pub use camera::{Camera, Projection};
+pub use ground::Ground;
+pub use routes::{RouteWays, route_color};
+pub use surface::Surface;
+
+use crate::level::TileMap;
+use egui::{Role, Sense, Ui, WidgetInfo};
+
+/// A map that can be panned and zoomed. Keep one for each view that shows a map.
+#[derive(Default)]
+pub struct MapCanvas {
+    pub camera: Camera,
+    ground: Ground,
+}
+
+impl MapCanvas {
+    /// Fills the space that is left with the ground, and returns it to be drawn on. `name` is for screen readers.
+    pub fn show(&mut self, ui: &mut Ui, name: &str, tiles: &TileMap, art: &Art) -> Surface {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+        let panning = self.camera.steer(ui, &response, tiles);
+        let projection = self.camera.projection(rect, tiles);
+        let painter = ui.painter_at(rect);
+        self.ground.paint(&painter, projection, tiles, art);
+        Surface { response, painter, projection, panning }
+    }
+}

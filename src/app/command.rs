@@ -1,0 +1,185 @@
+//! Every command, declared once. Its menu entry, shortcut, tooltip and palette row follow from its line here.
+
+use super::workspace::{View, Workspace};
+use crate::editor::Direction;
+use crate::store::settings::Appearance;
+use crate::ui::{self, Explained, icons};
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// Where a command applies.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Always,
+    /// While a level is open.
+    Level,
+    /// Shows this view first, from anywhere.
+    Shows(View),
+}
+
+macro_rules! commands {
+    ($($name:ident $label:literal $icon:ident [$($modifiers:ident $key:ident),*] $scope:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command { $($name),* }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn label(self) -> &'static str {
+                [$($label),*][self as usize]
+            }
+
+            pub fn icon(self) -> &'static str {
+                [$(icons::$icon),*][self as usize]
+            }
+
+            fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                const KEYS: &[&[KeyboardShortcut]] = &[$(&[$(KeyboardShortcut::new($modifiers, Key::$key)),*]),*];
+                KEYS[self as usize]
+            }
+
+            fn scope(self) -> Scope {
+                use Scope::*;
+                [$($scope),*][self as usize]
+            }
+        }
+    };
+}
+
+commands! {
+    New "New level" FILE_PLUS [CTRL N] Always;
+    Open "Open…" FOLDER_OPEN [CTRL O] Always;
+    Save "Save" SAVE [CTRL S] Level;
+    SaveAs "Save as…" SAVE [CTRL_SHIFT S] Level;
+    Import "Import…" DOWNLOAD [CTRL I] Always;
+    Export "Export…" UPLOAD [CTRL E] Level;
+    Quit "Quit" X [CTRL Q] Always;
+    Undo "Undo" UNDO [CTRL Z] Level;
+    Redo "Redo" REDO [CTRL Y, CTRL_SHIFT Z] Level;
+    Play "Play" PLAY [PLAIN F5] Shows(View::Playtest);
+    Simulate "Simulate" CHART_LINE [PLAIN F6] Shows(View::Balance);
+    ShowStart "Start screen" HOUSE [] Shows(View::Start);
+    ShowMap "Map" MAP [CTRL Num1] Shows(View::Map);
+    ShowTowers "Towers" CASTLE [CTRL Num2] Shows(View::Towers);
+    ShowEnemies "Enemies" SKULL [CTRL Num3] Shows(View::Enemies);
+    ShowWaves "Waves" WAVES [CTRL Num4] Shows(View::Waves);
+    ShowLevel "Level" SLIDERS_HORIZONTAL [CTRL Num5] Shows(View::Level);
+    ShowPlaytest "Playtest" SWORDS [CTRL Num6] Shows(View::Playtest);
+    ShowBalance "Balance" SCALE [CTRL Num7] Shows(View::Balance);
+    Problems "Problems" TRIANGLE_ALERT [PLAIN F8] Level;
+    LiveBalance "Live balance" ACTIVITY [] Always;
+    Grid "Grid" GRID_3X3 [CTRL G] Always;
+    DarkTheme "Dark theme" MOON [] Always;
+    LightTheme "Light theme" SUN [] Always;
+    SystemTheme "Desktop's theme" SETTINGS [] Always;
+    Larger "Larger interface" ZOOM_IN [CTRL Plus, CTRL Equals] Always;
+    Smaller "Smaller interface" ZOOM_OUT [CTRL Minus] Always;
+    NormalSize "Normal interface size" SCALING [] Always;
+    Palette "Command palette" COMMAND [CTRL K] Always;
+    Shortcuts "Keyboard shortcuts" KEYBOARD [PLAIN F1] Always;
+}
+
+/// Each menu's title, and its commands in groups.
+pub const MENUS: &[(&str, &[&[Command]])] = {
+    use Command::*;
+    &[
+        ("File", &[&[New, Open, ShowStart], &[Save, SaveAs], &[Import, Export], &[Quit]]),
+        ("Edit", &[&[Undo, Redo], &[Play, Simulate]]),
+        (
+            "View",
+            &[&[Problems, LiveBalance, Grid], &[DarkTheme, LightTheme, SystemTheme], &[Larger, Smaller, NormalSize]],
+        ),
+        ("Help", &[&[Palette, Shortcuts]]),
+    ]
+};
+
+impl Command {
+    /// The view that it brings up.
+    pub fn view(self) -> Option<View> {
+        match self.scope() {
+            Scope::Shows(view) => Some(view),
+            Scope::Always | Scope::Level => None,
+        }
+    }
+
+    /// Why it cannot run now.
+    pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
+        let has_step = |direction| workspace.document.next_step(direction).is_some();
+        match self {
+            Self::ShowStart => None,
+            _ if self.scope() != Scope::Always && !workspace.has_level() => Some("Open a level first."),
+            Self::Undo if !has_step(Direction::Undo) => Some("There is nothing to undo."),
+            Self::Redo if !has_step(Direction::Redo) => Some("There is nothing to redo."),
+            _ => None,
+        }
+    }
+
+    fn is_on(self, workspace: &Workspace) -> bool {
+        let settings = &workspace.settings;
+        match self {
+            Self::LiveBalance => settings.live_balance,
+            Self::Grid => settings.grid,
+            Self::DarkTheme => settings.appearance == Appearance::Dark,
+            Self::LightTheme => settings.appearance == Appearance::Light,
+            Self::SystemTheme => settings.appearance == Appearance::System,
+            _ => false,
+        }
+    }
+
+    /// Takes the command whose keys were pressed out of the input.
+    pub fn pressed(ctx: &Context, _workspace: &Workspace) -> Option<Self> {
+        if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
+            return None;
+        }
+        // A text field has an undo of its own.
+        let typing = ctx.text_edit_focused();
+        let listens = |command: &&Self| !(typing && matches!(command, Self::Undo | Self::Redo));
+        let keys = Self::ALL.iter().filter(listens).flat_map(|&it| it.shortcuts().iter().map(move |keys| (it, keys)));
+        let mut keys: Vec<_> = keys.collect();
+        // Ctrl+S also matches while Shift is held, so Ctrl+Shift+S must be asked first.
+        keys.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        ctx.input_mut(|input| keys.into_iter().find(|(_, keys)| input.consume_shortcut(keys)))
+            .map(|(command, _)| command)
+    }
+
+    /// Empty if it has no shortcut.
+    pub fn keys(self, ctx: &Context) -> String {
+        self.shortcuts().first().map(|keys| ctx.format_shortcut(keys)).unwrap_or_default()
+    }
+
+    /// Its label and keys.
+    pub fn tooltip(self, ctx: &Context) -> String {
+        let keys = self.keys(ctx);
+        if keys.is_empty() { self.label().to_owned() } else { format!("{} ({keys})", self.label()) }
+    }
+
+    pub fn menu_entry(self, ui: &mut Ui, workspace: &mut Workspace) {
+        let direction =
+            [(Self::Undo, Direction::Undo), (Self::Redo, Direction::Redo)].into_iter().find(|it| it.0 == self);
+        let step = direction.and_then(|(_, direction)| workspace.document.next_step(direction));
+        let label = step.map_or_else(|| self.label().to_owned(), |step| format!("{} “{step}”", self.label()));
+        let icon = RichText::new(if self.is_on(workspace) { icons::CHECK } else { self.icon() });
+        let icon = if self.is_on(workspace) { icon.color(ui::tokens(ui).accent_text) } else { icon.weak() };
+        let entry = Button::new((icon, label)).gap(8.0).shortcut_text(self.keys(ui));
+        self.control(ui, workspace, |ui| ui.add(entry).accessible_name(self.label()));
+    }
+
+    /// Adds any control as a way to run the command. It is disabled, and says why, while the command cannot run.
+    pub fn control(self, ui: &mut Ui, workspace: &mut Workspace, add: impl FnOnce(&mut Ui) -> Response) {
+        if ui.unless(self.obstacle(workspace), add).clicked() {
+            workspace.run(self);
+        }
+    }
+
+    pub fn button(self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.control(ui, workspace, |ui| ui::button(ui, self.icon(), self.label()).on_hover_text(self.tooltip(ui)));
+    }
+
+    pub fn icon_button(self, ui: &mut Ui, workspace: &mut Workspace) {
+        let on = self.is_on(workspace);
+        self.control(ui, workspace, |ui| ui::icon_toggle(ui, self.icon(), &self.tooltip(ui), on));
+    }
+}

@@ -1,0 +1,324 @@
+//! Opening, saving and closing, with every question that keeps work from being lost.
+
+use super::bars::{self, file_name};
+use super::file_dialog::{Answer, FileDialog};
+use super::workspace::Workspace;
+use crate::editor::{DiskState, Document};
+use crate::store::recovery::{Autosaver, Orphan};
+use crate::store::{Source, settings::Settings, watch::Watcher};
+use crate::ui::{self, Tone};
+use egui::{Context, Label, ScrollArea, ViewportCommand};
+use std::path::{Path, PathBuf};
+
+/// Where the user is going, away from the open level.
+pub enum Leaving {
+    Open(PathBuf),
+    To(Box<Document>),
+    Recover(Orphan),
+    Quit,
+}
+
+enum Question {
+    WhichToOpen(FileDialog),
+    WhereToSave(FileDialog),
+    SaveFirst,
+    /// Saving as `path` would harm other people's work in the ways listed.
+    SaveAnyway {
+        path: PathBuf,
+        harms: String,
+    },
+    Reload(PathBuf),
+    Failure {
+        title: &'static str,
+        text: String,
+    },
+}
+
+pub struct Filing {
+    /// Work that crashed windows left behind, for the Start screen to offer.
+    pub orphans: Vec<Orphan>,
+    question: Option<Question>,
+    /// Goes ahead once no question is left.
+    leaving: Option<Leaving>,
+    has_quit: bool,
+    /// The files may have changed, and have not been looked at yet.
+    disk_is_stale: bool,
+    watcher: Watcher,
+    autosaver: Option<Autosaver>,
+    /// The revision that the recovery file and the window's title follow. 0 after a save.
+    followed: u64,
+    home: Option<PathBuf>,
+    stored_settings: Settings,
+    /// The window is still being moved or resized until this time.
+    settles_at: f64,
+}
+
+impl Filing {
+    pub fn new(ctx: &Context, home: Option<PathBuf>, settings: &Settings) -> Self {
+        let waker = || {
+            let ctx = ctx.clone();
+            move || ctx.request_repaint()
+        };
+        Self {
+            orphans: home.as_deref().map(Orphan::find).unwrap_or_default(),
+            question: None,
+            leaving: None,
+            has_quit: false,
+            disk_is_stale: false,
+            watcher: Watcher::new(waker()),
+            autosaver: home.as_deref().map(|home| Autosaver::new(home, waker())),
+            followed: 0,
+            home,
+            stored_settings: settings.clone(),
+            settles_at: 0.0,
+        }
+    }
+
+    pub fn choose_level(&mut self, workspace: &Workspace) {
+        self.question = Some(Question::WhichToOpen(FileDialog::open("Open a level", &["ron"], workspace.folder())));
+    }
+
+    pub fn leave(&mut self, leaving: Leaving, workspace: &Workspace) {
+        self.stay();
+        self.leaving = Some(leaving);
+        self.question = workspace.document.is_edited().then_some(Question::SaveFirst);
+    }
+
+    fn stay(&mut self) {
+        if let Some(Leaving::Recover(orphan)) = self.leaving.take() {
+            self.orphans.insert(0, orphan);
+        }
+    }
+
+    pub fn save(&mut self, workspace: &mut Workspace) {
+        match workspace.path() {
+            Some(path) => self.save_to(path.to_owned(), workspace),
+            None => self.save_as(workspace),
+        }
+    }
+
+    pub fn save_as(&mut self, workspace: &Workspace) {
+        let dialog = FileDialog::save("Save the level", &["ron"], &workspace.suggested_path("ron"));
+        self.question = Some(Question::WhereToSave(dialog));
+    }
+
+    fn save_to(&mut self, path: PathBuf, workspace: &mut Workspace) {
+        let harm = |source: &Source| {
+            let name = file_name(&source.path);
+            let changed = format!("{name} has changed on disk since it was read. Saving replaces those changes.");
+            let commented =
+                format!("{name} has comments, which saving drops. A copy of it is kept beside it, as a .bak file.");
+            let has_comments = crate::store::read(&source.path).is_ok_and(|now| now.has_comments());
+            source.changed_on_disk().then_some(changed).into_iter().chain(has_comments.then_some(commented))
+        };
+        let harms: Vec<_> = workspace.document.replaced_by_saving(&path).into_iter().flat_map(harm).collect();
+        if harms.is_empty() {
+            self.write(&path, workspace);
+        } else {
+            self.question = Some(Question::SaveAnyway { path, harms: harms.join("\n\n") });
+        }
+    }
+
+    fn write(&mut self, path: &Path, workspace: &mut Workspace) {
+        let preset = workspace.document.preset_path().filter(|_| workspace.document.is_preset_edited());
+        self.followed = 0;
+        match workspace.document.save(path) {
+            Ok(copies) => {
+                workspace.settings.remember(path);
+                let preset = preset.map(|preset| format!(" and the shared preset {}", file_name(&preset)));
+                let copies: String =
+                    copies.iter().map(|it| format!(" The comments are in {}.", file_name(it))).collect();
+                let tone = if preset.is_none() && copies.is_empty() { Tone::Neutral } else { Tone::Good };
+                workspace.tell(tone, format!("Saved {}{}.{copies}", file_name(path), preset.unwrap_or_default()));
+            }
+            Err(error) => {
+                let text = format!(
+                    "{error}\n\nThat file is as it was, and your edits are still here. Try again, or save elsewhere."
+                );
+                self.fail("Not saved", text);
+            }
+        }
+    }
+
+    fn fail(&mut self, title: &'static str, text: String) {
+        self.stay();
+        self.question = Some(Question::Failure { title, text });
+    }
+
+    /// Call at the end of every frame. Returns the document to switch to, once nothing stands in the way.
+    pub fn update(&mut self, ctx: &Context, workspace: &mut Workspace) -> Option<Document> {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.has_quit {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.leave(Leaving::Quit, workspace);
+        }
+        if let Some(question) = self.question.take() {
+            self.ask(ctx, question, workspace);
+        }
+        let arrived = if self.question.is_none() { self.go(ctx, workspace) } else { None };
+        if arrived.is_none() && !self.has_quit {
+            self.watch_disk(ctx, workspace);
+            self.follow(ctx, workspace);
+        }
+        self.store_settings(ctx, &mut workspace.settings);
+        arrived
+    }
+
+    fn ask(&mut self, ctx: &Context, mut question: Question, workspace: &mut Workspace) {
+        let answer = match &mut question {
+            Question::WhichToOpen(dialog) | Question::WhereToSave(dialog) => match dialog.show(ctx) {
+                Answer::Waiting => None,
+                Answer::Cancelled => Some(Reply::No),
+                Answer::Chosen(path) => Some(Reply::Path(path)),
+            },
+            Question::SaveFirst => {
+                let text = format!("{} has changes that are not saved.", bars::title(workspace));
+                prompt(
+                    ctx,
+                    "Save your changes?",
+                    &text,
+                    &[(Reply::Yes, "Save"), (Reply::No, "Cancel"), (Reply::Discard, "Don't save")],
+                )
+            }
+            Question::SaveAnyway { harms, .. } => {
+                prompt(ctx, "Save anyway?", harms, &[(Reply::Yes, "Save anyway"), (Reply::No, "Cancel")])
+            }
+            Question::Reload(path) => {
+                let name = file_name(path);
+                let text = format!(
+                    "{name} has changed on disk, and you have unsaved edits to it. If you reload it, Undo brings your edits back."
+                );
+                prompt(ctx, "Changed on disk", &text, &[(Reply::No, "Keep my edits"), (Reply::Yes, "Reload")])
+            }
+            Question::Failure { title, text } => prompt(ctx, title, text, &[(Reply::No, "OK")]),
+        };
+        let Some(answer) = answer else {
+            self.question = Some(question);
+            return;
+        };
+        match (question, answer) {
+            (Question::WhichToOpen(_), Reply::Path(path)) => workspace.open(path),
+            (Question::WhereToSave(_), Reply::Path(path)) => self.save_to(path, workspace),
+            (Question::SaveFirst, Reply::Yes) => self.save(workspace),
+            (Question::SaveFirst, Reply::Discard) => {}
+            (Question::SaveAnyway { path, .. }, Reply::Yes) => self.write(&path, workspace),
+            (Question::Reload(path), Reply::Yes) => self.reload(&path, workspace),
+            _ => self.stay(),
+        }
+        ctx.request_repaint();
+    }
+
+    fn go(&mut self, ctx: &Context, workspace: &mut Workspace) -> Option<Document> {
+        let document = match self.leaving.take()? {
+            Leaving::Open(path) => {
+                Document::open(&path).map_err(|error| self.fail("Not opened", error.to_string())).ok()?
+            }
+            Leaving::To(document) => *document,
+            Leaving::Recover(orphan) => {
+                let document = Document::recover(&orphan.draft);
+                if let Some(autosaver) = &self.autosaver {
+                    autosaver.keep(document.draft());
+                    autosaver.adopt(orphan);
+                }
+                workspace.tell(Tone::Good, "Your work is back. It is not saved yet.");
+                document
+            }
+            Leaving::Quit => {
+                self.autosaver.take().inspect(|autosaver| autosaver.keep(None));
+                self.has_quit = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+                return None;
+            }
+        };
+        document.path().into_iter().for_each(|path| workspace.settings.remember(path));
+        Some(document)
+    }
+
+    fn watch_disk(&mut self, ctx: &Context, workspace: &mut Workspace) {
+        self.disk_is_stale |= self.watcher.poll(workspace.document.watched_paths());
+        let is_busy = self.question.is_some() || ctx.input(|input| input.pointer.any_down());
+        if !is_busy && std::mem::take(&mut self.disk_is_stale) {
+            match workspace.document.disk_state() {
+                DiskState::Same => return,
+                DiskState::Changed(path) => self.reload(&path, workspace),
+                DiskState::Conflict(path) => self.question = Some(Question::Reload(path)),
+            }
+            ctx.request_repaint();
+        }
+    }
+
+    fn reload(&mut self, path: &Path, workspace: &mut Workspace) {
+        self.followed = 0;
+        match workspace.document.reload() {
+            Ok(()) => workspace.tell(Tone::Accent, format!("Reloaded {}, which changed on disk.", file_name(path))),
+            Err(error) => {
+                let cause = error.lines().next().unwrap_or_default();
+                workspace
+                    .tell(Tone::Warning, format!("{} changed on disk, but was not reloaded: {cause}", file_name(path)));
+            }
+        }
+    }
+
+    fn follow(&mut self, ctx: &Context, workspace: &mut Workspace) {
+        if let Some(error) = self.autosaver.as_ref().and_then(Autosaver::failure) {
+            workspace.tell(Tone::Warning, format!("Your edits have no recovery copy, so save soon: {error}"));
+        }
+        if std::mem::replace(&mut self.followed, workspace.revision()) == self.followed {
+            return;
+        }
+        let draft = workspace.document.draft();
+        workspace.set_edited(draft.is_some());
+        if workspace.has_level() {
+            let mark = if draft.is_some() { " •" } else { "" };
+            ctx.send_viewport_cmd(ViewportCommand::Title(format!("{}{mark} – Towerlab", bars::title(workspace))));
+        }
+        self.autosaver.as_ref().inspect(|autosaver| autosaver.keep(draft));
+    }
+
+    fn store_settings(&mut self, ctx: &Context, settings: &mut Settings) {
+        let (window, now) = ctx.input(|input| (input.viewport().clone(), input.time));
+        let before = (settings.window_size, settings.window_position);
+        settings.maximized = window.maximized.unwrap_or(settings.maximized);
+        if let Some(inner) = window.inner_rect.filter(|_| !settings.maximized) {
+            settings.window_size = (inner.size() * ctx.zoom_factor()).round().into();
+            settings.window_position = window.outer_rect.map(|outer| (outer.min * ctx.zoom_factor()).round().into());
+        }
+        if before != (settings.window_size, settings.window_position) {
+            self.settles_at = now + 1.0;
+        }
+        let Some(home) = self.home.as_ref().filter(|_| *settings != self.stored_settings) else { return };
+        if now < self.settles_at && !self.has_quit {
+            ctx.request_repaint_after_secs((self.settles_at - now) as f32);
+            return;
+        }
+        // Settings that cannot be written cost the user nothing worth an interruption.
+        _ = settings.save(home);
+        self.stored_settings = settings.clone();
+    }
+}
+
+#[derive(Clone)]
+enum Reply {
+    Yes,
+    No,
+    Discard,
+    Path(PathBuf),
+}
+
+/// The first of `replies` is the primary one. Dismissing the dialog says no.
+fn prompt(ctx: &Context, title: &str, text: &str, replies: &[(Reply, &str)]) -> Option<Reply> {
+    let (reply, dismissed) = ui::dialog(ctx, title, 440.0, |ui| {
+        ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.add(Label::new(text).wrap().selectable(true)));
+        ui::dialog_buttons(ui, |ui| {
+            let mut chosen = None;
+            for (index, (reply, label)) in replies.iter().enumerate() {
+                let button = if index == 0 { ui::primary_button(ui, "", label) } else { ui.button(*label) };
+                if index == 0 && ui.memory(|memory| memory.focused().is_none()) {
+                    button.request_focus();
+                }
+                chosen = chosen.or(button.clicked().then(|| reply.clone()));
+            }
+            chosen
+        })
+    });
+    reply.or(dismissed.then_some(Reply::No))
+}

@@ -1,0 +1,45 @@
+//! Opens the native window.
+
+use super::App;
+use crate::editor::Document;
+use crate::store::settings::Settings;
+use egui::ViewportBuilder;
+use std::path::PathBuf;
+
+const NO_WINDOW: &str = "`towerlab simulate LEVEL` plays a level without one";
+
+/// Runs the editor until its window closes.
+pub fn run(level: Option<PathBuf>) -> Result<(), String> {
+    let document = level.map(|path| Document::open(&path)).transpose().map_err(|error| error.to_string())?;
+    let home = Settings::home();
+    let settings = home.as_deref().map(Settings::load).unwrap_or_default();
+    let mut viewport =
+        ViewportBuilder::default().with_inner_size(settings.window_size).with_maximized(settings.maximized);
+    viewport.position = settings.window_position.map(Into::into);
+    open_window(viewport, |ctx| {
+        let mut app = App::new(ctx, home);
+        document.into_iter().for_each(|document| app.workspace.open_document(document));
+        app
+    })
+}
+
+/// Runs any program of ours in a window with our theme, or says in a sentence why there can be none.
+pub fn open_window<A: eframe::App + 'static>(
+    viewport: ViewportBuilder,
+    create: impl FnOnce(&egui::Context) -> A,
+) -> Result<(), String> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    {
+        return Err(format!("there is no display to open a window on; {NO_WINDOW}"));
+    }
+    let viewport = viewport.with_app_id("towerlab").with_min_inner_size([900.0, 560.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let themed = |ctx: &egui::Context| {
+        crate::ui::theme::install(ctx);
+        create(ctx)
+    };
+    eframe::run_native("Towerlab", options, Box::new(|creation| Ok(Box::new(themed(&creation.egui_ctx)))))
+        .map_err(|error| format!("the display gave no window ({error}); {NO_WINDOW}"))
+}

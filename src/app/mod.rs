@@ -1,0 +1,231 @@
+//! The window.
+
+mod balance;
+mod bars;
+mod canvas;
+mod command;
+mod exchange;
+mod file_dialog;
+mod filing;
+mod job;
+mod launch;
+mod map;
+mod palette;
+mod playtest;
+mod problems;
+mod start;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+pub use launch::run;
+
+use crate::editor::{Direction, Document, starter};
+use crate::level::Place;
+use crate::store::settings::{Appearance, Settings};
+use crate::ui;
+use command::Command;
+use egui::{Context, Key, Modifiers, ThemePreference, Ui};
+use filing::{Filing, Leaving};
+use std::path::PathBuf;
+use workspace::{Request, View, Workspace};
+
+/// The state of every view of a level. All of it is made anew when another level opens, which ends its jobs.
+#[derive(Default)]
+struct Views {
+    map: map::MapView,
+    playtest: playtest::Playtest,
+    balance: balance::Balance,
+}
+
+pub struct App {
+    workspace: Workspace,
+    views: Views,
+    start: start::Start,
+    filing: Filing,
+    exchange: exchange::Exchange,
+    palette: Option<palette::Palette>,
+    shows_shortcuts: bool,
+    problems: problems::ProblemList,
+}
+
+impl App {
+    /// `home` holds the settings and recovery files. With none, nothing is remembered.
+    fn new(ctx: &Context, home: Option<PathBuf>) -> Self {
+        // Ctrl+0 fits the map, and the interface scale has commands of its own.
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        // A field must give up what was typed in it before a press elsewhere changes the selection.
+        ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
+        let settings = home.as_deref().map(Settings::load).unwrap_or_default();
+        Self {
+            filing: Filing::new(ctx, home, &settings),
+            workspace: Workspace::new(ctx, Document::untitled(starter::level()), settings),
+            views: Views::default(),
+            start: start::Start::default(),
+            exchange: exchange::Exchange::default(),
+            palette: None,
+            shows_shortcuts: false,
+            problems: problems::ProblemList::default(),
+        }
+    }
+
+    fn frame(&mut self, ui: &mut Ui) {
+        self.apply_settings(ui);
+        self.take_input(ui);
+        let workspace = &mut self.workspace;
+        bars::top(ui, workspace);
+        bars::status(ui, workspace, &mut self.problems);
+        if workspace.view().is_for_editing() {
+            self.problems.show(ui, workspace);
+            self.views.balance.live_strip(ui, workspace);
+        }
+        ui::central(ui, |ui| {
+            ui.push_id(workspace.view(), |ui| match workspace.view() {
+                View::Start => self.start.show(ui, workspace, &mut self.filing),
+                View::Map => self.views.map.show(ui, workspace),
+                View::Towers | View::Enemies | View::Waves | View::Level => {}
+                View::Playtest => self.views.playtest.show(ui, workspace),
+                View::Balance => self.views.balance.show(ui, workspace),
+            })
+        });
+        self.exchange.show(ui, workspace);
+        palette::Palette::show(&mut self.palette, ui, workspace);
+        self.shows_shortcuts = self.shows_shortcuts && palette::shortcut_list(ui);
+        bars::toast(ui, workspace);
+
+        if !ui.input(|input| input.pointer.any_down()) {
+            workspace.document.end_gesture();
+        }
+        // Requests wait until here, so that a field that was being typed in has had its say.
+        while let Some(request) = self.workspace.next_request() {
+            self.serve(ui, request);
+            ui.request_repaint();
+        }
+        if let Some(document) = self.filing.update(ui, &mut self.workspace) {
+            self.views = Views::default();
+            self.workspace.replace_document(document);
+        }
+        self.workspace.end_frame();
+    }
+
+    fn apply_settings(&self, ctx: &Context) {
+        let settings = &self.workspace.settings;
+        ctx.set_zoom_factor(settings.scale);
+        ctx.set_theme(match settings.appearance {
+            Appearance::Dark => ThemePreference::Dark,
+            Appearance::Light => ThemePreference::Light,
+            Appearance::System => ThemePreference::System,
+        });
+    }
+
+    fn take_input(&mut self, ctx: &Context) {
+        if ctx.input(|input| input.pointer.any_down() || input.pointer.any_pressed()) {
+            self.workspace.document.begin_gesture();
+        }
+        if ctx.input(|input| input.key_pressed(Key::Escape)) && self.cancel_gesture(ctx) {
+            ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+        }
+        match Command::pressed(ctx, &self.workspace) {
+            Some(Command::Undo | Command::Redo) if self.cancel_gesture(ctx) => {}
+            Some(command) => {
+                if ctx.text_edit_focused() {
+                    ctx.memory_mut(egui::Memory::stop_text_input);
+                }
+                self.workspace.run(command);
+            }
+            None => {}
+        }
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        match dropped {
+            Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) => {
+                self.workspace.open(path)
+            }
+            Some(path) => self.exchange.dropped(path, &mut self.workspace),
+            None => {}
+        }
+    }
+
+    fn cancel_gesture(&mut self, ctx: &Context) -> bool {
+        let cancelled = self.workspace.document.cancel_gesture();
+        if cancelled {
+            ctx.stop_dragging();
+        }
+        cancelled
+    }
+
+    fn serve(&mut self, ctx: &Context, request: Request) {
+        match request {
+            Request::Run(command) => match command.obstacle(&self.workspace) {
+                Some(reason) => self.workspace.note(reason),
+                None => self.run(ctx, command),
+            },
+            Request::Show(view) => self.workspace.switch_to(view),
+            Request::GoTo(place) => self.go_to(place),
+            Request::Watch(plan) => {
+                self.workspace.switch_to(View::Playtest);
+                self.views.playtest.watch(plan, &mut self.workspace);
+            }
+            Request::Leave(leaving) => self.filing.leave(leaving, &self.workspace),
+        }
+    }
+
+    fn go_to(&mut self, place: Place) {
+        self.workspace.switch_to(View::of(place));
+    }
+
+    fn run(&mut self, ctx: &Context, command: Command) {
+        let workspace = &mut self.workspace;
+        if let Some(view) = command.view() {
+            workspace.switch_to(view);
+        }
+        let settings = &mut workspace.settings;
+        match command {
+            Command::New => workspace.open_document(Document::untitled(starter::level())),
+            Command::Open => self.filing.choose_level(workspace),
+            Command::Save => self.filing.save(workspace),
+            Command::SaveAs => self.filing.save_as(workspace),
+            Command::Import => self.exchange.import(workspace),
+            Command::Export => self.exchange.export(workspace),
+            Command::Quit => self.filing.leave(Leaving::Quit, workspace),
+            Command::Undo => self.step(Direction::Undo, "Undid"),
+            Command::Redo => self.step(Direction::Redo, "Redid"),
+            Command::Play => self.views.playtest.play(workspace),
+            Command::Simulate => self.views.balance.simulate(workspace),
+            Command::Problems => self.problems.toggle(workspace),
+            Command::LiveBalance => settings.live_balance ^= true,
+            Command::Grid => settings.grid ^= true,
+            Command::DarkTheme => settings.appearance = Appearance::Dark,
+            Command::LightTheme => settings.appearance = Appearance::Light,
+            Command::SystemTheme => settings.appearance = Appearance::System,
+            Command::Larger => settings.set_scale(settings.scale + 0.1),
+            Command::Smaller => settings.set_scale(settings.scale - 0.1),
+            Command::NormalSize => settings.set_scale(1.0),
+            Command::Palette => self.palette = Some(palette::Palette::default()),
+            Command::Shortcuts => self.shows_shortcuts = true,
+            // Showing their view is all that these do.
+            Command::ShowStart
+            | Command::ShowMap
+            | Command::ShowTowers
+            | Command::ShowEnemies
+            | Command::ShowWaves
+            | Command::ShowLevel
+            | Command::ShowPlaytest
+            | Command::ShowBalance => {}
+        }
+        ctx.request_repaint();
+    }
+
+    fn step(&mut self, direction: Direction, verb: &str) {
+        let Some((label, place)) = self.workspace.document.step(direction) else { return };
+        self.workspace.note(format!("{verb} “{label}”"));
+        if self.workspace.view().is_for_editing() {
+            self.go_to(place);
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+    }
+}

@@ -1,0 +1,178 @@
+//! A user's verbs, on top of `egui_kittest`.
+
+use crate::app::App;
+use crate::app::canvas::Projection;
+use crate::editor::Document;
+use crate::level::{Enemy, Group, Level, Point, Preset, Route, Stat, TileMap, Tower, Upgrade, Wave};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::{Harness, Node, kittest::Queryable};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A straight road, two towers, two enemies and two waves.
+pub fn small_level() -> Level {
+    let stats = |damage| [(Stat::Damage, damage), (Stat::Range, 3.0), (Stat::FireRate, 1.0)].into();
+    let tower = |id: &str, cost, damage| Tower { id: id.into(), cost, stats: stats(damage), ..Tower::default() };
+    let enemy = |id: &str, hp| Enemy { id: id.into(), hp, speed: 2.0, bounty: 10, ..Enemy::default() };
+    let group = |enemy: &str, count| Group { enemy: enemy.into(), count, ..Group::default() };
+    let wave = |enemy, count| Wave { groups: vec![group(enemy, count)], ..Wave::default() };
+    let barbs = Upgrade { id: "barbs".into(), cost: 50, add: [(Stat::Damage, 5.0)].into(), ..Upgrade::default() };
+    let towers = vec![Tower { upgrades: vec![barbs], ..tower("archer", 100, 10.0) }, tower("cannon", 150, 30.0)];
+    Level {
+        name: "Small".into(),
+        preset: Preset { towers, enemies: vec![enemy("grunt", 20.0), enemy("brute", 60.0)], ..Preset::default() },
+        tiles: TileMap::from_rows(&["..........", "..........", "==========", "..........", ".........."]).unwrap(),
+        routes: vec![Route {
+            id: "main".into(),
+            points: vec![Point::new(0.0, 2.0), Point::new(9.0, 2.0)],
+            ..Route::default()
+        }],
+        waves: vec![wave("grunt", 3), wave("brute", 2)],
+        ..Level::default()
+    }
+}
+
+pub struct Driver {
+    pub harness: Harness<'static, Option<App>>,
+    /// For the test's own files. It also holds the settings and the recovery files.
+    pub folder: Arc<tempfile::TempDir>,
+}
+
+impl Driver {
+    /// The Start screen at 1280 × 720. Live balance is off, since it would play games behind every test.
+    pub fn launch() -> Self {
+        Self::launch_in(Arc::new(tempfile::tempdir().unwrap()))
+    }
+
+    /// Another run of the program, for the same user.
+    pub fn launch_in(folder: Arc<tempfile::TempDir>) -> Self {
+        let home = folder.path().join("home");
+        let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+            let create = || {
+                let mut app = App::new(ui, Some(home.clone()));
+                app.workspace.settings.live_balance = false;
+                app
+            };
+            let app = app.get_or_insert_with(create);
+            // The harness gives its own margin, which the real window has not.
+            app.frame(&mut ui.new_child(egui::UiBuilder::new().max_rect(ui.content_rect())));
+        };
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0);
+        let harness = builder.with_context_setup(crate::ui::theme::install).build_ui_state(frame, None);
+        let mut driver = Self { harness, folder };
+        driver.settle();
+        driver
+    }
+
+    /// The Map view of an untitled level.
+    pub fn with_level(level: Level) -> Self {
+        let mut driver = Self::launch();
+        driver.app().workspace.open_document(Document::untitled(level));
+        driver.settle();
+        driver
+    }
+
+    pub fn app(&mut self) -> &mut App {
+        self.harness.state_mut().as_mut().unwrap()
+    }
+
+    pub fn level(&self) -> Arc<Level> {
+        self.harness.state().as_ref().unwrap().workspace.level()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Runs the few frames that an input takes to show.
+    pub fn settle(&mut self) {
+        self.harness.run_steps(3);
+    }
+
+    /// Runs frames until something that a background thread brings about is so.
+    #[track_caller]
+    pub fn wait_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+            std::thread::sleep(Duration::from_millis(15));
+            self.harness.step();
+        }
+        self.settle();
+    }
+
+    /// Whether any label holds this text.
+    pub fn sees(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// The topmost widget with exactly this label.
+    #[track_caller]
+    pub fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
+        let Some(node) = self.harness.query_all_by_label(label).last() else { panic!("nothing is labelled {label:?}") };
+        node
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.find(label).click();
+        self.settle();
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.press_with(Modifiers::NONE, key);
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.settle();
+    }
+
+    /// Types into whatever has the keyboard, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.send(Event::Text(text.into()));
+        self.press(Key::Enter);
+    }
+
+    /// Replaces what a text or number field holds.
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.find(label).focus();
+        self.settle();
+        self.press_with(Modifiers::COMMAND, Key::A);
+        self.enter(text);
+    }
+
+    /// Answers the file dialog that is open.
+    pub fn choose_file(&mut self, path: &Path) {
+        self.fill("Path", path.to_str().unwrap());
+    }
+
+    /// Where a point of the map is on the canvas with this label, while it shows the whole map.
+    #[track_caller]
+    pub fn on_canvas(&self, label: &str, x: f64, y: f64) -> Pos2 {
+        Projection::fitted(self.find(label).rect().shrink(20.0), &self.level().tiles).to_screen(Point::new(x, y))
+    }
+
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.send(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+    }
+
+    pub fn click_at(&mut self, pos: Pos2) {
+        self.drag(&[pos]);
+    }
+
+    /// Presses at the first place, moves through the others, and lets go at the last.
+    pub fn drag(&mut self, places: &[Pos2]) {
+        self.button(places[0], PointerButton::Primary, true);
+        places[1..].iter().for_each(|&pos| self.send(Event::PointerMoved(pos)));
+        self.button(places[places.len() - 1], PointerButton::Primary, false);
+    }
+}

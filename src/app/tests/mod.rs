@@ -1,0 +1,6 @@
+//! The whole window, driven as a user would drive it, with no display.
+
+mod driver;
+mod shell;
+
+pub use driver::{Driver, small_level};

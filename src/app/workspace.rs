@@ -1,0 +1,262 @@
+//! What every view is given: the level, a way to change it, and a way to ask things of the window.
+
+use super::{canvas::Art, command::Command, filing::Leaving, job::Job};
+use crate::editor::Document;
+use crate::level::{Level, Place, Plan, Problem, check};
+use crate::store::settings::Settings;
+use crate::ui::Tone;
+use egui::Context;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    Start,
+    Map,
+    Towers,
+    Enemies,
+    Waves,
+    Level,
+    Playtest,
+    Balance,
+}
+
+impl View {
+    pub fn is_for_editing(self) -> bool {
+        !matches!(self, Self::Start | Self::Playtest | Self::Balance)
+    }
+
+    pub fn of(place: Place) -> Self {
+        match place {
+            Place::Level | Place::Preset => Self::Level,
+            Place::Map | Place::Tile(_) | Place::Route(_) => Self::Map,
+            Place::Tower(_) | Place::Upgrade { .. } | Place::Ability(_) => Self::Towers,
+            Place::Enemy(_) => Self::Enemies,
+            Place::Wave(_) | Place::Group { .. } => Self::Waves,
+        }
+    }
+}
+
+/// What a view asks of the window. It is done at the end of the frame.
+pub enum Request {
+    Run(Command),
+    Show(View),
+    GoTo(Place),
+    Watch(Plan),
+    Leave(Leaving),
+}
+
+pub struct Message {
+    pub tone: Tone,
+    pub text: String,
+    /// In the context's time.
+    pub until: f64,
+}
+
+pub struct Workspace {
+    pub document: Document,
+    /// Saved whenever it changes.
+    pub settings: Settings,
+    pub message: Option<Message>,
+    ctx: Context,
+    view: View,
+    /// False until the user has picked a level to work on.
+    has_level: bool,
+    is_edited: bool,
+    requests: VecDeque<Request>,
+    /// The status bar's hint: the one shown, and the one set during this frame.
+    hints: [String; 2],
+    /// With the revision that it was made from, as is the next.
+    art: Option<(u64, Arc<Art>)>,
+    problems: (u64, Arc<[Problem]>),
+    checking: Option<Job<(u64, Arc<[Problem]>)>>,
+}
+
+impl Workspace {
+    pub fn new(ctx: &Context, document: Document, settings: Settings) -> Self {
+        Self {
+            document,
+            settings,
+            message: None,
+            ctx: ctx.clone(),
+            view: View::Start,
+            has_level: false,
+            is_edited: false,
+            requests: VecDeque::new(),
+            hints: Default::default(),
+            art: None,
+            problems: Default::default(),
+            checking: None,
+        }
+    }
+
+    pub fn ctx(&self) -> &Context {
+        &self.ctx
+    }
+
+    /// A snapshot, which is cheap to take and can be given to a job.
+    pub fn level(&self) -> Arc<Level> {
+        Arc::clone(self.document.level())
+    }
+
+    /// Changes whenever the level does. It is never 0, and never comes twice.
+    pub fn revision(&self) -> u64 {
+        self.document.revision()
+    }
+
+    /// `None` while the level is untitled.
+    pub fn path(&self) -> Option<&Path> {
+        self.document.path()
+    }
+
+    /// Where a file dialog should start.
+    pub fn folder(&self) -> &Path {
+        crate::store::links::folder_of(self.document.anchor())
+    }
+
+    /// A path beside the level and named after it, such as `meadow.plan.ron` for the ending `plan.ron`.
+    pub fn suggested_path(&self, ending: &str) -> PathBuf {
+        let name = self.document.level().name.to_lowercase();
+        let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        if self.path().is_some() || words.is_empty() {
+            return self.document.anchor().with_extension(ending);
+        }
+        self.folder().join(format!("{}.{ending}", words.join("-")))
+    }
+
+    /// Whether there is unsaved work, as of the last frame.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub(super) fn set_edited(&mut self, is_edited: bool) {
+        self.is_edited = is_edited;
+    }
+
+    pub fn has_level(&self) -> bool {
+        self.has_level
+    }
+
+    /// The colours, shapes and sprites of the level as it is now.
+    pub fn art(&mut self) -> Arc<Art> {
+        let document = &self.document;
+        self.art.take_if(|(revision, _)| *revision != document.revision());
+        let make = || (document.revision(), Arc::new(Art::new(&self.ctx, document.level(), Some(document.anchor()))));
+        Arc::clone(&self.art.get_or_insert_with(make).1)
+    }
+
+    /// Errors, then warnings. They are found off this thread, so for a moment they may be those of an earlier revision.
+    pub fn problems(&self) -> Arc<[Problem]> {
+        Arc::clone(&self.problems.1)
+    }
+
+    pub fn are_problems_current(&self) -> bool {
+        self.problems.0 == self.revision()
+    }
+
+    /// Changes the level as one undo step. All edits of one label during one drag are one step together.
+    /// A change that no file may hold is refused with a message, and gives `false`.
+    pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Level)) -> bool {
+        let infallible = |level: &mut Level| {
+            change(level);
+            Ok(())
+        };
+        self.try_edit(label, infallible).is_some()
+    }
+
+    /// As [`Self::edit`], for a change that can fail by itself. Its error is shown, and nothing is changed.
+    pub fn try_edit<T>(&mut self, label: &str, change: impl FnOnce(&mut Level) -> Result<T, String>) -> Option<T> {
+        let before = self.revision();
+        let outcome = self.document.edit(label, change);
+        if self.revision() != before {
+            self.ctx.request_repaint();
+        }
+        outcome.map_err(|cause| self.tell(Tone::Warning, format!("Not changed: {cause}"))).ok()
+    }
+
+    /// Shows a message for a few seconds: a neutral one in the status bar, any other over the view.
+    pub fn tell(&mut self, tone: Tone, text: impl Into<String>) {
+        let text = text.into();
+        let seconds = (2.5 + text.len() as f64 / 20.0).min(15.0);
+        self.message = Some(Message { tone, text, until: self.ctx.input(|input| input.time) + seconds });
+        self.ctx.request_repaint();
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.tell(Tone::Neutral, text);
+    }
+
+    /// Says in the status bar what the pointer would do. Call it on every frame on which it holds.
+    pub fn hint(&mut self, text: impl Into<String>) {
+        self.hints[1] = text.into();
+    }
+
+    pub fn shown_hint(&self) -> &str {
+        &self.hints[0]
+    }
+
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    pub fn show(&mut self, view: View) {
+        self.requests.push_back(Request::Show(view));
+    }
+
+    /// Shows the view that holds a place, and selects it.
+    pub fn go_to(&mut self, place: Place) {
+        self.requests.push_back(Request::GoTo(place));
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.requests.push_back(Request::Run(command));
+    }
+
+    /// Has the Playtest view play a plan.
+    pub fn watch(&mut self, plan: Plan) {
+        self.requests.push_back(Request::Watch(plan));
+    }
+
+    /// Opens a level's file, after asking about unsaved work.
+    pub fn open(&mut self, path: PathBuf) {
+        self.requests.push_back(Request::Leave(Leaving::Open(path)));
+    }
+
+    /// Switches to a document, such as [`Document::unsaved`], after asking about unsaved work.
+    pub fn open_document(&mut self, document: Document) {
+        self.requests.push_back(Request::Leave(Leaving::To(Box::new(document))));
+    }
+
+    pub(super) fn next_request(&mut self) -> Option<Request> {
+        self.requests.pop_front()
+    }
+
+    pub(super) fn switch_to(&mut self, view: View) {
+        self.view = view;
+    }
+
+    pub(super) fn replace_document(&mut self, document: Document) {
+        (self.document, self.has_level, self.view) = (document, true, View::Map);
+        (self.problems, self.checking) = Default::default();
+        self.ctx.request_repaint();
+    }
+
+    pub(super) fn end_frame(&mut self) {
+        let hint = std::mem::take(&mut self.hints[1]);
+        if hint != self.hints[0] {
+            self.hints[0] = hint;
+            self.ctx.request_repaint();
+        }
+        if let Some(found) = self.checking.as_mut().and_then(Job::latest) {
+            (self.problems, self.checking) = (found, None);
+            self.ctx.request_repaint();
+        }
+        // One check at a time, so that a drag does not start a thread for each frame.
+        if self.checking.is_none() && !self.are_problems_current() {
+            let (revision, level, art) = (self.revision(), self.level(), self.art());
+            let find = move || check::all(&level).into_iter().chain(art.warnings.iter().cloned()).collect();
+            self.checking = Some(Job::spawn(&self.ctx, move |_| (revision, find())));
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The theme and the widgets. Nothing here knows of towers.
+
+mod buttons;
+mod fields;
+pub mod icons;
+mod layout;
+pub mod numbers;
+pub mod theme;
+
+pub use buttons::{Explained, button, chip, icon_button, icon_toggle, list_row, primary_button, segmented, tab};
+pub use fields::{NumberSpec, choice, notes_field, number_field, text_field};
+pub use layout::{banner, card, central, dialog, dialog_buttons, empty_state, hint, property, section, side_panel};
+pub use theme::{Tone, tokens};

@@ -1,0 +1,57 @@
+//! Numbers as people read them.
+
+/// About four digits that matter, with thousands grouped: `0.125`, `12.5`, `1,250`, `3.4M`.
+pub fn brief(value: f64) -> String {
+    let size = value.abs();
+    match size {
+        _ if value.is_nan() => "–".into(),
+        f64::INFINITY => "∞".into(),
+        1e15.. => format!("{value:.1e}"),
+        1e12.. => decimals(value / 1e12, 2) + "T",
+        1e9.. => decimals(value / 1e9, 2) + "B",
+        1e6.. => decimals(value / 1e6, 2) + "M",
+        1000.0.. => format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(size.round() as u64)),
+        10.0.. => decimals(value, 1),
+        1.0.. => decimals(value, 2),
+        _ => decimals(value, 3),
+    }
+}
+
+/// At most this many decimals, with no trailing zeros.
+pub fn decimals(value: f64, most: usize) -> String {
+    let text = format!("{value:.most$}");
+    let text = if most > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+pub fn grouped(value: u64) -> String {
+    if value < 1000 { value.to_string() } else { format!("{},{:03}", grouped(value / 1000), value % 1000) }
+}
+
+/// `1 wave`, `1,200 waves`, `2 enemies`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{} {stem}ies", grouped(count as u64)),
+        None => format!("{} {noun}s", grouped(count as u64)),
+    }
+}
+
+/// How much a point of dragging changes a number of this size.
+pub fn drag_step(value: f64, max: f64, whole: bool) -> f64 {
+    let step = if max <= 1.0 { 0.01 } else { 10f64.powf((value.abs().max(1.0) / 3.0).log10().floor() - 1.0) };
+    if whole { step.max(0.1) } else { step }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brief_keeps_the_digits_that_matter() {
+        let cases = [(0.1254, "0.125"), (-0.0001, "0"), (100.0, "100"), (12.54, "12.5"), (-1250.4, "-1,250")];
+        for (value, text) in cases.into_iter().chain([(3.4e6, "3.4M"), (1e12, "1T"), (f64::INFINITY, "∞")]) {
+            assert_eq!(brief(value), text);
+        }
+    }
+}
