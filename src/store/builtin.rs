@@ -17,8 +17,9 @@ macro_rules! embed {
 }
 
 /// In the order shown to users. The first of each list is the default.
-pub const EXAMPLES: &[Builtin] = embed!("levels": "meadow", "two-gates");
-pub const PRESETS: &[Builtin] = embed!("presets": "classic");
+pub const EXAMPLES: &[Builtin] =
+    embed!("levels": "meadow", "two-gates", "forest-fork", "waystones", "orchard-rows", "slime-spiral");
+pub const PRESETS: &[Builtin] = embed!("presets": "classic", "bastion", "orchard", "ooze");
 
 /// An example with its preset embedded, so that it can be saved anywhere.
 pub fn example(id: &str) -> Result<Level, String> {
