@@ -4,6 +4,7 @@
 
 #[cfg(feature = "gui")]
 mod app;
+mod balance;
 mod bots;
 mod cli;
 #[cfg(feature = "gui")]

@@ -1,8 +1,10 @@
 //! The command line. A command is one file with its `Args` and `run`, one variant of [`Command`] and one match arm.
 
 mod check;
+mod games;
 mod new;
 mod output;
+mod simulate;
 
 use clap::{Parser, Subcommand};
 use output::{Failure, Outcome};
@@ -24,6 +26,8 @@ enum Command {
     New(new::Args),
     /// List the errors and warnings in levels, presets, plans and campaigns
     Check(check::Args),
+    /// Play many games of a level, and report them by wave
+    Simulate(simulate::Args),
 }
 
 /// What the command line asks the window to show. The caller opens it, so that the commands need no window.
@@ -39,6 +43,7 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
         None => refuse_mistyped_command(&cli).and_then(|()| Ok(open_window(Window::Editor(cli.level))?)),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Simulate(args)) => simulate::run(&args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -2,7 +2,7 @@
 
 use super::{Fault, ron, ron::outline};
 use crate::level::{
-    Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Place, Plan, Preset, Problem, Route, Scale, Step,
+    Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Place, Plan, Preset, Problem, Route, Scale, Step, Targets,
     TileLooks, TileMap, Tower, Wave,
 };
 use serde::{Deserialize, Serialize};
@@ -75,6 +75,8 @@ pub(super) struct LevelFile {
     growth: Scale,
     #[serde(default)]
     waves: Vec<Wave>,
+    #[serde(default)]
+    targets: Targets,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +104,7 @@ impl From<&Level> for LevelFile {
             scale: level.scale,
             growth: level.growth,
             waves: level.waves.clone(),
+            targets: level.targets.clone(),
         }
     }
 }
@@ -132,6 +135,7 @@ pub fn read_level(text: &str) -> Result<Level, Fault> {
         scale: file.scale,
         growth: file.growth,
         waves: file.waves,
+        targets: file.targets,
     })
 }
 

@@ -15,6 +15,7 @@ mod problem;
 pub mod routes;
 pub mod schedule;
 mod stats;
+mod targets;
 mod tiles;
 
 pub use campaign::Campaign;
@@ -26,6 +27,7 @@ pub use plan::{Action, Plan, Step};
 pub use preset::{Ability, Child, Effect, Enemy, Layer, Preset, Targeting, Tower, Upgrade};
 pub use problem::{Place, Problem, Severity, did_you_mean};
 pub use stats::{Stat, StatMap, Stats};
+pub use targets::{LivesTarget, Targets, USUAL_BOT, WinRateTarget};
 pub use tiles::{Cell, Point, Tile, TileMap};
 
 /// The version of every file format that this build reads and writes.

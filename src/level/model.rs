@@ -1,6 +1,6 @@
 //! A level: its map, routes, economy and waves.
 
-use super::{Point, Preset, Tile, TileLooks, TileMap, limits};
+use super::{Point, Preset, Targets, Tile, TileLooks, TileMap, limits};
 use serde::{Deserialize, Serialize};
 
 /// A level with its roster at hand, whether that came from the level's own file or from a shared one.
@@ -21,6 +21,7 @@ pub struct Level {
     pub scale: Scale,
     pub growth: Scale,
     pub waves: Vec<Wave>,
+    pub targets: Targets,
 }
 
 impl Default for Level {
@@ -39,6 +40,7 @@ impl Default for Level {
             scale: Scale::default(),
             growth: Scale::default(),
             waves: Vec::new(),
+            targets: Targets::default(),
         }
     }
 }

@@ -9,6 +9,7 @@ mod disk;
 mod error;
 mod levels;
 pub mod links;
+pub mod personas;
 #[cfg(feature = "gui")]
 pub mod recovery;
 #[cfg(feature = "gui")]

@@ -29,6 +29,7 @@ static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
         defaults_of(level::Enemy::default()),
         defaults_of(level::Child { enemy: String::new(), count: 1 }),
         defaults_of(level::Ability::default()),
+        defaults_of(level::Targets::default()),
         defaults_of(level::Look::default()),
         defaults_of(level::TileLooks::default()),
         defaults_of(level::Step { tick: 0, action: level::Action::CallWave }),

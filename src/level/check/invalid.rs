@@ -28,6 +28,7 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
         let message = format!("with repeats there are {}, past the limit of {}", level.wave_count(), limits::WAVES);
         findings.add(Place::Level, "waves", message);
     }
+    level.targets.invalid().for_each(|(path, cause)| findings.add(Place::Level, path, cause));
     coordinates(level, findings);
     ids(level, findings);
     cycles(&level.preset, findings);

@@ -1,0 +1,102 @@
+//! A batch's tables.
+
+use super::words::{self, band, count, interval, number, percent};
+use super::{Block, Table};
+use crate::balance::summary::{Spread, Summary, WaveSummary};
+
+/// More skipped steps than this are counted, not listed.
+const LISTED_SKIPS: usize = 20;
+
+pub fn headline(summary: &Summary) -> String {
+    let [low, high] = summary.win_rate_ci.map(percent);
+    let (rate, games) = (percent(summary.win_rate), words::games(summary.runs));
+    format!("{} wins {rate} of {games} (95% interval {low} to {high})", summary.player)
+}
+
+pub fn by_wave(summary: &Summary) -> Vec<Block> {
+    let Summary { wins, losses, stalled, seeds, .. } = summary;
+    let mut blocks = vec![
+        Block::Heading(headline(summary)),
+        Block::Text(format!(
+            "{} won, {} lost, {} stalled. Seeds of the best, median and worst games: {}, {}, {}.",
+            count(*wins),
+            count(*losses),
+            count(*stalled),
+            seeds.best,
+            seeds.median,
+            seeds.worst
+        )),
+        Block::Table(wave_table(summary)),
+    ];
+    let reached = summary.reached_waves().len();
+    if reached < summary.waves.len() {
+        blocks.push(Block::Text(format!("No game reached wave {} of {}.", reached + 1, summary.waves.len())));
+    }
+    blocks.push(Block::Text(format!(
+        "At the end: lives {}, gold {}, kills {}, leaks {}, seconds {}.",
+        band(summary.lives),
+        band(summary.gold),
+        band(summary.kills),
+        band(summary.leaks),
+        band(summary.seconds)
+    )));
+    blocks.extend(plan_notes(summary).into_iter().map(Block::Text));
+    blocks
+}
+
+fn wave_table(summary: &Summary) -> Table {
+    let share = |runs: u64| percent(runs as f64 / summary.runs as f64);
+    let row = |wave: &WaveSummary| {
+        let mut cells = vec![wave.wave.to_string(), share(wave.cleared), number(wave.lives_lost)];
+        for spread in [wave.after.lives, wave.after.gold] {
+            cells.extend([number(spread.p50), format!("{} to {}", number(spread.p10), number(spread.p90))]);
+        }
+        cells.extend([wave.after.earned, wave.after.spent].map(|spread| number(spread.p50)));
+        cells
+    };
+    let columns = ["Wave", "Cleared", "Lives lost", "Lives", "10-90%", "Gold", "10-90%", "Earned", "Spent"];
+    Table::new(0, &columns, summary.reached_waves().iter().map(row))
+}
+
+pub fn plan_notes(summary: &Summary) -> Vec<String> {
+    let skips = summary.skipped_steps.iter().take(LISTED_SKIPS);
+    let mut notes: Vec<_> = skips
+        .map(|skip| format!("Step {} was skipped in {}: {}.", skip.step, words::games(skip.runs), skip.reason))
+        .collect();
+    if summary.skipped_steps.len() > LISTED_SKIPS {
+        notes.push(format!("{} more steps were skipped.", summary.skipped_steps.len() - LISTED_SKIPS));
+    }
+    if summary.steps_left > 0 {
+        notes.push(format!("Games ended with up to {} of the plan's steps still waiting.", summary.steps_left));
+    }
+    notes
+}
+
+/// One row a player.
+pub fn players(summaries: &[Summary]) -> Table {
+    let row = |summary: &Summary| {
+        let (player, rate) = (summary.player.clone(), interval(summary.win_estimate(), percent));
+        vec![player, count(summary.runs), rate, band(summary.lives), band(summary.gold), count(summary.stalled)]
+    };
+    let columns = ["Player", "Games", "Win rate (95%)", "Final lives (10-90%)", "Final gold (10-90%)", "Stalled"];
+    Table::new(1, &columns, summaries.iter().map(row))
+}
+
+/// One row for each player and wave, with plain numbers.
+pub fn sheet(summaries: &[Summary]) -> Table {
+    let figures = |s: Spread| [s.mean, s.min, s.p10, s.p50, s.p90, s.max];
+    let row = |summary: &Summary, wave: &WaveSummary| {
+        let counts = [summary.runs, wave.wave as u64, wave.row as u64, wave.reached, wave.cleared];
+        let spreads = [wave.after.lives, wave.after.gold, wave.after.earned, wave.after.spent];
+        let numbers = [wave.lives_lost].into_iter().chain(spreads.into_iter().flat_map(figures));
+        let numbers = numbers.chain([summary.win_rate]).chain(summary.win_rate_ci).map(|value| value.to_string());
+        [summary.player.clone()].into_iter().chain(counts.map(|value| value.to_string())).chain(numbers).collect()
+    };
+    let rows = summaries.iter().flat_map(|summary| summary.waves.iter().map(move |wave| row(summary, wave)));
+    let mut table = Table::new(1, &["player", "runs", "wave", "row", "reached", "cleared", "lives_lost"], rows);
+    for name in ["lives", "gold", "earned", "spent"] {
+        table.columns.extend(["mean", "min", "p10", "p50", "p90", "max"].map(|figure| format!("{name}_{figure}")));
+    }
+    table.columns.extend(["win_rate", "win_rate_low", "win_rate_high"].map(String::from));
+    table
+}

@@ -1,0 +1,60 @@
+//! Rows of text under column names.
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub columns: Vec<String>,
+    /// This many first columns hold names, and the rest figures.
+    pub name_columns: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(name_columns: usize, columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let columns = columns.iter().map(|&name| name.to_owned()).collect();
+        Self { columns, name_columns, rows: rows.into_iter().collect() }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
+        std::iter::once(&self.columns).chain(&self.rows)
+    }
+
+    pub fn to_text(&self) -> String {
+        let width = |column: usize| self.lines().map(|line| line[column].chars().count()).max().unwrap_or(0).min(200);
+        let widths: Vec<_> = (0..self.columns.len()).map(width).collect();
+        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if column < self.name_columns { format!("  {cell:<width$}") } else { format!("  {cell:>width$}") }
+        };
+        let line = |cells: &Vec<String>| cells.iter().zip(&widths).enumerate().map(pad).collect::<String>();
+        self.lines().map(|cells| line(cells).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn to_csv(&self) -> Vec<u8> {
+        // A spreadsheet would run a name that starts like a formula.
+        let as_text = |cell: &String| match cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+            true if cell.parse::<f64>().is_err() => format!("'{cell}"),
+            _ => cell.clone(),
+        };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for line in self.lines() {
+            writer.write_record(line.iter().map(as_text)).expect("every row has a cell for each column");
+        }
+        writer.into_inner().expect("writing to memory cannot fail")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_align_left_and_figures_right() {
+        let table = Table::new(1, &["bot", "wins"], [vec!["novice".into(), "7".into()]]);
+        assert_eq!(table.to_text(), "  bot     wins\n  novice     7");
+    }
+
+    #[test]
+    fn a_name_like_a_formula_stays_text_in_csv() {
+        let table = Table::new(1, &["bot", "change"], [vec!["=1,2".into(), "-0.5".into()]]);
+        assert_eq!(table.to_csv(), b"bot,change\n\"'=1,2\",-0.5\n");
+    }
+}

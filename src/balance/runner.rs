@@ -1,0 +1,126 @@
+//! Plays games on every core, up to the wave that counts as a win.
+
+use super::Halt;
+use crate::bots::{Contestant, Entrant, Progress};
+use crate::level::Level;
+use crate::sim::{Game, Outcome, PlanPlayer, Player, Rules, SkippedStep, Wake};
+use rayon::prelude::*;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A level and one contestant, ready to play any seed.
+pub struct Stage {
+    rules: Arc<Rules>,
+    contestant: Contestant,
+    entrant: Entrant,
+    waves: usize,
+}
+
+/// A game as far as analyses play it.
+pub struct Played {
+    pub game: Game,
+    /// `Won` also for an endless game that cleared the wave that counts as a win.
+    pub outcome: Outcome,
+    pub skipped: Vec<SkippedStep>,
+    /// The steps of a plan that were still waiting at the end.
+    pub steps_left: usize,
+}
+
+impl Played {
+    pub fn won(&self) -> bool {
+        self.outcome == Outcome::Won
+    }
+}
+
+/// Fails with the level's errors, one a line.
+pub fn compile(level: &Level) -> Result<Arc<Rules>, Halt> {
+    let lines = |problems: Vec<_>| problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    Rules::new(level).map_err(|problems: Vec<crate::level::Problem>| Halt::Refused(lines(problems)))
+}
+
+impl Stage {
+    pub fn new(level: &Level, contestant: &Contestant, progress: &Progress) -> Result<Self, Halt> {
+        let rules = compile(level)?;
+        let entrant = Entrant::new(&rules, contestant, progress).ok_or(Halt::Cancelled)?;
+        Ok(Self { waves: level.judged_waves() as usize, rules, contestant: contestant.clone(), entrant })
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn contestant(&self) -> &Contestant {
+        &self.contestant
+    }
+
+    /// How many waves are judged.
+    pub fn waves(&self) -> usize {
+        self.waves
+    }
+
+    pub fn play(&self, seed: u64, progress: &Progress) -> Result<Played, Halt> {
+        if let Contestant::Plan(plan) = &self.contestant {
+            let (mut game, mut player) = (Game::new(&self.rules, seed), PlanPlayer::new(plan.clone()));
+            let outcome = self.finish(&mut game, &mut player, progress, |_| u64::MAX)?;
+            let steps_left = plan.steps.len() - player.steps_done();
+            return Ok(Played { game, outcome, skipped: player.skipped().to_vec(), steps_left });
+        }
+        let (mut game, mut player) = self.entrant.start(seed);
+        let outcome = self.finish(&mut game, player.as_mut(), progress, |_| u64::MAX)?;
+        Ok(Played { game, outcome, skipped: Vec::new(), steps_left: 0 })
+    }
+
+    /// Plays on to the end. `watch` is called now and then and at the end, and names a tick at which to be called.
+    pub fn finish(
+        &self,
+        game: &mut Game,
+        player: &mut dyn Player,
+        progress: &Progress,
+        mut watch: impl FnMut(&mut Game) -> u64,
+    ) -> Result<Outcome, Halt> {
+        let endless = self.waves < self.rules.waves().len();
+        let mut waiting = None;
+        loop {
+            let next_look = watch(game);
+            if endless && game.waves().get(self.waves - 1).is_some_and(|wave| wave.cleared.is_some()) {
+                return Ok(Outcome::Won);
+            } else if let Some(outcome) = game.outcome() {
+                return Ok(outcome);
+            } else if progress.is_cancelled() {
+                return Err(Halt::Cancelled);
+            }
+            let wake = waiting.unwrap_or_else(|| player.act(game));
+            let on_wave = wake.on_wave || endless;
+            waiting = (!game.run(Wake { tick: wake.tick.min(next_look), on_wave, ..wake })).then_some(wake);
+        }
+    }
+}
+
+/// Feeds each run's number to one tally a thread, and merges those. The tallies must not depend on the order.
+pub fn fold<T: Send>(
+    runs: Range<u64>,
+    progress: &Progress,
+    empty: impl Fn() -> T + Sync,
+    add: impl Fn(&mut T, u64) -> Result<(), Halt> + Sync,
+    merge: impl Fn(&mut T, T) + Sync,
+) -> Result<T, Halt> {
+    let next = AtomicU64::new(runs.start);
+    let work = |_| {
+        let mut tally = empty();
+        loop {
+            let run = next.fetch_add(1, Relaxed);
+            if run >= runs.end {
+                return Ok(tally);
+            }
+            add(&mut tally, run)?;
+            progress.advance(1);
+        }
+    };
+    let workers = (rayon::current_num_threads() as u64).min(runs.end.saturating_sub(runs.start)) as usize;
+    let merged = (0..workers).into_par_iter().with_max_len(1).map(work).try_reduce_with(|mut tally, other| {
+        merge(&mut tally, other);
+        Ok(tally)
+    });
+    merged.unwrap_or_else(|| Ok(empty()))
+}
