@@ -1,7 +1,9 @@
 //! The command line. A command is one file with its `Args` and `run`, one variant of [`Command`] and one match arm.
 
 mod check;
+mod export;
 mod games;
+mod import;
 mod new;
 mod output;
 mod simulate;
@@ -26,6 +28,10 @@ enum Command {
     New(new::Args),
     /// List the errors and warnings in levels, presets, plans and campaigns
     Check(check::Args),
+    /// Make a level from another editor's map, or bring a spreadsheet's rows into a level
+    Import(import::Args),
+    /// Write a level for a game engine, Tiled or a spreadsheet
+    Export(export::Args),
     /// Play many games of a level, and report them by wave
     Simulate(simulate::Args),
 }
@@ -43,6 +49,8 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
         None => refuse_mistyped_command(&cli).and_then(|()| Ok(open_window(Window::Editor(cli.level))?)),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Import(args)) => import::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
         Some(Command::Simulate(args)) => simulate::run(&args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

@@ -5,6 +5,7 @@ use crate::level::{
     Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Place, Plan, Preset, Problem, Route, Scale, Step, Targets,
     TileLooks, TileMap, Tower, Wave,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(super) const NO_VERSION: &str = "the field `version` is missing; put `version: 1,` after the first bracket";
@@ -49,15 +50,16 @@ impl FileKind {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+// The JSON export has the same fields, with the preset always inline.
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Level", deny_unknown_fields)]
-pub(super) struct LevelFile {
+pub(super) struct LevelFile<P = PresetSource> {
     version: u32,
     #[serde(default)]
     name: String,
     #[serde(default)]
     notes: String,
-    preset: PresetSource,
+    preset: P,
     #[serde(default)]
     banned: Vec<String>,
     #[serde(default)]
@@ -80,21 +82,28 @@ pub(super) struct LevelFile {
 }
 
 #[derive(Serialize, Deserialize)]
-enum PresetSource {
+pub(super) enum PresetSource {
     File(String),
     Inline(PresetFile),
 }
 
 impl From<&Level> for LevelFile {
     fn from(level: &Level) -> Self {
+        let preset = match &level.preset_link {
+            Some(link) => PresetSource::File(link.clone()),
+            None => PresetSource::Inline((&level.preset).into()),
+        };
+        Self::with_preset(level, preset)
+    }
+}
+
+impl<P> LevelFile<P> {
+    pub(super) fn with_preset(level: &Level, preset: P) -> Self {
         Self {
             version: FORMAT_VERSION,
             name: level.name.clone(),
             notes: level.notes.clone(),
-            preset: match &level.preset_link {
-                Some(link) => PresetSource::File(link.clone()),
-                None => PresetSource::Inline((&level.preset).into()),
-            },
+            preset,
             banned: level.banned.clone(),
             economy: level.economy.clone(),
             tiles: level.tiles.rows(),
@@ -144,7 +153,7 @@ pub fn write_level(level: &Level) -> String {
     ron::write(&LevelFile::from(level))
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Preset", default, deny_unknown_fields)]
 pub(super) struct PresetFile {
     version: u32,

@@ -1,6 +1,7 @@
 //! A level: its map, routes, economy and waves.
 
 use super::{Point, Preset, Targets, Tile, TileLooks, TileMap, limits};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A level with its roster at hand, whether that came from the level's own file or from a shared one.
@@ -64,7 +65,7 @@ impl Level {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Economy {
     pub gold: u64,
@@ -92,14 +93,14 @@ impl Default for Economy {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum RouteMode {
     #[default]
     Waypoints,
     Pathfind,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Route {
     pub id: String,
@@ -107,7 +108,7 @@ pub struct Route {
     pub mode: RouteMode,
     #[serde(default)]
     pub points: Vec<Point>,
-    #[serde(default = "one")]
+    #[serde(default = "one::<f64>")]
     pub weight: f64,
 }
 
@@ -117,7 +118,7 @@ impl Default for Route {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Pacing {
     #[default]
     AfterClear,
@@ -125,7 +126,7 @@ pub enum Pacing {
 }
 
 /// Factors on a wave's enemies.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scale {
     pub hp: f64,
@@ -140,7 +141,7 @@ impl Default for Scale {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Wave {
     pub countdown: f64,
@@ -156,15 +157,15 @@ impl Default for Wave {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub enemy: String,
-    #[serde(default = "one")]
+    #[serde(default = "one::<u64>")]
     pub count: u64,
     #[serde(default)]
     pub fixed_count: bool,
-    #[serde(default = "one")]
+    #[serde(default = "one::<f64>")]
     pub interval: f64,
     #[serde(default)]
     pub delay: f64,

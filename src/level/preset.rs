@@ -1,6 +1,7 @@
 //! The roster that levels share: towers, enemies and abilities.
 
 use super::{Look, StatMap, limits, model::one};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -36,7 +37,7 @@ impl Preset {
 }
 
 /// Which enemy in range a tower shoots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Targeting {
     #[default]
     First,
@@ -51,7 +52,7 @@ impl Targeting {
     pub const ALL: [Self; 6] = [Self::First, Self::Last, Self::Nearest, Self::Strongest, Self::Weakest, Self::Oldest];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Layer {
     Ground,
     Air,
@@ -74,7 +75,7 @@ impl Effect {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tower {
     pub id: String,
@@ -141,7 +142,7 @@ impl Tower {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Upgrade {
     pub id: String,
@@ -174,7 +175,7 @@ impl Upgrade {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Enemy {
     pub id: String,
@@ -184,7 +185,7 @@ pub struct Enemy {
     pub speed: f64,
     #[serde(default)]
     pub bounty: u64,
-    #[serde(default = "one")]
+    #[serde(default = "one::<u64>")]
     pub lives: u64,
     #[serde(default)]
     pub armor: f64,
@@ -245,15 +246,15 @@ impl Enemy {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Child {
     pub enemy: String,
-    #[serde(default = "one")]
+    #[serde(default = "one::<u64>")]
     pub count: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ability {
     pub id: String,

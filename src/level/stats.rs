@@ -7,8 +7,8 @@ use std::ops::{Index, IndexMut};
 
 macro_rules! stats {
     ($($variant:ident $name:literal $unit:literal $bounds:ident $help:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Stat { $($variant),* }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, schemars::JsonSchema)]
+        pub enum Stat { $(#[schemars(rename = $name)] $variant),* }
 
         impl Stat {
             pub const COUNT: usize = [$($name),*].len();

@@ -1,12 +1,13 @@
 //! What a level is meant to be like to play.
 
 use super::{Level, did_you_mean};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The player that a target is about when it names none.
 pub const USUAL_BOT: &str = "average";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Targets {
     /// For an endless level: the wave, from 1, whose clearing counts as a win in analyses. 0 for the last.
@@ -17,7 +18,7 @@ pub struct Targets {
     pub needed: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WinRateTarget {
     pub bot: String,
@@ -32,7 +33,7 @@ impl Default for WinRateTarget {
 }
 
 /// A band for the mean of the lives left after a wave.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LivesTarget {
     #[serde(default = "usual_bot")]

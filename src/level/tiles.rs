@@ -1,10 +1,11 @@
 //! The grid and the two kinds of position on it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{fmt, sync::Arc};
 
 /// A tile's column and row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]
 pub struct Cell {
     pub x: i32,
@@ -45,7 +46,7 @@ impl fmt::Display for Cell {
 }
 
 /// A position in tiles. (0, 0) is the centre of the top-left tile, and y grows downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "(f64, f64)", into = "(f64, f64)")]
 pub struct Point {
     pub x: f64,

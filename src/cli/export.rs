@@ -1,0 +1,65 @@
+//! `towerlab export`
+
+use super::output::{Failure, Outcome, note, print, print_json};
+use crate::format::export::json;
+use crate::level::check;
+use crate::store::{self, transfer, transfer::ExportFormat};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The level to export; `--format schema` needs none
+    level: Option<PathBuf>,
+    #[arg(long, value_enum)]
+    format: Format,
+    /// The file to write, or for csv and tsv the folder
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For a game: every default filled in, with each route's path and the spawn schedule
+    Json,
+    /// For Tiled: the map and its routes, with a tileset image beside it
+    Tmx,
+    /// For a spreadsheet: towers, upgrades, enemies and waves
+    Csv,
+    /// The same tables, split by tabs
+    Tsv,
+    /// The JSON Schema of the json format
+    Schema,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let files = match args.format {
+        Format::Json => export(args, ExportFormat::Json)?,
+        Format::Tmx => export(args, ExportFormat::Tmx)?,
+        Format::Csv => export(args, ExportFormat::Csv)?,
+        Format::Tsv => export(args, ExportFormat::Tsv)?,
+        Format::Schema if args.level.as_ref().is_some_and(|level| store::same_file(level, &args.out)) => {
+            return Err("the schema would replace the level; write it to another file".into());
+        }
+        Format::Schema => store::write(&args.out, json::schema()).map(|()| vec![args.out.clone()])?,
+    };
+    let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+    if args.json {
+        print_json(&serde_json::json!({"version": 1, "files": names}))
+    } else {
+        // A message rather than a result, so that `--out /dev/stdout` gives the export alone.
+        note(format_args!("Wrote {}", names.join(", ")));
+        Ok(())
+    }
+}
+
+fn export(args: &Args, format: ExportFormat) -> Result<Vec<PathBuf>, Failure> {
+    let path = args.level.as_ref().ok_or_else(|| Failure::Usage("name the level to export".into()))?;
+    let level = store::load_level(path)?;
+    if let Some(problem) = check::errors(&level).first() {
+        note(format_args!("warning: the level cannot be played yet: {problem}"));
+    }
+    Ok(transfer::export(&level, Some(path), format, &args.out)?)
+}

@@ -1,0 +1,223 @@
+//! `towerlab import`
+
+use super::output::{Failure, Outcome, note, print, print_json};
+use crate::format::maps::{self, LayerUse, Meaning, Reading};
+use crate::format::tables::{self, Table};
+use crate::level::{Cell, Level, Tile, check};
+use crate::store::{self, FileError, OpenLevel, builtin, links, transfer};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A map (Tiled, LDtk or a text grid) or, with --table, a spreadsheet (CSV, TSV, xlsx or ods)
+    file: PathBuf,
+    /// The level to write
+    #[arg(long, value_name = "LEVEL")]
+    out: PathBuf,
+    /// The level to change; all that the file does not give is kept
+    #[arg(long, value_name = "LEVEL")]
+    into: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten, next_help_heading = "Maps")]
+    map: MapArgs,
+    #[command(flatten, next_help_heading = "Tables")]
+    sheet: TableArgs,
+}
+
+#[derive(clap::Args)]
+#[group(conflicts_with = "table")]
+struct MapArgs {
+    /// What tiles stand for, as in 0=road,1=grass. Kinds: grass, road, field, rock, slot, spawn, goal, ignore
+    #[arg(long, value_name = "TILE=KIND", value_parser = legend, allow_hyphen_values = true)]
+    legend: Vec<Legend>,
+    /// Take the ground or the routes from this layer alone, or with =KIND say what it holds
+    #[arg(long, value_name = "NAME[=KIND]")]
+    layer: Vec<String>,
+    /// Where enemies appear, in tiles from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = cell)]
+    spawn: Vec<Cell>,
+    /// Where enemies are bound
+    #[arg(long, value_name = "X,Y", value_parser = cell)]
+    goal: Vec<Cell>,
+    /// Swap each route's spawn and goal
+    #[arg(long)]
+    reverse: bool,
+    /// Which level of an LDtk project [default: the first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// A built-in preset to embed, or a preset file to link to
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "into")]
+    preset: Option<String>,
+}
+
+#[derive(clap::Args)]
+struct TableArgs {
+    /// What the spreadsheet holds: towers, upgrades, enemies or waves
+    #[arg(long, requires = "into")]
+    table: Option<Table>,
+    /// Which sheet of a workbook [default: the one that fits the table]
+    #[arg(long, value_name = "NAME", requires = "table")]
+    sheet: Option<String>,
+    /// Read a column as another field, as in Price=cost, or skip it with Price=ignore
+    #[arg(long, value_name = "HEADING=FIELD", value_parser = rename, requires = "table")]
+    column: Vec<(String, String)>,
+    /// Remove the rows that the spreadsheet does not list
+    #[arg(long, requires = "table")]
+    replace: bool,
+    /// Write changed rows to the level's shared preset, instead of embedding a copy
+    #[arg(long, requires = "table")]
+    write_preset: bool,
+}
+
+#[derive(Clone)]
+struct Legend(Vec<(String, Meaning)>);
+
+fn legend(text: &str) -> Result<Legend, String> {
+    let entry = |entry: &str| {
+        // The tile may itself be `=`.
+        let at =
+            entry.char_indices().skip(1).find(|&(_, symbol)| symbol == '=').ok_or("write it as in 0=road,1=grass")?.0;
+        Ok((entry[..at].trim().to_owned(), entry[at + 1..].parse()?))
+    };
+    entry(text).map(|only| vec![only]).or_else(|_: String| text.split(',').map(entry).collect()).map(Legend)
+}
+
+fn cell(text: &str) -> Result<Cell, &'static str> {
+    let parse = |(x, y): (&str, &str)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?));
+    text.trim_matches(['(', ')']).split_once(',').and_then(parse).ok_or("write a tile's column and row, as in 0,7")
+}
+
+fn rename(text: &str) -> Result<(String, String), &'static str> {
+    text.rsplit_once('=').map(|(from, to)| (from.into(), to.into())).ok_or("write it as in Price=cost")
+}
+
+pub fn run(args: &Args) -> Outcome {
+    if store::same_file(&args.file, &args.out) {
+        return Err(format!("{} is the file to import; write the level to another", args.out.display()).into());
+    }
+    let into = args.into.as_deref().map(store::open_level).transpose()?;
+    match (args.sheet.table, &into) {
+        (Some(table), Some(into)) => import_table(args, table, into),
+        _ => import_map(args, into.as_ref()),
+    }
+}
+
+impl MapArgs {
+    fn choices(&self) -> maps::Choices {
+        let layer = |text: &String| match text.rsplit_once('=').map(|(name, kind)| (name, kind.parse())) {
+            Some((name, Ok(meaning))) => (name.to_owned(), LayerUse::As(meaning)),
+            _ => (text.clone(), LayerUse::Only),
+        };
+        maps::Choices {
+            legend: self.legend.iter().flat_map(|legend| legend.0.clone()).collect(),
+            layers: self.layer.iter().map(layer).collect(),
+            reverse: self.reverse,
+            spawns: self.spawn.clone(),
+            goals: self.goal.clone(),
+        }
+    }
+}
+
+fn import_map(args: &Args, into: Option<&OpenLevel>) -> Outcome {
+    let reading = read_map(args).map_err(|error| {
+        match transfer::read_book(&args.file).ok().as_ref().and_then(tables::recognise) {
+            Some(table) => {
+                let advice = format!("this looks like a table, not a map; add --table {} --into LEVEL", table.name());
+                FileError::new(&args.file, advice)
+            }
+            None => error,
+        }
+    })?;
+    let mut guesses = reading.guesses.clone();
+    let level = match into {
+        Some(original) => {
+            let mut level = original.level.clone();
+            guesses.extend(reading.apply_to(&mut level));
+            store::save_derived(original, level.clone(), &args.out)?;
+            level
+        }
+        None => save_new_level(&reading, args.map.preset.as_deref(), &args.out)?,
+    };
+    warn_if_unplayable(&level);
+    let (width, height) = (level.tiles.width(), level.tiles.height());
+    let buildable = level.tiles.tiles().iter().filter(|tile| tile.is_buildable()).count();
+    if args.json {
+        let out = args.out.to_string_lossy();
+        let size = [width, height];
+        return print_json(&json!({
+            "version": 1, "file": out, "size": size, "buildable": buildable, "routes": level.routes, "guesses": guesses,
+        }));
+    }
+    print(format_args!("Wrote {}: {width} × {height} tiles, {buildable} of them buildable.", args.out.display()))?;
+    for route in &level.routes {
+        if let (Some(spawn), Some(goal)) = (route.points.first(), route.points.last()) {
+            print(format_args!("  Route {} runs from {spawn} to {goal}, as {:?}.", route.id, route.mode))?;
+        }
+    }
+    print("Guesses, which --legend, --layer, --spawn, --goal and --reverse override:")?;
+    guesses.iter().try_for_each(|guess| print(format_args!("  {guess}")))
+}
+
+fn read_map(args: &Args) -> Result<Reading, FileError> {
+    let drawing = transfer::read_map(&args.file, args.map.level.as_deref())?;
+    let reading = maps::interpret(&drawing, &args.map.choices()).map_err(|cause| FileError::new(&args.file, cause))?;
+    let Some(cause) = &reading.no_route else { return Ok(reading) };
+    let tiles: Vec<_> =
+        reading.legend.iter().take(8).map(|item| format!("{} ({} times)", item.name, item.count)).collect();
+    let (width, height, tiles) = (reading.tiles.width(), reading.tiles.height(), tiles.join(", "));
+    let advice = "give --spawn X,Y and --goal X,Y, or name the road's tiles with --legend TILE=road";
+    Err(FileError::new(&args.file, format!("{cause}; {advice}. The map is {width} × {height}, with the tiles {tiles}")))
+}
+
+fn save_new_level(reading: &Reading, preset: Option<&str>, out: &Path) -> Result<Level, Failure> {
+    let level = match preset.map(|name| (name, Path::new(name))) {
+        Some((_, file)) if store::same_file(file, out) => return Err("the level would replace its preset".into()),
+        Some((_, file)) if file.is_file() => {
+            Level { preset_link: Some(links::between(out, file)), ..reading.new_level(store::load_preset(file)?) }
+        }
+        Some((name, _)) => reading.new_level(builtin::preset(name)?),
+        None => reading.new_level(builtin::default_preset()),
+    };
+    store::save_level(&level, out)?;
+    Ok(level)
+}
+
+fn import_table(args: &Args, table: Table, original: &OpenLevel) -> Outcome {
+    let TableArgs { sheet, column, replace, write_preset, .. } = &args.sheet;
+    let choices =
+        tables::Choices { sheet: sheet.clone(), replace: *replace, columns: column.iter().cloned().collect() };
+    let book = transfer::read_book(&args.file)?;
+    let mut imported =
+        tables::import(&book, table, &original.level, &choices).map_err(|f| FileError::new(&args.file, f))?;
+    let mut base = original.clone();
+    if *write_preset {
+        base.level.preset = imported.level.preset.clone();
+    }
+    let is_linked = store::save_derived(&base, imported.level.clone(), &args.out)?;
+    if base.level.preset != original.level.preset {
+        store::save_linked_preset(&base.level, &original.source.path)?;
+    } else if original.level.preset_link.is_some() && !is_linked {
+        imported
+            .notes
+            .push("The level now has its own copy of the preset; --write-preset changes the shared one.".into());
+    }
+    imported.notes.iter().for_each(note);
+    warn_if_unplayable(&imported.level);
+    if args.json {
+        let tables::Imported { added, changed, removed, notes, .. } = &imported;
+        let out = args.out.to_string_lossy();
+        return print_json(&json!({
+            "version": 1, "file": out, "added": added, "changed": changed, "removed": removed, "notes": notes,
+        }));
+    }
+    print(format_args!("Wrote {}. {}", args.out.display(), imported.summary().join(" ")))
+}
+
+fn warn_if_unplayable(level: &Level) {
+    for problem in check::errors(level).iter().take(10) {
+        note(format_args!("warning: the level cannot be played yet: {problem}"));
+    }
+}

@@ -1,0 +1,163 @@
+//! Routes that the author drew: polylines, or points in order.
+
+use super::drawing::{Drawing, Figure, Object};
+use super::{Meaning, words};
+use crate::level::{Point, Route, RouteMode, limits};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// A marker this near to a route's end, in tiles, marks that end.
+const AT_THE_END: f64 = 1.6;
+
+type Objects<'a> = [(&'a Object, Option<Meaning>)];
+
+/// A route in one of our own exports, which is taken just as it stands.
+pub fn exported_mode(object: &Object) -> Option<RouteMode> {
+    match object.properties.get(&["mode"]).filter(|_| matches!(object.figure, Figure::Line(_)))? {
+        "Waypoints" => Some(RouteMode::Waypoints),
+        "Pathfind" => Some(RouteMode::Pathfind),
+        _ => None,
+    }
+}
+
+pub fn find(drawing: &Drawing, objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
+    let mut routes = lines(objects, guesses);
+    if routes.is_empty() {
+        routes = ordered_points(drawing, objects, true, guesses);
+    }
+    if routes.is_empty() {
+        let polygons =
+            objects.iter().filter(|o| matches!(o.0.figure, Figure::Polygon(_)) && o.1 == Some(Meaning::ROAD));
+        routes = polygons.map(|(object, _)| route(object, &object.name, object.points().to_vec())).collect();
+        guesses.extend(routes.first().map(|_| "Routes follow the corners of the polygons named as paths.".into()));
+    }
+    routes
+}
+
+/// The last resort, where nothing else shows a way: points whose names say nothing.
+pub fn find_in_unnamed_points(drawing: &Drawing, objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
+    ordered_points(drawing, objects, false, guesses)
+}
+
+fn route(source: &Object, id: &str, points: Vec<Point>) -> Route {
+    // Pixels seldom divide into tiles evenly, and a thousandth of a tile is finer than anyone draws.
+    let steps = if exported_mode(source).is_some() { 1e9 } else { 1e3 };
+    let round = |value: f64| (value * steps).round() / steps;
+    let weight = source.properties.get(&["weight"]).and_then(|text| text.parse().ok());
+    Route {
+        id: id.to_owned(),
+        mode: exported_mode(source).unwrap_or_default(),
+        points: points.into_iter().map(|point| Point::new(round(point.x), round(point.y))).collect(),
+        weight: weight.filter(|&weight| limits::Bounds::FACTOR.check(weight).is_ok()).unwrap_or(1.0),
+    }
+}
+
+fn markers<'a>(objects: &'a Objects, meaning: Meaning) -> impl Iterator<Item = &'a Object> {
+    let all = objects.iter().filter(move |o| o.1 == Some(meaning) && !matches!(o.0.figure, Figure::Line(_)));
+    all.map(|object| object.0).take(limits::ROUTES)
+}
+
+fn lines(objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
+    let is_line =
+        |o: &Object| matches!(&o.figure, Figure::Line(points) if points.len() > 1) || exported_mode(o).is_some();
+    let with =
+        |test: fn(Option<Meaning>) -> bool| objects.iter().filter(|o| is_line(o.0) && test(o.1)).collect::<Vec<_>>();
+    let named = with(|meaning| matches!(meaning, Some(Meaning::ROAD | Meaning::Spawn)));
+    let lines = if named.is_empty() { with(|meaning| matches!(meaning, None | Some(Meaning::Goal))) } else { named };
+    if let Some((first, _)) = lines.first() {
+        guesses.push(format!("Routes follow the lines in the layer `{}`, each from its first point.", first.layer));
+    }
+    let (spawns, goals): (Vec<_>, Vec<_>) =
+        (markers(objects, Meaning::Spawn).collect(), markers(objects, Meaning::Goal).collect());
+    let is_at = |markers: &[&Object], end: Option<&Point>| {
+        end.is_some_and(|&end| markers.iter().any(|marker| marker.centre().distance(end) <= AT_THE_END))
+    };
+    let mut routes = Vec::new();
+    for (object, _) in lines.into_iter().take(limits::ROUTES + 1) {
+        let mut points = object.points().to_vec();
+        let runs = |from, to| is_at(&spawns, from) || is_at(&goals, to);
+        if runs(points.last(), points.first()) && !runs(points.first(), points.last()) {
+            points.reverse();
+            guesses.push(format!(
+                "Turned route {} round, to agree with the spawn or goal marked at its end.",
+                routes.len() + 1
+            ));
+        }
+        routes.push(route(object, &object.name, points));
+    }
+    routes
+}
+
+fn number(object: &Object) -> Option<u64> {
+    let property = object.properties.get(&["order", "index", "number", "step", "sequence", "id"]);
+    [property.unwrap_or_default(), &object.name, &object.class]
+        .into_iter()
+        .find_map(words::numbered)
+        .map(|found| found.1)
+}
+
+/// Points with `named` are those called waypoints or the like; without, those that nothing explains.
+fn ordered_points(drawing: &Drawing, objects: &Objects, named: bool, guesses: &mut Vec<String>) -> Vec<Route> {
+    let is_waypoint = |&&(object, meaning): &&(&Object, Option<Meaning>)| match (meaning, &object.figure) {
+        (_, Figure::Line(_) | Figure::Polygon(_)) => false,
+        (Some(meaning), _) => meaning == Meaning::ROAD,
+        (None, figure) if !named => matches!(figure, Figure::Point(_)) || number(object).is_some(),
+        (None, _) => object.name.parse::<u64>().is_ok(),
+    };
+    let mut sets = BTreeMap::<_, Vec<&Object>>::new();
+    for &(object, _) in objects.iter().filter(is_waypoint) {
+        let stem = words::numbered(&object.name).map_or("", |(stem, _)| stem);
+        let set = object.properties.get(&["route", "path", "pathid", "lane"]).unwrap_or(stem);
+        let kind = if named { "" } else { words::numbered(&object.class).map_or(&*object.class, |(stem, _)| stem) };
+        sets.entry((object.layer.as_str(), set.to_lowercase(), kind)).or_default().push(object);
+    }
+    let mut routes = Vec::new();
+    for ((layer, set, _), members) in sets.into_iter().take(4 * limits::ROUTES) {
+        let (chains, order) = put_in_order(members, objects);
+        for chain in chains.into_iter().take(limits::ROUTES + 1) {
+            let points = with_ends(drawing, &chain, objects);
+            if points.len() > 1 && routes.len() <= limits::ROUTES {
+                guesses.push(format!("A route joins {} points in the layer `{layer}`, {order}.", points.len()));
+                let id = set.trim_matches(|symbol: char| !symbol.is_alphanumeric());
+                routes.push(route(chain[0], if id.is_empty() { layer } else { id }, points));
+            }
+        }
+    }
+    routes
+}
+
+fn put_in_order<'a>(mut members: Vec<&'a Object>, objects: &Objects<'a>) -> (Vec<Vec<&'a Object>>, &'static str) {
+    let next_id = |object: &'a Object| object.properties.get(&["next", "nextwaypoint", "nextpoint", "nextnode"]);
+    if members.iter().any(|&member| next_id(member).is_some()) {
+        let by_id: HashMap<_, _> = objects.iter().map(|&(object, _)| (object.id.as_str(), object)).collect();
+        let led_to: HashSet<_> = members.iter().filter_map(|&member| next_id(member)).collect();
+        let follow = |&first: &&'a Object| {
+            let mut seen = HashSet::new();
+            let chain = std::iter::successors(Some(first), |&object| by_id.get(next_id(object)?).copied());
+            chain.take_while(|object| seen.insert(&object.id)).collect::<Vec<_>>()
+        };
+        let firsts = members.iter().filter(|member| !led_to.contains(member.id.as_str())).take(limits::ROUTES + 1);
+        let chains: Vec<_> = firsts.map(follow).filter(|chain| chain.len() > 1).collect();
+        if !chains.is_empty() {
+            return (chains, "each leading to its `next`");
+        }
+    }
+    if members.iter().map(|member| number(member)).collect::<Option<HashSet<_>>>().is_some_and(|all| all.len() > 1) {
+        members.sort_by_cached_key(|member| number(member));
+        return (vec![members], "in the order of their numbers");
+    }
+    (vec![members], "in the file's order")
+}
+
+/// The waypoints, between the nearest spawn and goal. A route that ends at the map's edge needs none from another layer.
+fn with_ends(drawing: &Drawing, chain: &[&Object], objects: &Objects) -> Vec<Point> {
+    let end = |waypoint: &Object, meaning| {
+        let at = waypoint.centre();
+        let is_inland = at.x.min(at.y) > 0.5 && at.x < drawing.width as f64 - 1.5 && at.y < drawing.height as f64 - 1.5;
+        let near = markers(objects, meaning).filter(|marker| is_inland || marker.layer == waypoint.layer);
+        near.map(Object::centre).min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
+    };
+    let (spawn, goal) = (end(chain[0], Meaning::Spawn), end(chain[chain.len() - 1], Meaning::Goal));
+    let mut points: Vec<_> = spawn.into_iter().chain(chain.iter().map(|object| object.centre())).chain(goal).collect();
+    points.dedup();
+    points
+}

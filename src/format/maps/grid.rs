@@ -1,0 +1,159 @@
+//! Maps typed as text: one row a line, with tiles split by commas, spaces or nothing at all.
+
+use super::drawing::{Drawing, Properties, Swatch, TileLayer, short};
+use crate::format::Fault;
+use crate::level::{Tile, limits::MAP_SIDE};
+use std::collections::{HashMap, HashSet};
+
+/// Room for a header and a footer around the largest map.
+const MOST_LINES: usize = 2 * MAP_SIDE;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Split {
+    /// `blanks` tells whether an empty cell at a row's end is a tile, as in a sheet with only the road filled in.
+    At {
+        mark: char,
+        blanks: bool,
+    },
+    Spaces,
+    Symbols,
+}
+
+struct Row<'a> {
+    line: usize,
+    words: Vec<&'a str>,
+}
+
+impl Split {
+    fn of(lines: &[(usize, &str)]) -> Self {
+        let most = |test: &dyn Fn(&str) -> bool| 2 * lines.iter().filter(|line| test(line.1)).count() > lines.len();
+        let splits = |mark: char| {
+            // A mark that stands between long runs of symbols is itself a tile.
+            most(&|line| line.matches(mark).count() * 12 >= line.trim().len().max(1))
+        };
+        if let Some(mark) = [',', ';', '\t'].into_iter().find(|&mark| splits(mark)) {
+            let is_sparse = most(&|line| line.trim_end_matches([mark, ' ']).split(mark).any(str::is_empty));
+            return Self::At { mark, blanks: is_sparse };
+        }
+        let (width, rows) = usual_width(&Self::Spaces.rows(lines));
+        if width > 1 && 2 * rows > lines.len() { Self::Spaces } else { Self::Symbols }
+    }
+
+    fn rows<'a>(self, lines: &[(usize, &'a str)]) -> Vec<Row<'a>> {
+        let rows = lines.iter().map(|&(line, text)| Row { line, words: self.words(text) });
+        rows.filter(|row| !row.words.is_empty()).collect()
+    }
+
+    fn words(self, line: &str) -> Vec<&str> {
+        // Rows are often pasted from source code, with their brackets and quotes.
+        fn bare(word: &str) -> &str {
+            word.trim_matches(|symbol: char| symbol.is_whitespace() || "[]{}\"'".contains(symbol))
+        }
+        let mut words: Vec<_> = match self {
+            Self::At { mark, .. } => line.split(mark).map(bare).take(MAP_SIDE + 2).collect(),
+            Self::Spaces => line.split_whitespace().map(bare).filter(|w| !w.is_empty()).take(MAP_SIDE + 1).collect(),
+            Self::Symbols => line.split_inclusive(|_| true).take(MAP_SIDE + 1).collect(),
+        };
+        while !matches!(self, Self::At { blanks: true, .. }) && words.pop_if(|word| word.is_empty()).is_some() {}
+        words
+    }
+}
+
+/// The width of the most tiles, and the number of rows that have it.
+fn usual_width(rows: &[Row]) -> (usize, usize) {
+    let mut counts = HashMap::new();
+    rows.iter().for_each(|row| *counts.entry(row.words.len()).or_insert(0) += 1);
+    counts.into_iter().max_by_key(|&(width, count)| (count, width)).unwrap_or_default()
+}
+
+/// A row of symbols in quotes, as a level file or a program has it.
+fn unquoted(line: &str) -> &str {
+    let inner = line.trim().trim_end_matches(',').strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inner.filter(|inner| !inner.contains('"')).unwrap_or(line)
+}
+
+pub fn read(text: &str) -> Result<Drawing, Fault> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace("],[", "\n").replace("], [", "\n");
+    let lines = (1..).zip(text.lines().map(unquoted)).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines: Vec<_> = lines.take(MOST_LINES + 1).collect();
+    if lines.len() > MOST_LINES {
+        return Err(format!("the map has more rows than the limit of {MAP_SIDE}").into());
+    }
+    let split = Split::of(&lines);
+    // Spaces are tiles only where some stand inside the rows.
+    if split == Split::Symbols && 4 * lines.iter().filter(|line| line.1.trim().contains(' ')).count() <= lines.len() {
+        lines.iter_mut().for_each(|line| line.1 = line.1.trim());
+    }
+    let rows = split.rows(&lines);
+    let (grid, skipped) = without_header(&rows)?;
+    let width = grid.first().map_or(0, |row| row.words.len());
+    if width > MAP_SIDE {
+        return Err(format!("the map has more columns than the limit of {MAP_SIDE}").into());
+    }
+    let mut drawing = Drawing::new(width, grid.len())?;
+    if let Some(first) = skipped.first() {
+        drawing.notes.push(format!("Skipped {} lines around the grid, the first being line {first}.", skipped.len()));
+    }
+    add_layer(&mut drawing, &grid)?;
+    Ok(drawing)
+}
+
+/// The rows of the grid, and the numbers of the other lines. A row of tiles of another length is a mistake.
+fn without_header<'a>(rows: &'a [Row<'a>]) -> Result<(Vec<&'a Row<'a>>, Vec<usize>), Fault> {
+    let (width, _) = usual_width(rows);
+    let (mut grid, mut others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.words.len() == width);
+    let below: HashSet<_> = grid.iter().skip(1).flat_map(|row| &row.words).collect();
+    let is_title = |row: &Row| {
+        let foreign: HashSet<_> = row.words.iter().filter(|word| !below.contains(word)).collect();
+        let is_text = |word: &&&str| word.chars().count() > 3 && row.words.last() == Some(&"");
+        (foreign.len() > 3 && 2 * foreign.len() > width) || foreign.iter().any(is_text)
+    };
+    if grid.len() > 2 && is_title(grid[0]) {
+        others.insert(0, grid.remove(0));
+    }
+    let (first, last) = (grid.first().map_or(0, |row| row.line), grid.last().map_or(0, |row| row.line));
+    let is_ragged = |row: &&&Row| {
+        let known = row.words.iter().filter(|word| below.contains(word)).count();
+        let is_comment = row.words[0].starts_with(['#', '/']) && known < row.words.len();
+        let is_inside = (first..last).contains(&row.line) && !is_comment;
+        row.words.len() != width && (is_inside || (2 * known > width && known + 2 >= row.words.len()))
+    };
+    match others.iter().find(is_ragged) {
+        Some(row) => {
+            Err(Fault::on_line(row.line, format!("this row has {} tiles, but others have {width}", row.words.len())))
+        }
+        None => Ok((grid, others.iter().map(|row| row.line).collect())),
+    }
+}
+
+fn add_layer(drawing: &mut Drawing, grid: &[&Row]) -> Result<(), Fault> {
+    let words =
+        || grid.iter().flat_map(|row| &row.words).map(|word| if word.trim().is_empty() { "blank" } else { word });
+    let mut counts = HashMap::<&str, (u32, usize)>::new();
+    for word in words() {
+        let number = counts.len() as u32;
+        counts.entry(word).or_insert((number, 0)).1 += 1;
+    }
+    let is_our_own = counts.contains_key("=") || counts.contains_key("+");
+    let mut cells = Vec::with_capacity(drawing.width * drawing.height);
+    for word in words() {
+        let (number, count) = counts[word];
+        let label = || label(word, count, is_our_own);
+        cells.push(drawing.swatch(0, number, || Swatch { key: short(word), label: label(), ..Swatch::default() })?);
+    }
+    drawing.layers.push(TileLayer { name: "grid".into(), properties: Properties::default(), cells });
+    Ok(())
+}
+
+/// What a symbol is known to stand for. `S` is a spawn where it is rare, and may be sand where it is not.
+fn label(word: &str, count: usize, is_our_own: bool) -> String {
+    let own = word.parse().ok().and_then(Tile::from_symbol).filter(|_| is_our_own);
+    match (own, word) {
+        (Some(tile), _) => tile.name().into(),
+        (_, "S" | "s") if count <= 4 => "spawn".into(),
+        (_, "E" | "e" | "G" | "g" | "F" | "f") if count <= 4 => "goal".into(),
+        (_, "B" | "b" | "X" | "x") if count == 1 => "goal".into(),
+        _ if word.chars().count() > 2 && word != "blank" => short(word),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,203 @@
+//! The parts of a Tiled file that matter here, named as in its JSON.
+
+use crate::format::maps::drawing::{Properties, Swatch, short};
+use crate::level::Point;
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+use std::{collections::BTreeMap, fmt};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Map {
+    pub orientation: String,
+    pub width: usize,
+    pub height: usize,
+    pub tilewidth: f64,
+    pub tileheight: f64,
+    pub infinite: bool,
+    pub properties: PropertyList,
+    pub tilesets: Vec<Tileset>,
+    pub layers: Vec<Layer>,
+}
+
+/// A tile layer, an object layer or a group.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Layer {
+    #[serde(skip)]
+    pub line: Option<usize>,
+    pub name: String,
+    pub class: String,
+    pub offsetx: f64,
+    pub offsety: f64,
+    pub width: Option<usize>,
+    pub height: Option<usize>,
+    pub properties: PropertyList,
+    pub compression: String,
+    pub data: Option<Data>,
+    pub chunks: Vec<Chunk>,
+    pub objects: Vec<Object>,
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Deserialize)]
+pub struct Chunk {
+    pub x: i32,
+    pub y: i32,
+    pub width: usize,
+    pub height: usize,
+    pub data: Data,
+}
+
+pub enum Data {
+    Numbers(Vec<u32>),
+    Csv(String),
+    Base64(String),
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> de::Visitor<'de> for Either {
+            type Value = Data;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("tile numbers or base64")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+                Ok(Data::Base64(text.into()))
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, numbers: A) -> Result<Data, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(numbers)).map(Data::Numbers)
+            }
+        }
+
+        deserializer.deserialize_any(Either)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Object {
+    pub id: u64,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Tiled 1.9's word for `type`.
+    pub class: String,
+    pub x: f64,
+    pub y: f64,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub rotation: f64,
+    pub gid: Option<u32>,
+    pub template: Option<String>,
+    pub point: bool,
+    pub ellipse: bool,
+    pub text: Option<de::IgnoredAny>,
+    pub polyline: Option<Vec<Vertex>>,
+    pub polygon: Option<Vec<Vertex>>,
+    pub properties: PropertyList,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Vertex {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Deserialize)]
+pub struct Template {
+    pub object: Object,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Tileset {
+    pub firstgid: u32,
+    pub source: Option<String>,
+    pub objectalignment: String,
+    pub tiles: TileList,
+    /// Before Tiled 1.2.
+    pub tileproperties: BTreeMap<u32, PropertyList>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Tile {
+    pub id: u32,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub class: String,
+    pub properties: PropertyList,
+}
+
+impl Tileset {
+    pub fn anchor(&self) -> Point {
+        let name = self.objectalignment.as_str();
+        let along = |low, high| {
+            if name.contains(low) {
+                0.0
+            } else if name.contains(high) {
+                1.0
+            } else {
+                0.5
+            }
+        };
+        match name {
+            "" | "unspecified" => Point::new(0.0, 1.0),
+            _ => Point::new(along("left", "right"), along("top", "bottom")),
+        }
+    }
+
+    /// The tiles that have a class or properties, by their number in this set.
+    pub fn swatches(&self) -> BTreeMap<u32, Swatch> {
+        let mut swatches = BTreeMap::<u32, Swatch>::new();
+        for tile in &self.tiles.0 {
+            let label = short(if tile.kind.is_empty() { &tile.class } else { &tile.kind });
+            swatches.insert(tile.id, Swatch { key: String::new(), label, properties: tile.properties.0.clone() });
+        }
+        for (&id, properties) in &self.tileproperties {
+            swatches.entry(id).or_default().properties.inherit(&properties.0);
+        }
+        swatches
+    }
+}
+
+/// A list of tiles, or before Tiled 1.2 a map by their numbers.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct TileList(pub Vec<Tile>);
+
+impl TryFrom<Value> for TileList {
+    type Error = serde_json::Error;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        if value.is_array() {
+            return serde_json::from_value(value).map(Self);
+        }
+        let by_id: BTreeMap<u32, Tile> = serde_json::from_value(value)?;
+        Ok(Self(by_id.into_iter().map(|(id, tile)| Tile { id, ..tile }).collect()))
+    }
+}
+
+/// A list of names and values, or before Tiled 1.2 a map of them.
+#[derive(Default, Deserialize)]
+#[serde(from = "Value")]
+pub struct PropertyList(pub Properties);
+
+impl From<Value> for PropertyList {
+    fn from(value: Value) -> Self {
+        let mut properties = Properties::default();
+        for entry in value.as_array().into_iter().flatten() {
+            properties.add_json(entry["name"].as_str().unwrap_or_default(), &entry["value"]);
+        }
+        for (name, value) in value.as_object().into_iter().flatten() {
+            properties.add_json(name, value);
+        }
+        Self(properties)
+    }
+}

@@ -1,0 +1,47 @@
+//! Towers, upgrades, enemies and waves as spreadsheet tables.
+
+mod columns;
+mod header;
+mod import;
+mod number;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod text;
+mod waves;
+mod workbook;
+mod write;
+
+pub use import::{Choices, Imported, import, recognise};
+pub use sheet::Book;
+pub use text::guard;
+pub use write::write;
+
+use crate::level::did_you_mean;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Table {
+    Towers,
+    Upgrades,
+    Enemies,
+    Waves,
+}
+
+impl Table {
+    pub const ALL: [Self; 4] = [Self::Towers, Self::Upgrades, Self::Enemies, Self::Waves];
+
+    pub fn name(self) -> &'static str {
+        ["towers", "upgrades", "enemies", "waves"][self as usize]
+    }
+}
+
+impl FromStr for Table {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let names = Self::ALL.map(Self::name);
+        let unknown = || format!("the tables are {}{}", names.join(", "), did_you_mean(name, names));
+        Self::ALL.into_iter().find(|table| table.name() == name).ok_or_else(unknown)
+    }
+}

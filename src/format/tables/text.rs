@@ -1,0 +1,48 @@
+//! Text in a cell: kept from running as a formula, and split into lists.
+
+use std::borrow::Cow;
+
+fn needs_guard(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@', '\'']) || text.trim() != text
+}
+
+/// Puts an apostrophe before what a spreadsheet would run as a formula, or what a reader would trim.
+pub fn guard(text: &str) -> Cow<'_, str> {
+    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Undoes [`guard`], and trims other text.
+pub fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell.trim())
+}
+
+const SEPARATORS: [char; 4] = [',', ';', '|', '\n'];
+
+/// `a, b`, with quotes around an item that would not come back whole.
+pub fn join<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    let quoted = |item: S| match item.as_ref() {
+        plain if !plain.is_empty() && plain.trim() == plain && !plain.contains(SEPARATORS) && !plain.contains('"') => {
+            plain.into()
+        }
+        odd => format!("\"{}\"", odd.replace('"', "\"\"")),
+    };
+    items.into_iter().map(quoted).collect::<Vec<String>>().join(", ")
+}
+
+pub fn split(list: &str) -> Vec<String> {
+    let mut in_quotes = false;
+    let separates = |symbol| {
+        in_quotes ^= symbol == '"';
+        !in_quotes && SEPARATORS.contains(&symbol)
+    };
+    let unquoted = |item: &str| match item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inner) => inner.replace("\"\"", "\""),
+        None => item.to_owned(),
+    };
+    list.split(separates).map(str::trim).filter(|item| !item.is_empty()).map(unquoted).collect()
+}
+
+/// Lower-case letters and digits only, so that `Fire Rate` is `fire_rate`.
+pub fn squeezed(name: &str) -> String {
+    name.chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

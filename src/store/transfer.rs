@@ -1,0 +1,99 @@
+//! Other programs' files: maps and tables read, and exports written.
+
+use super::{FileError, links, read, same_file, write};
+use crate::format::export::{json, tmx};
+use crate::format::maps::{self, Drawing};
+use crate::format::tables::{self, Book, Table};
+use crate::level::{Level, limits};
+use std::path::{Path, PathBuf};
+
+/// Reads a map with the tilesets, templates and levels that it names. `level` picks one of an LDtk project's.
+pub fn read_map(path: &Path, level: Option<&str>) -> Result<Drawing, FileError> {
+    // A map can name one large file many times over.
+    let mut room = 2 * limits::FILE_BYTES as usize;
+    let mut neighbours = |link: &str| {
+        let file = Some(links::target(path, &link.replace('\\', "/"))).filter(|file| room > 0 && file.is_file())?;
+        let bytes = read(&file).map(|source| source.bytes.to_vec()).ok();
+        room = room.saturating_sub(bytes.as_ref().map_or(room, Vec::len));
+        bytes
+    };
+    let drawing =
+        maps::read(&read(path)?.bytes, level, &mut neighbours).map_err(|fault| FileError::new(path, fault))?;
+    Ok(drawing.named_by_default(&path.file_stem().unwrap_or_default().to_string_lossy()))
+}
+
+pub fn read_book(path: &Path) -> Result<Book, FileError> {
+    Book::read(&read(path)?.bytes).map_err(|fault| FileError::new(path, fault))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    Json,
+    /// With its tileset's image beside it.
+    Tmx,
+    /// A folder with a file for each table.
+    Csv,
+    Tsv,
+}
+
+impl ExportFormat {
+    pub const ALL: [Self; 4] = [Self::Json, Self::Tmx, Self::Csv, Self::Tsv];
+
+    /// Also the extension of its files.
+    pub fn name(self) -> &'static str {
+        ["json", "tmx", "csv", "tsv"][self as usize]
+    }
+}
+
+/// Writes nothing unless every file could be made, and never over the level's own files. Returns the files written.
+pub fn export(
+    level: &Level,
+    level_path: Option<&Path>,
+    format: ExportFormat,
+    out: &Path,
+) -> Result<Vec<PathBuf>, FileError> {
+    let files =
+        render(level, level_path, format, out).map_err(|cause| FileError::new(out, format!("not written: {cause}")))?;
+    let preset_path = level_path.zip(level.preset_link.as_ref()).map(|(path, link)| links::target(path, link));
+    for (path, _) in &files {
+        if level_path.into_iter().chain(preset_path.as_deref()).any(|input| same_file(input, path)) {
+            return Err(FileError::new(path, "the level is read from this file; export to another"));
+        } else if path.is_dir() {
+            return Err(FileError::new(path, "this is a folder; give the name of a file"));
+        }
+    }
+    files.into_iter().map(|(path, bytes)| write(&path, bytes).map(|()| path)).collect()
+}
+
+fn render(
+    level: &Level,
+    level_path: Option<&Path>,
+    format: ExportFormat,
+    out: &Path,
+) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
+    match format {
+        ExportFormat::Json => {
+            let mut level = level.clone();
+            level_path.into_iter().for_each(|from| links::relocate(&mut level, from, out));
+            Ok(vec![(out.to_owned(), json::write(&level)?.into())])
+        }
+        ExportFormat::Tmx => {
+            let image = format!("{}-tiles.png", out.file_stem().unwrap_or_default().to_string_lossy());
+            Ok(vec![
+                (out.to_owned(), tmx::write(level, &image).into()),
+                (out.with_file_name(image), tmx::tileset(level)?),
+            ])
+        }
+        ExportFormat::Csv | ExportFormat::Tsv if out.is_file() => {
+            Err("the tables go in a folder, and this is a file".into())
+        }
+        ExportFormat::Csv | ExportFormat::Tsv => {
+            let delimiter = if format == ExportFormat::Csv { b',' } else { b'\t' };
+            let file = |table: Table| {
+                let text = tables::write(level, table, delimiter)?;
+                Ok((out.join(table.name()).with_extension(format.name()), text.into()))
+            };
+            Table::ALL.into_iter().map(file).collect()
+        }
+    }
+}
