@@ -23,7 +23,7 @@ mod shots;
 mod strikes;
 mod targeting;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod towers;
 mod view;
 mod waves;
