@@ -72,6 +72,11 @@ impl Document {
         Ok(outcome)
     }
 
+    /// As [`Self::edit`], for a change that cannot fail by itself.
+    pub fn apply<T>(&mut self, label: &str, change: impl FnOnce(&mut Level) -> T) -> Result<T, String> {
+        self.edit(label, |level| Ok(change(level)))
+    }
+
     /// From now until [`Self::end_gesture`], edits in a row that have one label are one step.
     pub fn begin_gesture(&mut self) {
         if matches!(self.gesture, Gesture::None) {

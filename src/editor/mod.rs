@@ -1,9 +1,15 @@
 //! The level being edited: its history, its files, and the edits that the window offers. Nothing here draws.
 
+pub mod derived;
 mod document;
+pub mod generator;
 mod history;
+pub mod ids;
+pub mod map;
 mod saving;
 pub mod starter;
+pub mod table;
+pub mod upgrades;
 
 pub use document::Document;
 pub use history::Direction;

@@ -215,10 +215,7 @@ impl Document {
     }
 
     fn become_level(&mut self, label: &str, new: Level) -> Result<(), String> {
-        self.edit(label, |level| {
-            *level = new;
-            Ok(())
-        })
+        self.apply(label, |level| *level = new)
     }
 
     /// Switches to the shared preset in this file.

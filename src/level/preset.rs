@@ -28,6 +28,14 @@ impl Preset {
         self.abilities.iter().position(|ability| ability.id == id)
     }
 
+    /// Every type of damage that a tower, upgrade or ability deals.
+    pub fn damage_types(&self) -> std::collections::BTreeSet<String> {
+        let towers = self.towers.iter().map(|tower| or_id(&tower.damage_type, &tower.id));
+        let upgrades = self.towers.iter().flat_map(|tower| &tower.upgrades).map(|upgrade| &*upgrade.damage_type);
+        let all = towers.chain(upgrades).chain(self.abilities.iter().map(Ability::effective_damage_type));
+        all.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    }
+
     /// Every id that a level may ban.
     pub fn bannable_ids(&self) -> Vec<String> {
         let upgrades = self.towers.iter().flat_map(|t| t.upgrades.iter().map(|u| format!("{}.{}", t.id, u.id)));

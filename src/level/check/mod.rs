@@ -2,6 +2,7 @@
 
 mod invalid;
 mod unplayable;
+mod warnings;
 
 pub use invalid::check_id;
 
@@ -24,7 +25,11 @@ pub fn errors(level: &Level) -> Vec<Problem> {
 
 /// Errors, then warnings.
 pub fn all(level: &Level) -> Vec<Problem> {
-    errors(level)
+    let mut problems = errors(level);
+    if problems.iter().all(|problem| problem.severity != Severity::Invalid) {
+        problems.extend(Findings::collect(level, Severity::Warning, warnings::find));
+    }
+    problems
 }
 
 struct Findings {

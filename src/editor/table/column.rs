@@ -1,0 +1,271 @@
+//! One column: what it holds, and how its cells are read and written.
+
+use crate::level::fields::HasNumbers;
+use crate::level::{Ability, Enemy, Group, Level, Place, Tower, Upgrade, Wave, did_you_mean, limits::Bounds};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// The column does not apply to this row.
+    Blank,
+    Number(f64),
+    Flag(bool),
+    Text(String),
+}
+
+impl Value {
+    /// In full, as it is typed and copied.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Blank => String::new(),
+            Self::Number(number) if number.is_infinite() => "never".into(),
+            Self::Number(number) => number.to_string(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Number(Bounds),
+    Flag,
+    Text,
+    Choice(Vec<String>),
+    /// Follows from other cells.
+    Derived,
+}
+
+type Getter = Box<dyn Fn(&Level, Place) -> Value>;
+type Setter = Box<dyn Fn(&mut Level, Place, Value) -> Result<(), String>>;
+
+pub struct Column {
+    /// Unique in its table.
+    pub key: String,
+    pub title: String,
+    pub unit: &'static str,
+    pub help: String,
+    /// The heading that it comes under in the inspector.
+    pub section: &'static str,
+    pub kind: Kind,
+    /// For an optional column, the value of a row that does not use it.
+    pub usual: Option<Value>,
+    /// What Delete sets a cell to.
+    pub cleared: Value,
+    /// What empty text stands for.
+    pub placeholder: &'static str,
+    get: Getter,
+    set: Option<Setter>,
+}
+
+/// `fire_rate` becomes `Fire rate`.
+pub fn title_of(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A kind of row that a [`Place`] can name.
+pub trait Row: Sized + 'static {
+    fn at(level: &Level, place: Place) -> Option<&Self>;
+    fn at_mut(level: &mut Level, place: Place) -> Option<&mut Self>;
+}
+
+macro_rules! rows {
+    ($($row:ty: $pattern:pat => $($list:ident).+ [$index:ident] $($inner:ident [$inner_index:ident])?;)*) => {$(
+        impl Row for $row {
+            fn at(level: &Level, place: Place) -> Option<&Self> {
+                let $pattern = place else { return None };
+                level.$($list).+.get($index) $(.and_then(|row| row.$inner.get($inner_index)))?
+            }
+
+            fn at_mut(level: &mut Level, place: Place) -> Option<&mut Self> {
+                let $pattern = place else { return None };
+                level.$($list).+.get_mut($index) $(.and_then(|row| row.$inner.get_mut($inner_index)))?
+            }
+        }
+    )*};
+}
+
+rows! {
+    Tower: Place::Tower(tower) => preset.towers[tower];
+    Upgrade: Place::Upgrade { tower, upgrade } => preset.towers[tower] upgrades[upgrade];
+    Ability: Place::Ability(ability) => preset.abilities[ability];
+    Enemy: Place::Enemy(enemy) => preset.enemies[enemy];
+    Wave: (Place::Wave(wave) | Place::Group { wave, group: 0 }) => waves[wave];
+    Group: Place::Group { wave, group } => waves[wave] groups[group];
+}
+
+impl Column {
+    pub fn derived(
+        title: &str,
+        unit: &'static str,
+        help: &str,
+        get: impl Fn(&Level, Place) -> Value + 'static,
+    ) -> Self {
+        Self {
+            key: format!("{title} {unit}"),
+            title: title.to_owned(),
+            unit,
+            help: help.to_owned(),
+            section: "",
+            kind: Kind::Derived,
+            usual: None,
+            cleared: Value::Blank,
+            placeholder: "",
+            get: Box::new(get),
+            set: None,
+        }
+    }
+
+    /// A column whose writing reaches beyond its own row.
+    pub fn new(
+        name: &str,
+        kind: Kind,
+        help: &str,
+        get: impl Fn(&Level, Place) -> Value + 'static,
+        set: impl Fn(&mut Level, Place, Value) -> Result<(), String> + 'static,
+    ) -> Self {
+        let cleared = match &kind {
+            Kind::Number(bounds) => Value::Number(bounds.clamp(0.0)),
+            Kind::Flag => Value::Flag(false),
+            Kind::Choice(options) if !options.contains(&String::new()) => Value::Blank,
+            _ => Value::Text(String::new()),
+        };
+        Self {
+            key: name.to_owned(),
+            kind,
+            cleared,
+            set: Some(Box::new(set)),
+            ..Self::derived(&title_of(name), "", help, get)
+        }
+    }
+
+    fn of<R: Row>(
+        name: &str,
+        kind: Kind,
+        help: &str,
+        get: impl Fn(&R) -> Value + 'static,
+        set: impl Fn(&mut R, Value) + 'static,
+    ) -> Self {
+        let set = move |level: &mut Level, place, value| {
+            R::at_mut(level, place).into_iter().zip([value]).for_each(|(row, value)| set(row, value));
+            Ok(())
+        };
+        Self::new(name, kind, help, move |level, place| R::at(level, place).map_or(Value::Blank, &get), set)
+    }
+
+    pub fn number<R: Row>(
+        (name, unit, bounds, help): (&str, &'static str, Bounds, &str),
+        get: impl Fn(&R) -> f64 + 'static,
+        set: impl Fn(&mut R, f64) + 'static,
+    ) -> Self {
+        let set = move |row: &mut R, value: Value| value.number().into_iter().for_each(|number| set(row, number));
+        Self { unit, ..Self::of(name, Kind::Number(bounds), help, move |row| Value::Number(get(row)), set) }
+    }
+
+    /// A column for each number that a kind of row declares. Those named in `optional` are unused at their default.
+    pub fn numbers<R: Row + HasNumbers + Default>(optional: &[&str]) -> impl Iterator<Item = Self> {
+        R::NUMBERS.iter().map(|field| {
+            let column = Self::number((field.name, field.unit, field.bounds, field.help), field.get, field.set);
+            let cleared = Value::Number((field.get)(&R::default()));
+            Self { usual: optional.contains(&field.name).then(|| cleared.clone()), cleared, ..column }
+        })
+    }
+
+    pub fn flag<R: Row>(
+        name: &str,
+        help: &str,
+        get: impl Fn(&R) -> bool + 'static,
+        set: impl Fn(&mut R, bool) + 'static,
+    ) -> Self {
+        let set = move |row: &mut R, value| set(row, value == Value::Flag(true));
+        Self::of(name, Kind::Flag, help, move |row| Value::Flag(get(row)), set)
+    }
+
+    /// `kind` is text or a choice.
+    pub fn text<R: Row>(
+        name: &str,
+        kind: Kind,
+        help: &str,
+        get: impl Fn(&R) -> String + 'static,
+        set: impl Fn(&mut R, String) + 'static,
+    ) -> Self {
+        Self::of(name, kind, help, move |row| Value::Text(get(row)), move |row, value| set(row, value.text()))
+    }
+
+    /// Keeps the column out of the way while every row holds `usual`.
+    pub fn optional(self, usual: Value) -> Self {
+        Self { cleared: usual.clone(), usual: Some(usual), ..self }
+    }
+
+    /// As [`Self::optional`], for 0, false or empty text.
+    pub fn optional_when_clear(self) -> Self {
+        Self { usual: Some(self.cleared.clone()), ..self }
+    }
+
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    pub fn under(self, section: &'static str) -> Self {
+        Self { section, ..self }
+    }
+
+    pub fn or_else(self, placeholder: &'static str) -> Self {
+        Self { placeholder, ..self }
+    }
+
+    pub fn get(&self, level: &Level, row: Place) -> Value {
+        (self.get)(level, row)
+    }
+
+    pub fn is_used(&self, level: &Level, row: Place) -> bool {
+        let value = self.get(level, row);
+        value != Value::Blank && self.usual.as_ref() != Some(&value)
+    }
+
+    /// Refuses a value that the column cannot hold. Derived and blank cells stay as they are.
+    pub fn set(&self, level: &mut Level, row: Place, value: Value) -> Result<(), String> {
+        let present = self.get(level, row);
+        let Some(set) =
+            self.set.as_ref().filter(|_| ![&Value::Blank, &value].contains(&&present) && value != Value::Blank)
+        else {
+            return Ok(());
+        };
+        if let (Kind::Number(bounds), Value::Number(number)) = (&self.kind, &value) {
+            bounds.check(*number).map_err(|cause| format!("{} {cause}", self.title))?;
+        }
+        set(level, row, value)
+    }
+
+    /// What typed or pasted text means in this column.
+    pub fn parse(&self, text: &str) -> Result<Value, String> {
+        let (trimmed, lower) = (text.trim(), text.trim().to_lowercase());
+        match &self.kind {
+            Kind::Derived => Ok(Value::Blank),
+            _ if trimmed.is_empty() => Ok(self.cleared.clone()),
+            Kind::Text => Ok(Value::Text(trimmed.to_owned())),
+            Kind::Number(_) => super::cells::parse_number(trimmed).map(Value::Number),
+            Kind::Flag => match lower.as_str() {
+                "true" | "yes" | "y" | "x" | "1" => Ok(Value::Flag(true)),
+                "false" | "no" | "n" | "0" => Ok(Value::Flag(false)),
+                _ => Err(format!("{} is true or false, not `{trimmed}`", self.title)),
+            },
+            Kind::Choice(options) => {
+                let begun: Vec<_> = options.iter().filter(|option| option.to_lowercase().starts_with(&lower)).collect();
+                let whole =
+                    begun.iter().find(|it| **it == trimmed).or(begun.iter().find(|it| it.to_lowercase() == lower));
+                match whole.or(begun.first().filter(|_| begun.len() == 1)) {
+                    Some(&option) => Ok(Value::Text(option.clone())),
+                    None if lower == self.placeholder => Ok(self.cleared.clone()),
+                    None => {
+                        Err(format!("`{trimmed}` is no choice for {}{}", self.title, did_you_mean(trimmed, options)))
+                    }
+                }
+            }
+        }
+    }
+}
