@@ -7,7 +7,7 @@ mod runner;
 pub mod stats;
 pub mod summary;
 
-pub use runner::{Played, Stage};
+pub use runner::{Played, Stage, compile};
 
 /// Why an analysis gave no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -1,8 +1,12 @@
 //! Whoever plays a batch, made ready for one level.
 
 use super::Progress;
-use crate::level::{Persona, Plan};
-use crate::sim::{Game, Idle, PlanPlayer, Player, Rules};
+use super::bot::Bot;
+use super::search::Repertoire;
+use super::survey::Survey;
+use super::temper::Temper;
+use crate::level::{Habit, Persona, Plan};
+use crate::sim::{Dice, Game, Idle, PlanPlayer, Player, Rules, Stream};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,20 +27,44 @@ impl Contestant {
 /// A contestant with all that it works out once for a level. Any number of threads can play its games.
 pub struct Entrant {
     rules: Arc<Rules>,
-    contestant: Contestant,
+    method: Method,
+}
+
+enum Method {
+    Idle,
+    Plan(Arc<Plan>),
+    Bot { persona: Persona, survey: Arc<Survey>, repertoire: Option<Repertoire> },
 }
 
 impl Entrant {
     /// Takes about a millisecond, or seconds for a persona that studies. `None` if cancelled.
     pub fn new(rules: &Arc<Rules>, contestant: &Contestant, progress: &Progress) -> Option<Self> {
-        (!progress.is_cancelled()).then(|| Self { rules: rules.clone(), contestant: contestant.clone() })
+        let method = match contestant {
+            Contestant::Plan(plan) => Method::Plan(plan.clone()),
+            Contestant::Bot(persona) if !Habit::ALL.iter().any(|&habit| persona.may(habit)) => Method::Idle,
+            Contestant::Bot(persona) => {
+                let survey = Arc::new(Survey::new(rules));
+                let repertoire =
+                    if persona.study > 0 { Some(Repertoire::study(&survey, persona, progress)?) } else { None };
+                Method::Bot { persona: persona.clone(), survey, repertoire }
+            }
+        };
+        (!progress.is_cancelled()).then(|| Self { rules: rules.clone(), method })
     }
 
     /// A new game, and its player. Both follow from the seed alone.
     pub fn start(&self, seed: u64) -> (Game, Box<dyn Player + Send>) {
-        let player: Box<dyn Player + Send> = match &self.contestant {
-            Contestant::Bot(_) => Box::new(Idle),
-            Contestant::Plan(plan) => Box::new(PlanPlayer::new(plan.clone())),
+        let player: Box<dyn Player + Send> = match &self.method {
+            Method::Idle => Box::new(Idle),
+            Method::Plan(plan) => Box::new(PlanPlayer::new(plan.clone())),
+            Method::Bot { persona, survey, repertoire } => {
+                let mut dice = Dice::new(seed, Stream::Player);
+                let temper = Temper::draw(persona, &survey.level().preset, &mut dice);
+                match repertoire {
+                    Some(repertoire) => Box::new(repertoire.player(survey, temper, dice)),
+                    None => Box::new(Bot::new(survey, temper, dice)),
+                }
+            }
         };
         (Game::new(&self.rules, seed), player)
     }

@@ -83,7 +83,7 @@ impl Setup {
 }
 
 fn show_bar(progress: &Progress, finished: mpsc::Receiver<()>) {
-    let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} games, {elapsed}");
+    let style = ProgressStyle::with_template("{bar:40} {percent}%, {elapsed}");
     let bar = ProgressBar::new(0).with_style(style.expect("the template is valid"));
     while finished.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
         let (done, total) = progress.counts();

@@ -7,6 +7,7 @@ mod import;
 mod new;
 mod output;
 mod simulate;
+mod solve;
 
 use clap::{Parser, Subcommand};
 use output::{Failure, Outcome};
@@ -34,6 +35,8 @@ enum Command {
     Export(export::Args),
     /// Play many games of a level, and report them by wave
     Simulate(simulate::Args),
+    /// Search for a plan that wins a level
+    Solve(solve::Args),
 }
 
 /// What the command line asks the window to show. The caller opens it, so that the commands need no window.
@@ -52,6 +55,7 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
         Some(Command::Import(args)) => import::run(&args),
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Simulate(args)) => simulate::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

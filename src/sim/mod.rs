@@ -34,6 +34,7 @@ pub use dice::{Dice, Stream};
 pub use events::{Event, Source, TowerId};
 pub use game::{Game, Outcome, Tally, Wake};
 pub use maze::{CUT_OFF, Grid};
+pub use path::{Path, to_length, to_tiles};
 pub use player::{Idle, PlanPlayer, Player, SkippedStep};
 pub use rules::Rules;
 pub use view::{EnemyView, ShotView, TowerView};

@@ -140,6 +140,10 @@ impl Game {
         self.tower_index(cell).map(|index| self.tower_view(index))
     }
 
+    pub fn is_taken(&self, cell: Cell) -> bool {
+        self.tower_index(cell).is_some()
+    }
+
     fn tower_view(&self, index: usize) -> TowerView<'_> {
         let tower = &self.towers[index];
         TowerView {
@@ -175,6 +179,15 @@ impl Game {
         let routes = 0..self.rules.routes.len();
         let ways = routes.filter_map(|route| Some((route, self.route_path(route, &fields)?.corners())));
         ways.filter(|(route, way)| *way != self.ground_way(*route)).map(|(_, way)| way).collect()
+    }
+
+    pub fn hp_factor(&self) -> f64 {
+        self.hp_factor
+    }
+
+    /// The actions taken so far.
+    pub fn commands(&self) -> impl Iterator<Item = super::Command> {
+        self.history.iter().map(|entry| entry.1)
     }
 
     /// The actions taken so far, as a plan that replays them.

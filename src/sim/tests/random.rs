@@ -206,10 +206,8 @@ impl Maker {
 
     fn enemy(&mut self, index: usize) -> Enemy {
         let mut factors = |keys: &[&str]| {
-            let named = keys
-                .iter()
-                .filter_map(|key| self.dice.chance(0.2).then(|| (key.to_string(), self.number(0.0, 2.0, 0.5))));
-            named.collect()
+            let named: Vec<_> = keys.iter().filter(|_| self.dice.chance(0.2)).collect();
+            named.into_iter().map(|key| (key.to_string(), self.number(0.0, 2.0, 0.5))).collect()
         };
         let (takes, takes_effects) = (factors(&["fire", "ice", "t0", "a0"]), factors(&["slow", "burn", "shred"]));
         let child = (index > 0 && self.dice.chance(0.4)).then(|| self.dice.below(index));

@@ -1,0 +1,182 @@
+//! A bot's estimate of how much of each stream its towers can kill.
+
+use super::gear::{Catalogue, Gear};
+use super::outlook::{MOST_STREAMS, Stream};
+use super::sites::{Cover, Track};
+use crate::level::{Cell, Stat};
+
+/// A number for each stream.
+pub type ByStream = [f64; MOST_STREAMS];
+
+/// What other towers do for one. Effects do not stack, so each is the best that any one of them gives.
+#[derive(Clone, Copy, Debug, Default)]
+struct Aid {
+    boosts: [f64; 2],
+    slow: ByStream,
+    shred: ByStream,
+}
+
+#[derive(Clone, Debug)]
+pub struct Post {
+    pub cell: Cell,
+    pub gear: usize,
+    /// By stream.
+    covers: [Cover; MOST_STREAMS],
+    aid: Aid,
+    /// The share of its burn that no other tower's already covers.
+    own_burn: f64,
+    /// The share of each stream's demand that it deals.
+    pub dealt: ByStream,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Defence {
+    pub catalogue: Catalogue,
+    pub streams: Vec<Stream>,
+    pub posts: Vec<Post>,
+    /// The posts whose gear supports or burns.
+    helpers: Vec<usize>,
+    /// How many times over the towers can kill each stream.
+    pub strength: ByStream,
+}
+
+impl Defence {
+    pub fn reset(&mut self, streams: Vec<Stream>) {
+        self.catalogue.forget_matchups();
+        (self.streams, self.strength) = (streams, ByStream::default());
+        self.posts.clear();
+        self.helpers.clear();
+    }
+
+    /// How good it would be to have these strengths. The weakest streams count for the most.
+    pub fn merit(&self, strength: &ByStream) -> f64 {
+        // Later waves will also meet what is bought between now and then.
+        let worry =
+            |(stream, strength): (&Stream, &f64)| stream.weight / (strength + 0.3 + 0.15 * stream.waves_ahead as f64);
+        -self.streams.iter().zip(strength).map(worry).sum::<f64>()
+    }
+
+    /// The least strength against the streams up to this many waves ahead.
+    pub fn margin(&self, waves_ahead: usize) -> f64 {
+        let near = self.streams.iter().zip(self.strength).filter(|(stream, _)| stream.waves_ahead <= waves_ahead);
+        near.fold(f64::INFINITY, |least, (_, strength)| least.min(strength))
+    }
+
+    /// A tower as it would stand here, in the place of any that does. Its gear has been studied.
+    pub fn post(&self, tracks: &[Track], cell: Cell, gear: usize) -> Post {
+        let own = &self.catalogue[gear];
+        let mut post = Post {
+            cell,
+            gear,
+            covers: Default::default(),
+            aid: Aid::default(),
+            own_burn: 1.0,
+            dealt: ByStream::default(),
+        };
+        for (index, stream) in self.streams.iter().enumerate() {
+            post.covers[index] = match self.streams[..index].iter().position(|earlier| earlier.track == stream.track) {
+                Some(earlier) => post.covers[earlier],
+                None => tracks[stream.track].cover(cell.centre(), own.loadout.stats[Stat::Range]),
+            };
+        }
+        let mut aid = Aid::default();
+        for helper in self.helpers.iter().map(|&index| &self.posts[index]).filter(|helper| helper.cell != cell) {
+            self.add_aid(&mut aid, &post, helper);
+            if own.loadout.stats[Stat::Burn] > 0.0 && self.catalogue[helper.gear].loadout.stats[Stat::Burn] > 0.0 {
+                post.own_burn *= 1.0 - 0.5 * overlap(post.covers[0], helper.covers[0].parts);
+            }
+        }
+        if own.supports {
+            self.add_aid(&mut aid, &post, &post);
+        }
+        post.aid = aid;
+        post.dealt = self.dealt(&post, &aid);
+        post
+    }
+
+    /// False if the helper adds nothing.
+    fn add_aid(&self, aid: &mut Aid, post: &Post, helper: &Post) -> bool {
+        let Gear { loadout, matchups, supports: true, .. } = &self.catalogue[helper.gear] else { return false };
+        let mut added = false;
+        let mut raise = |value: &mut f64, to: f64| {
+            if to > *value {
+                (*value, added) = (to, true);
+            }
+        };
+        let (distance, range) = (helper.cell.centre().distance_squared(post.cell.centre()), loadout.stats[Stat::Range]);
+        if distance > 0.0 && distance <= range * range {
+            raise(&mut aid.boosts[0], loadout.stats[Stat::BoostDamage]);
+            raise(&mut aid.boosts[1], loadout.stats[Stat::BoostRate]);
+        }
+        for (index, matchup) in matchups.iter().enumerate().filter(|(_, matchup)| matchup.slow + matchup.shred > 0.0) {
+            // An effect lasts a little way past the helper's range.
+            let parts = helper.covers[index].parts;
+            if (parts | parts >> 3) & post.covers[index].parts != 0 {
+                let share = overlap(post.covers[index], parts | parts >> 3);
+                raise(&mut aid.slow[index], share * matchup.slow / (1.0 - matchup.slow));
+                raise(&mut aid.shred[index], share * matchup.shred);
+            }
+        }
+        added
+    }
+
+    fn dealt(&self, post: &Post, aid: &Aid) -> ByStream {
+        let (mut dealt, boost) = (ByStream::default(), (1.0 + aid.boosts[0]) * (1.0 + aid.boosts[1]));
+        for (index, (stream, matchup)) in self.streams.iter().zip(&self.catalogue[post.gear].matchups).enumerate() {
+            let dps =
+                (matchup.dps + matchup.dps_per_shred * aid.shred[index]) * boost + matchup.burn_dps * post.own_burn;
+            let passing = post.covers[index].tiles / stream.speed * (1.0 + aid.slow[index]);
+            // Once those in front have died upstream, a tower has less of the stream's length to work on.
+            let busy = passing + 0.75 * (stream.count - 1.0) * stream.interval.min(passing);
+            dealt[index] = dps * busy / stream.demand;
+        }
+        dealt
+    }
+
+    /// The strengths with this post added, or put in the place of the one of index `replaced`.
+    pub fn strength_with(&self, post: &Post, replaced: Option<usize>) -> ByStream {
+        let mut strength = self.strength;
+        exchange(&mut strength, replaced.map_or(&[0.0; MOST_STREAMS], |index| &self.posts[index].dealt), &post.dealt);
+        if self.catalogue[post.gear].supports {
+            for other in self.posts.iter().filter(|other| other.cell != post.cell) {
+                let mut aid = other.aid;
+                if self.add_aid(&mut aid, other, post) {
+                    exchange(&mut strength, &other.dealt, &self.dealt(other, &aid));
+                }
+            }
+        }
+        strength
+    }
+
+    pub fn place(&mut self, post: Post, replaced: Option<usize>) {
+        self.strength = self.strength_with(&post, replaced);
+        let gear = &self.catalogue[post.gear];
+        if gear.supports {
+            for index in (0..self.posts.len()).filter(|&index| Some(index) != replaced) {
+                let mut aid = self.posts[index].aid;
+                if self.add_aid(&mut aid, &self.posts[index], &post) {
+                    (self.posts[index].dealt, self.posts[index].aid) = (self.dealt(&self.posts[index], &aid), aid);
+                }
+            }
+        }
+        let index = replaced.unwrap_or(self.posts.len());
+        if (gear.supports || gear.loadout.stats[Stat::Burn] > 0.0) && !self.helpers.contains(&index) {
+            self.helpers.push(index);
+        }
+        match replaced {
+            Some(index) => self.posts[index] = post,
+            None => self.posts.push(post),
+        }
+    }
+}
+
+fn exchange(totals: &mut ByStream, old: &ByStream, new: &ByStream) {
+    for index in 0..MOST_STREAMS {
+        totals[index] += new[index] - old[index];
+    }
+}
+
+/// The share of a cover that lies in these parts of its track.
+fn overlap(cover: Cover, parts: u128) -> f64 {
+    f64::from((cover.parts & parts).count_ones()) / f64::from(cover.parts.count_ones().max(1))
+}

@@ -1,0 +1,310 @@
+//! One line of the search: an order, changed step by step.
+
+use super::mutate;
+use super::order::{Follower, Habits, Item, Order};
+use crate::bots::bot::Bot;
+use crate::bots::survey::Survey;
+use crate::bots::temper::Temper;
+use crate::level::{Habit, Persona};
+use crate::sim::{Dice, Game, Outcome, Player, Stream, Wake};
+use std::sync::Arc;
+
+/// Trials are played with lives to spare, so that a near miss can be told from a rout.
+const SPARE_LIVES: u64 = 1 << 50;
+/// Items past the last that a game got to are kept, up to this many, for when gold is freed.
+const SPARE_ITEMS: usize = 4;
+const MOST_SNAPSHOTS: usize = 32;
+
+pub fn knob(name: &'static str, default: f64) -> f64 {
+    thread_local!(static K: std::cell::RefCell<Vec<(&'static str, f64)>> = Default::default());
+    K.with_borrow_mut(|k| match k.iter().find(|e| e.0 == name) {
+        Some(e) => e.1,
+        None => {
+            let v = std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default);
+            k.push((name, v));
+            v
+        }
+    })
+}
+
+/// What every line of one search shares.
+pub struct Arena<'a> {
+    pub survey: Arc<Survey>,
+    /// Its `never` binds the search.
+    pub persona: Persona,
+    pub seed: u64,
+    /// The factor on hp past which a win is made no harder.
+    pub ceiling: f64,
+    /// Whether a win at the ceiling is then made cheaper.
+    pub thrifty: bool,
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// How an order did.
+#[derive(Clone)]
+struct Trial {
+    order: Arc<Order>,
+    /// In the level's lives: 1 is about the edge of defeat.
+    loss: f64,
+    won: bool,
+    spent: u64,
+    items_reached: usize,
+    skipped: Vec<usize>,
+    /// The game as each wave was cleared, and the follower before it acted on that.
+    snapshots: Vec<Arc<(Game, Follower)>>,
+}
+
+#[derive(Clone)]
+pub struct Win {
+    pub order: Arc<Order>,
+    pub hp_factor: f64,
+    pub spent: u64,
+}
+
+#[derive(Clone)]
+pub struct Chain {
+    pub dice: Dice,
+    hp_factor: f64,
+    current: Trial,
+    /// The order that has leaked the least at this factor.
+    nearest: Trial,
+    /// From the first to the best.
+    pub wins: Vec<Win>,
+    pub games: u64,
+    /// A count of shots, enemies and paths, which stands for time without a clock.
+    pub work: u64,
+    /// That of the whole of its last game.
+    pub last_work: u64,
+}
+
+impl Chain {
+    /// Begins from the game of a bot of random temper.
+    pub fn new(arena: &Arena, number: u64, hp_factor: f64) -> Self {
+        let mut dice = Dice::new(number, Stream::Search);
+        let alarm_seconds = if arena.persona.may(Habit::UseAbilities) { 6.0 + 10.0 * dice.fraction() } else { 0.0 };
+        let order = Arc::new(Order { items: Vec::new(), habits: Habits { alarm_seconds, called: 0 } });
+        let blank = Trial {
+            order,
+            loss: f64::INFINITY,
+            won: false,
+            spent: 0,
+            items_reached: 0,
+            skipped: Vec::new(),
+            snapshots: Vec::new(),
+        };
+        let mut chain = Self {
+            dice,
+            hp_factor,
+            current: blank.clone(),
+            nearest: blank,
+            wins: Vec::new(),
+            games: 0,
+            work: 0,
+            last_work: 0,
+        };
+        let order = chain.improvise(arena, None);
+        chain.restart(arena, Arc::new(order));
+        chain.raise_the_bar(arena);
+        chain
+    }
+
+    /// About the highest factor on hp that it has beaten, by which chains are ranked.
+    pub fn standing(&self, arena: &Arena) -> f64 {
+        match self.wins.last() {
+            Some(win) if win.hp_factor >= arena.ceiling => arena.ceiling + 1.0 / (2.0 + win.spent as f64),
+            win => {
+                let near = self.hp_factor / (1.0 + 0.1 * self.nearest.loss.sqrt());
+                win.map_or(near, |win| near.max(win.hp_factor) + 0.01 / (1.0 + self.nearest.loss))
+            }
+        }
+    }
+
+    pub fn is_finished(&self, arena: &Arena) -> bool {
+        !arena.thrifty && self.wins.last().is_some_and(|win| win.hp_factor >= arena.ceiling)
+    }
+
+    pub fn nearest_order(&self) -> &Arc<Order> {
+        &self.nearest.order
+    }
+
+    /// Anneals for some games, cooling as it goes.
+    pub fn run(&mut self, arena: &Arena, games: u64, heat: f64) {
+        for game in 0..games {
+            if self.is_finished(arena) || (arena.should_stop)() {
+                return;
+            }
+            let order = if self.dice.chance(knob("IMPRO", 0.01)) {
+                let snapshot = self.dice.pick(&self.current.snapshots).cloned();
+                self.improvise(arena, snapshot)
+            } else {
+                mutate::propose(arena, &self.current.order, &mut self.dice)
+            };
+            let cooled = heat * (1.0 - 0.9 * game as f64 / games as f64);
+            let slack = cooled * (self.current.loss + 0.3) * (1.0 / (self.dice.fraction() + 0.05).sqrt() - 0.95);
+            if let Some(trial) = self.play(arena, Arc::new(order), self.current.loss + slack) {
+                self.current = trial.tidied();
+                if self.current.loss < self.nearest.loss {
+                    self.nearest = self.current.clone();
+                }
+                self.raise_the_bar(arena);
+            }
+        }
+        if self.nearest.loss < self.current.loss {
+            self.current = self.nearest.clone();
+        }
+    }
+
+    fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
+        self.current.snapshots.clear();
+        let unfinished = Trial { order: order.clone(), loss: f64::INFINITY, won: false, ..self.current.clone() };
+        self.current = self.play(arena, order, f64::INFINITY).map_or(unfinished, Trial::tidied);
+        self.nearest = self.current.clone();
+    }
+
+    /// Records a win, and makes the enemies tougher until the order no longer wins.
+    fn raise_the_bar(&mut self, arena: &Arena) {
+        while self.current.won {
+            let win = Win { order: self.current.order.clone(), hp_factor: self.hp_factor, spent: self.current.spent };
+            if self.wins.last().is_none_or(|best| win.hp_factor > best.hp_factor || win.spent < best.spent) {
+                self.wins.push(win);
+            }
+            if self.hp_factor >= arena.ceiling {
+                return;
+            }
+            let rise = if self.current.loss == 0.0 { 1.12 } else { knob("RISE", 1.03) };
+            self.hp_factor = (self.hp_factor * rise).min(arena.ceiling);
+            self.restart(arena, self.current.order.clone());
+        }
+    }
+
+    /// For an order that is being routed: easier enemies give the search a slope to climb.
+    pub fn lower_the_bar(&mut self, arena: &Arena) {
+        for _ in 0..20 {
+            if !self.wins.is_empty() || self.nearest.loss < knob("ROUT", 3.0) || (arena.should_stop)() {
+                return;
+            }
+            self.hp_factor *= 0.9;
+            self.restart(arena, self.nearest.order.clone());
+            self.raise_the_bar(arena);
+        }
+    }
+
+    fn new_game(&self, arena: &Arena) -> Game {
+        let mut game = Game::new(&arena.survey.rules, arena.seed);
+        game.set_hp_factor(self.hp_factor);
+        game.set_lives(SPARE_LIVES);
+        game
+    }
+
+    fn count(&mut self, game: &Game, work_before: u64) {
+        self.games += 1;
+        self.last_work = work(game);
+        self.work += work(game).saturating_sub(work_before) + 100;
+    }
+
+    /// The order of a game that a bot takes over from a snapshot, or plays from the start.
+    fn improvise(&mut self, arena: &Arena, snapshot: Option<Arc<(Game, Follower)>>) -> Order {
+        let mut game = snapshot.as_ref().map_or_else(|| self.new_game(arena), |snapshot| snapshot.0.clone());
+        let dice = &mut self.dice;
+        let persona = Persona {
+            noise: 0.25 * dice.fraction(),
+            variety: 0.3 + 0.7 * dice.fraction(),
+            reaction: 0.0,
+            foresight: 1 + dice.below(5) as u32,
+            patience: 0.2 + 0.8 * dice.fraction(),
+            upgrading: 0.7 + 1.3 * dice.fraction(),
+            never: [&arena.persona.never[..], &[Habit::CallEarly]].concat(),
+            ..arena.persona.clone()
+        };
+        let mut temper = Temper::draw(&persona, &arena.survey.level().preset, dice);
+        temper.traits.mazing = arena.persona.mazing;
+        temper.maze_effort = if snapshot.is_some() { 0.5 } else { knob("EFFORT", 2.0) };
+        let (work_before, done_before) = (work(&game), game.commands().count());
+        let mut bot = Bot::new(&arena.survey, temper, Dice::new(dice.bits(), Stream::Player));
+        arena.survey.play_out(&mut game, &mut bot, |game| is_routed(game) || (arena.should_stop)());
+        self.count(&game, work_before);
+        self.work += bot.work;
+        let mut items = snapshot.map_or(Vec::new(), |snapshot| self.current.order.items[..snapshot.1.next].to_vec());
+        items.extend(game.commands().skip(done_before).filter_map(Item::of));
+        Order { items, habits: self.current.order.habits }
+    }
+
+    /// `None` as soon as the loss is sure to pass `bearable`.
+    fn play(&mut self, arena: &Arena, order: Arc<Order>, bearable: f64) -> Option<Trial> {
+        let old = &self.current.order;
+        let same = if order.habits == old.habits {
+            order.items.iter().zip(&old.items).take_while(|(a, b)| a == b).count()
+        } else {
+            0
+        };
+        let mut snapshots: Vec<_> =
+            self.current.snapshots.iter().take_while(|snapshot| snapshot.1.next < same).cloned().collect();
+        let (mut game, mut follower) = match snapshots.last() {
+            Some(snapshot) => (snapshot.0.clone(), snapshot.1.resumed(order.clone())),
+            None => (self.new_game(arena), Follower::new(order.clone())),
+        };
+        let (work_before, spacing) = (work(&game), arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS));
+        let (mut cleared, lives) = (game.waves_cleared(), arena.survey.level().economy.lives);
+        let is_saving = arena.thrifty && self.wins.last().is_some_and(|win| win.hp_factor >= arena.ceiling);
+        let loss = |game: &Game| {
+            let lost = SPARE_LIVES - game.lives();
+            match self.wins.last().filter(|_| is_saving) {
+                Some(_) if lost >= lives => f64::INFINITY,
+                Some(best) => {
+                    3.0 * game.tally().spent as f64 / (best.spent + 1) as f64 + 0.2 * lost as f64 / lives as f64
+                }
+                None => (knob("FLAT", 0.4) * lost as f64 + game.tally().leaked_health) / lives as f64,
+            }
+        };
+        while !arena.survey.is_decided(&game) && loss(&game) <= bearable && !is_routed(&game) && !(arena.should_stop)()
+        {
+            if game.waves_cleared() >= cleared + spacing {
+                cleared = game.waves_cleared();
+                snapshots.push(Arc::new((game.clone(), follower.clone())));
+            }
+            let wake = follower.act(&mut game);
+            game.run(Wake { on_wave: true, on_leak: true, ..wake });
+        }
+        let unplayed = arena.survey.waves_to_win.saturating_sub(game.waves_cleared()) as f64;
+        let loss = loss(&game) + 10.0 * unplayed;
+        self.count(&game, work_before);
+        let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
+        let Follower { next: items_reached, skipped, .. } = follower;
+        (loss <= bearable).then(|| Trial {
+            order,
+            loss,
+            won,
+            spent: game.tally().spent,
+            items_reached,
+            skipped,
+            snapshots,
+        })
+    }
+}
+
+impl Trial {
+    /// Without the items that were skipped or never came near being reached.
+    fn tidied(mut self) -> Self {
+        let wanted = self.items_reached + SPARE_ITEMS;
+        if self.skipped.is_empty() && self.order.items.len() <= wanted {
+            return self;
+        }
+        let first_skipped = self.skipped.first().copied().unwrap_or(usize::MAX);
+        self.snapshots.retain(|snapshot| snapshot.1.next <= first_skipped);
+        let kept = self.order.items.iter().take(wanted).enumerate().filter(|(index, _)| !self.skipped.contains(index));
+        self.order = Arc::new(Order { items: kept.map(|(_, item)| *item).collect(), habits: self.order.habits });
+        self.items_reached -= std::mem::take(&mut self.skipped).len();
+        self
+    }
+}
+
+/// Past this, an order is judged by how far it got, and the rest of its game is not worth playing.
+fn is_routed(game: &Game) -> bool {
+    SPARE_LIVES - game.lives() > 20 * game.rules().level().economy.lives + 100
+}
+
+fn work(game: &Game) -> u64 {
+    let tally = game.tally();
+    let searched = game.rules().level().tiles.tiles().len() as u64 / 40;
+    tally.shots + 3 * (tally.kills + tally.leaks) + (5 + searched) * game.towers().len() as u64
+}

@@ -1,0 +1,297 @@
+//! Small random changes to a build order.
+
+use super::chain::{Arena, knob};
+use super::order::{Item, Order};
+use crate::bots::sites;
+use crate::bots::walls::{Drawing, Gun};
+use crate::level::{Cell, Habit, Stat, Targeting, UpgradeSet};
+use crate::sim::Dice;
+
+/// A change that shortens the walk under fire by more than this is not worth a game.
+const LEAST_MAZE_KEPT: f64 = 0.93;
+
+struct Editor<'a> {
+    arena: &'a Arena<'a>,
+    order: Order,
+    dice: &'a mut Dice,
+}
+
+/// A changed order. It may hold items that cannot be taken, which a game skips.
+pub fn propose(arena: &Arena, order: &Order, dice: &mut Dice) -> Order {
+    let mut editor = Editor { arena, order: order.clone(), dice };
+    let mut maze_before = None;
+    for _ in 0..20 {
+        editor.change();
+        while editor.dice.chance(knob("MORE", 0.3)) {
+            editor.change();
+        }
+        let builds = |order: &'_ Order| {
+            order
+                .items
+                .iter()
+                .filter(|item| matches!(item, Item::Build { .. }))
+                .map(|item| item.cell())
+                .collect::<Vec<_>>()
+        };
+        let keeps_the_maze = arena.survey.maze.is_none() || builds(order) == builds(&editor.order) || {
+            let before = *maze_before.get_or_insert_with(|| maze_score(arena, order));
+            maze_score(arena, &editor.order) >= before * knob("KEPT", LEAST_MAZE_KEPT)
+        };
+        if keeps_the_maze && editor.order != *order {
+            break;
+        }
+        editor.order.clone_from(order);
+    }
+    editor.order
+}
+
+/// The fire that walkers pass through once all is built, or 0 if they cannot.
+fn maze_score(arena: &Arena, order: &Order) -> f64 {
+    let Some(mut drawing) = Drawing::new(&arena.survey) else { return 0.0 };
+    let gun = Gun { range: 2.5, dps: 1.0 };
+    for item in &order.items {
+        match *item {
+            Item::Build { at, .. } => drawing.mark(at, gun, 1.0),
+            Item::Sell { at } => drawing.mark(at, gun, -1.0),
+            _ => {}
+        }
+    }
+    drawing.trace(0.4).unwrap_or(0.0)
+}
+
+impl Editor<'_> {
+    fn change(&mut self) {
+        let may = |habit| self.arena.persona.may(habit);
+        let economy = &self.arena.survey.level().economy;
+        _ = match self.dice.below(100) {
+            0..22 => self.move_tower(),
+            22..25 => self.swap_sites(),
+            25..31 => self.change_kind(),
+            31..49 => self.reorder(),
+            49..59 if may(Habit::Upgrade) => self.add_upgrade(),
+            59..64 if may(Habit::Upgrade) => self.pass_upgrade_on(),
+            64..72 if may(Habit::Build) => self.add_tower(),
+            72..80 => self.remove(),
+            80..93 if may(Habit::Target) => self.retarget(),
+            93..96 if may(Habit::Sell) && economy.selling => self.sell(),
+            96..98 if economy.interest > 0.0 || self.arena.survey.maze.is_some() => self.hold(),
+            96.. => self.change_habits(),
+            _ => None,
+        };
+    }
+
+    /// The index of a random item of some sort.
+    fn any(&mut self, sort: impl Fn(&Item) -> bool) -> Option<usize> {
+        let indices = || (0..self.order.items.len()).filter(|&index| sort(&self.order.items[index]));
+        indices().nth(self.dice.below(indices().count()))
+    }
+
+    /// A build's index, tile and kind.
+    fn any_tower(&mut self) -> Option<(usize, Cell, usize)> {
+        let index = self.any(|item| matches!(item, Item::Build { .. }))?;
+        let Item::Build { at, tower } = self.order.items[index] else { return None };
+        Some((index, at, tower))
+    }
+
+    /// The indices of the items about the tower that a build puts up, that build first.
+    fn story(&self, build: usize) -> Vec<usize> {
+        let items = &self.order.items;
+        let same_tile = (build..items.len()).filter(|&index| items[index].cell() == items[build].cell());
+        same_tile.take_while(|&index| index == build || !matches!(items[index], Item::Build { .. })).collect()
+    }
+
+    fn place_after(&mut self, index: usize) -> usize {
+        index + 1 + self.dice.below(self.order.items.len() - index)
+    }
+
+    fn is_free(&self, cell: Cell) -> bool {
+        self.arena.survey.level().tiles.get(cell).is_some_and(|tile| tile.is_buildable())
+            && self.order.items.iter().all(|item| item.cell() != Some(cell))
+    }
+
+    fn site_near(&mut self, cell: Cell) -> Option<Cell> {
+        (0..6).find_map(|attempt| {
+            let reach = if attempt < 3 && self.dice.chance(0.7) { 1 } else { 2 };
+            let mut offset = || self.dice.below(2 * reach + 1) as i32 - reach as i32;
+            Some(Cell::new(cell.x + offset(), cell.y + offset())).filter(|&cell| self.is_free(cell))
+        })
+    }
+
+    fn site_for(&mut self, kind: usize) -> Option<Cell> {
+        let survey = &self.arena.survey;
+        let beside_another = self.dice.chance(if survey.maze.is_some() { 0.85 } else { 0.25 });
+        if let Some(cell) = self.any_tower().filter(|_| beside_another).and_then(|(_, cell, _)| self.site_near(cell)) {
+            return Some(cell);
+        }
+        let range = survey.level().preset.towers[kind].stats.get(&Stat::Range).copied().unwrap_or(0.0);
+        let track = Some(self.dice.below(2 * survey.tracks.len())).filter(|&track| track < survey.tracks.len());
+        let ranking = match range > 0.0 {
+            true => survey.sites.ranking(
+                survey.level(),
+                &survey.tracks,
+                track,
+                range * (1.0 + self.dice.fraction() * self.dice.fraction()),
+            ),
+            false => &survey.sites.spare,
+        };
+        let mut dice = self.dice.clone();
+        let cell = sites::draw(ranking, 0.3, &mut dice, |cell| self.is_free(cell));
+        *self.dice = dice;
+        cell
+    }
+
+    fn relocate(&mut self, story: &[usize], cell: Cell) {
+        story.iter().for_each(|&index| self.order.items[index] = self.order.items[index].moved_to(cell));
+    }
+
+    fn move_tower(&mut self) -> Option<()> {
+        let (build, cell, kind) = self.any_tower()?;
+        let near = if self.dice.chance(0.55) { self.site_near(cell) } else { None };
+        let cell = near.or_else(|| self.site_for(kind))?;
+        self.relocate(&self.story(build), cell);
+        Some(())
+    }
+
+    fn swap_sites(&mut self) -> Option<()> {
+        let ((one, first, _), (other, second, _)) = (self.any_tower()?, self.any_tower()?);
+        let stories = [self.story(one), self.story(other)];
+        self.relocate(&stories[0], second);
+        self.relocate(&stories[1], first);
+        Some(())
+    }
+
+    fn change_kind(&mut self) -> Option<()> {
+        let (build, at, _) = self.any_tower()?;
+        let tower = *self.dice.pick(&self.arena.survey.offered)?;
+        self.order.items[build] = Item::Build { at, tower };
+        if self.dice.chance(0.4) {
+            let cell = self.site_for(tower)?;
+            self.relocate(&self.story(build), cell);
+        }
+        Some(())
+    }
+
+    fn reorder(&mut self) -> Option<()> {
+        let (from, last) = (self.any(|_| true)?, self.order.items.len() - 1);
+        let to = match self.dice.chance(0.6) {
+            true => (from + self.dice.below(7)).saturating_sub(3).min(last),
+            false => self.dice.below(last + 1),
+        };
+        // The tower's other items on the way come along, so that none precedes what it needs.
+        let cell = self.order.items[from].cell();
+        self.order.items[from.min(to)..=from.max(to)].sort_by_key(|item| (item.cell() == cell) == (to > from));
+        Some(())
+    }
+
+    /// Adds an upgrade that the tower lacks, with those that it needs, in the place of any that rule it out.
+    fn give_upgrade(&mut self, build: usize, wanted: Option<usize>, near: Option<usize>) -> Option<()> {
+        let Item::Build { at, tower } = self.order.items[build] else { return None };
+        let (row, story) = (&self.arena.survey.level().preset.towers[tower], self.story(build));
+        let upgrade_at = |index: &usize| match self.order.items[*index] {
+            Item::Upgrade { upgrade, .. } if upgrade < row.upgrades.len() => Some((*index, upgrade)),
+            _ => None,
+        };
+        let bought: Vec<_> = story.iter().filter_map(upgrade_at).collect();
+        let owned = bought.iter().fold(UpgradeSet::NONE, |set, bought| set.with(bought.1));
+        let lacking: Vec<_> = (0..row.upgrades.len()).filter(|&upgrade| !owned.contains(upgrade)).collect();
+        let wanted =
+            wanted.filter(|upgrade| lacking.contains(upgrade)).or_else(|| self.dice.pick(&lacking).copied())?;
+        let lineage = row.lineage(wanted);
+        let mut missing: Vec<_> = lineage.iter().filter(|&upgrade| !owned.contains(upgrade)).collect();
+        missing.sort_by_key(|&upgrade| row.lineage(upgrade).len());
+        let earliest =
+            bought.iter().filter(|bought| lineage.contains(bought.1)).map(|bought| bought.0).max().unwrap_or(build);
+        let place = near.filter(|&near| near > earliest).unwrap_or_else(|| self.place_after(earliest));
+        self.order.items.splice(place..place, missing.into_iter().map(|upgrade| Item::Upgrade { at, upgrade }));
+        let rivals = bought.iter().rev().filter(|(index, upgrade)| {
+            let rules_out = matches!(
+                row.upgrade_block(UpgradeSet::NONE.with(*upgrade), wanted),
+                Some(crate::level::UpgradeBlock::Excluded(_))
+            );
+            *index < place && rules_out
+        });
+        rivals.for_each(|(index, _)| _ = self.order.items.remove(*index));
+        Some(())
+    }
+
+    fn add_upgrade(&mut self) -> Option<()> {
+        let (build, ..) = self.any_tower()?;
+        self.give_upgrade(build, None, None)
+    }
+
+    /// Spends one upgrade's gold on another tower.
+    fn pass_upgrade_on(&mut self) -> Option<()> {
+        let index = self.any(|item| matches!(item, Item::Upgrade { .. }))?;
+        let Item::Upgrade { upgrade, .. } = self.order.items.remove(index) else { return None };
+        let (build, ..) = self.any_tower()?;
+        self.give_upgrade(build, Some(upgrade), Some(index))
+    }
+
+    /// A new tower, or the like of one that stands, with its upgrades.
+    fn add_tower(&mut self) -> Option<()> {
+        let model = self.any_tower().filter(|_| self.dice.chance(0.4));
+        let tower = model.map(|model| model.2).or_else(|| self.dice.pick(&self.arena.survey.offered).copied())?;
+        let at = self.site_for(tower)?;
+        let items: Vec<_> = match model {
+            Some((build, ..)) => self.story(build).iter().map(|&index| self.order.items[index].moved_to(at)).collect(),
+            None => vec![Item::Build { at, tower }],
+        };
+        let place = self.dice.below(self.order.items.len() + 1);
+        self.order.items.splice(place..place, items);
+        Some(())
+    }
+
+    fn remove(&mut self) -> Option<()> {
+        let index = self.any(|_| true)?;
+        let doomed =
+            if matches!(self.order.items[index], Item::Build { .. }) { self.story(index) } else { vec![index] };
+        doomed.iter().rev().for_each(|&index| _ = self.order.items.remove(index));
+        Some(())
+    }
+
+    fn retarget(&mut self) -> Option<()> {
+        let mode = *self.dice.pick(&Targeting::ALL)?;
+        let (build, at, _) = self.any_tower()?;
+        let known =
+            self.story(build).into_iter().rfind(|&index| matches!(self.order.items[index], Item::Target { .. }));
+        match known.filter(|_| self.dice.chance(0.7)) {
+            Some(index) => self.order.items[index] = Item::Target { at, mode },
+            None => {
+                let place = if self.dice.chance(0.5) { build + 1 } else { self.place_after(build) };
+                self.order.items.insert(place, Item::Target { at, mode });
+            }
+        }
+        Some(())
+    }
+
+    /// Sells a tower, and maybe puts another in its place.
+    fn sell(&mut self) -> Option<()> {
+        let (build, at, _) = self.any_tower()?;
+        let last = *self.story(build).last()?;
+        let place = self.place_after(last);
+        if self.dice.chance(0.4) {
+            self.order.items.insert(place, Item::Build { at, tower: *self.dice.pick(&self.arena.survey.offered)? });
+        }
+        self.order.items.insert(place, Item::Sell { at });
+        Some(())
+    }
+
+    fn hold(&mut self) -> Option<()> {
+        let (place, waves) = (self.any(|_| true)?, self.arena.survey.waves_to_win);
+        let about_then = waves * place / self.order.items.len();
+        self.order.items.insert(place, Item::Hold { cleared: (about_then + self.dice.below(3)).min(waves - 1) });
+        Some(())
+    }
+
+    fn change_habits(&mut self) -> Option<()> {
+        let (level, habits) = (self.arena.survey.level(), &mut self.order.habits);
+        let may_call = level.economy.early_bonus > 0.0 && self.arena.persona.may(Habit::CallEarly);
+        if may_call && self.dice.chance(0.6) {
+            let wave = self.dice.below(self.arena.survey.waves_to_win.min(64));
+            habits.called ^= if self.dice.chance(0.3) { u64::MAX << wave } else { 1 << wave };
+        } else if !level.preset.abilities.is_empty() {
+            habits.alarm_seconds *= 0.6 + self.dice.fraction();
+        }
+        Some(())
+    }
+}

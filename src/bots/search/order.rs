@@ -1,0 +1,142 @@
+//! A build order in the form that the search changes, and the player that follows one.
+
+use crate::bots::abilities::Reflex;
+use crate::level::{Cell, Targeting};
+use crate::sim::{Command, Game, Player, Wake};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Item {
+    Build {
+        at: Cell,
+        tower: usize,
+    },
+    Upgrade {
+        at: Cell,
+        upgrade: usize,
+    },
+    Target {
+        at: Cell,
+        mode: Targeting,
+    },
+    Sell {
+        at: Cell,
+    },
+    /// Holds the rest back until this many waves are cleared.
+    Hold {
+        cleared: usize,
+    },
+}
+
+impl Item {
+    pub fn cell(self) -> Option<Cell> {
+        match self {
+            Self::Build { at, .. } | Self::Upgrade { at, .. } | Self::Target { at, .. } | Self::Sell { at } => Some(at),
+            Self::Hold { .. } => None,
+        }
+    }
+
+    pub fn moved_to(mut self, cell: Cell) -> Self {
+        if let Self::Build { at, .. } | Self::Upgrade { at, .. } | Self::Target { at, .. } | Self::Sell { at } =
+            &mut self
+        {
+            *at = cell;
+        }
+        self
+    }
+
+    pub fn of(command: Command) -> Option<Self> {
+        match command {
+            Command::Build { tower, at } => Some(Self::Build { at, tower }),
+            Command::Upgrade { at, upgrade } => Some(Self::Upgrade { at, upgrade }),
+            Command::Target { at, mode } => Some(Self::Target { at, mode }),
+            Command::Sell { at } => Some(Self::Sell { at }),
+            Command::Use { .. } | Command::CallWave => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub items: Vec<Item>,
+    pub habits: Habits,
+}
+
+/// What runs alongside the list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Habits {
+    /// For abilities, as in [`Reflex`]. At 0 none is used.
+    pub alarm_seconds: f64,
+    /// A bit for each wave, counted round 64, that is called as soon as its countdown begins.
+    pub called: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Follower {
+    pub order: Arc<Order>,
+    /// The items taken or skipped so far.
+    pub next: usize,
+    pub skipped: Vec<usize>,
+    reflex: Option<Reflex>,
+}
+
+impl Follower {
+    pub fn new(order: Arc<Order>) -> Self {
+        let alarm_seconds = order.habits.alarm_seconds;
+        Self {
+            order,
+            next: 0,
+            skipped: Vec::new(),
+            reflex: (alarm_seconds > 0.0).then(|| Reflex::new(alarm_seconds, 30)),
+        }
+    }
+
+    /// Goes on with another order that begins the same.
+    pub fn resumed(&self, order: Arc<Order>) -> Self {
+        Self { order, ..self.clone() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.next == self.order.items.len()
+    }
+
+    /// Uses abilities and calls waves. The result is to be joined to what the list waits for.
+    pub fn keep_habits(&mut self, game: &mut Game, wake: Wake) -> Wake {
+        let called = self.order.habits.called;
+        if called >> (game.waves().len() % 64) & 1 == 1 && game.act(Command::CallWave).is_ok() {
+            return Wake::at(0);
+        }
+        let gold = game.gold();
+        let next_look = self.reflex.as_mut().map_or(u64::MAX, |reflex| reflex.act(game));
+        let tick = if game.gold() > gold { 0 } else { wake.tick.min(next_look) };
+        Wake { tick, on_wave: wake.on_wave || called != 0, ..wake }
+    }
+
+    /// Takes every item that can be taken now.
+    pub fn take_items(&mut self, game: &mut Game) -> Wake {
+        while let Some(&item) = self.order.items.get(self.next) {
+            let result = match item {
+                Item::Build { at, tower } => game.attempt(Command::Build { tower, at }),
+                Item::Upgrade { at, upgrade } => game.attempt(Command::Upgrade { at, upgrade }),
+                Item::Target { at, mode } => game.attempt(Command::Target { at, mode }),
+                Item::Sell { at } => game.attempt(Command::Sell { at }),
+                Item::Hold { cleared } if game.waves_cleared() < cleared => Err(Wake { on_wave: true, ..Wake::NEVER }),
+                Item::Hold { .. } => Ok(Ok(())),
+            };
+            match result {
+                Err(wake) => return wake,
+                Ok(Err(_)) => self.skipped.push(self.next),
+                Ok(Ok(())) => {}
+            }
+            self.next += 1;
+        }
+        Wake::NEVER
+    }
+}
+
+impl Player for Follower {
+    fn act(&mut self, game: &mut Game) -> Wake {
+        let wake = self.take_items(game);
+        self.keep_habits(game, wake)
+    }
+}

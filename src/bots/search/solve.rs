@@ -1,0 +1,130 @@
+//! The solver: looks for a plan that wins, and proves it by replaying it.
+
+use super::chain::{Arena, Chain, Win, knob};
+use super::order::Follower;
+use crate::bots::Progress;
+use crate::bots::survey::Survey;
+use crate::level::limits::Bounds;
+use crate::level::{Persona, Plan};
+use crate::sim::{Dice, Game, Outcome, Rules, Stream};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// Stops at the first win.
+    #[default]
+    Win,
+    /// The highest `scale.hp` that can still be won.
+    HighestHp,
+    /// The win that spends the least gold.
+    Cheapest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    /// Wins the level with its `scale.hp` set to `scale_hp`, in the game of the plan's seed.
+    pub plan: Plan,
+    /// The level's own, unless the goal was the highest.
+    pub scale_hp: f64,
+    pub lives: u64,
+    pub spent: u64,
+}
+
+/// Searches on all cores until the goal is met, `time` is up, or it is cancelled, and gives the best found by then.
+/// `None` means that no plan was found, not that there is none. `progress` counts thousandths of the time.
+pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress: &Progress) -> Option<Solution> {
+    let (started, solved) = (Instant::now(), AtomicBool::new(false));
+    progress.expect(1000);
+    let reported = std::sync::atomic::AtomicU64::new(0);
+    let should_stop = || {
+        let share = (1000.0 * started.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-3)).min(1000.0) as u64;
+        if share > reported.load(Relaxed) {
+            progress.advance(share.saturating_sub(reported.fetch_max(share, Relaxed)));
+        }
+        share == 1000 || progress.is_cancelled() || solved.load(Relaxed)
+    };
+    let own_scale = rules.level().scale.hp;
+    let arena = Arena {
+        survey: Arc::new(Survey::new(rules)),
+        persona: Persona { mazing: 1.0, ..Persona::default() },
+        seed,
+        ceiling: if goal == Goal::HighestHp { Bounds::FACTOR.max / own_scale.max(0.001) } else { 1.0 },
+        thrifty: goal == Goal::Cheapest,
+        should_stop: &should_stop,
+    };
+    let (mut finalists, mut size) = (Vec::<Chain>::new(), knob("SIZE", 4000.0) as u64);
+    for round in 0.. {
+        if should_stop() {
+            break;
+        }
+        finalists.extend(tournament(&arena, round, size, &solved));
+        finalists.sort_by(|a, b| b.standing(&arena).total_cmp(&a.standing(&arena)));
+        finalists.truncate(rayon::current_num_threads().max(2));
+        advance(&arena, &mut finalists, size / 4, &solved);
+        size += size / 2;
+    }
+    let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
+    wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.spent.cmp(&b.spent)));
+    wins.into_iter()
+        .filter(|win| goal == Goal::HighestHp || win.hp_factor == 1.0)
+        .find_map(|win| prove(&arena.survey, win, seed))
+}
+
+fn advance(arena: &Arena, chains: &mut [Chain], games: u64, finished: &AtomicBool) {
+    chains.par_iter_mut().for_each(|chain| {
+        chain.run(arena, games, knob("HEAT", 0.1));
+        finished.fetch_or(chain.is_finished(arena), Relaxed);
+    });
+}
+
+/// Many chains begin, and the better half goes on each round. About `games` are played. The best come first.
+/// The result depends on neither the clock nor the threads, unless `should_stop` does.
+pub(super) fn tournament(arena: &Arena, number: u64, games: u64, finished: &AtomicBool) -> Vec<Chain> {
+    let rank = |chains: &mut Vec<Chain>| chains.sort_by(|a, b| b.standing(arena).total_cmp(&a.standing(arena)));
+    let entrants = (games / knob("PER", 150.0) as u64).clamp(2, 256);
+    let start = |index| {
+        let mut chain = Chain::new(arena, number << 32 | index, arena.ceiling.min(1.0));
+        chain.lower_the_bar(arena);
+        finished.fetch_or(chain.is_finished(arena), Relaxed);
+        chain
+    };
+    let mut chains: Vec<_> = (0..entrants).into_par_iter().map(start).collect();
+    rank(&mut chains);
+    let widths = [16, 8, 4, 2];
+    for width in widths {
+        if chains[0].is_finished(arena) {
+            break;
+        }
+        chains.truncate(width);
+        let games = games / (widths.len() * chains.len()) as u64;
+        advance(arena, &mut chains, games, finished);
+        rank(&mut chains);
+    }
+    if knob("LOG", 0.0) > 0.0 {
+        eprintln!(
+            "t{number} {games}: {:.3} {:.3} work {}",
+            chains[0].standing(arena),
+            chains[1].standing(arena),
+            chains[0].work / chains[0].games
+        );
+    }
+    chains
+}
+
+/// Plays a win again on the level itself, with its true lives.
+fn prove(survey: &Survey, win: &Win, seed: u64) -> Option<Solution> {
+    let mut level = survey.level().clone();
+    let exact = level.scale.hp * win.hp_factor;
+    // Three decimals read better, but a win at the very edge may not survive the rounding.
+    let rounded = if win.hp_factor == 1.0 { exact } else { (exact * 1000.0).floor() / 1000.0 };
+    [rounded, exact].into_iter().find_map(|scale_hp| {
+        level.scale.hp = scale_hp;
+        let mut game = Game::new(&Rules::new(&level).ok()?, seed);
+        let won = survey.play_out(&mut game, &mut Follower::new(win.order.clone()), |_| false);
+        let solution = Solution { plan: game.recording(), scale_hp, lives: game.lives(), spent: game.tally().spent };
+        won.then_some(solution)
+    })
+}

@@ -1,0 +1,134 @@
+//! A persona's practice on a level before a batch, and the player who has practised.
+
+use super::chain::{Arena, Chain, knob};
+use super::order::{Follower, Order};
+use super::solve::tournament;
+use crate::bots::Progress;
+use crate::bots::bot::Bot;
+use crate::bots::survey::Survey;
+use crate::bots::temper::Temper;
+use crate::level::Persona;
+use crate::sim::{Dice, Game, Outcome, Player, Stream, Wake};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// Practice games have seeds of their own, far from those of any likely batch.
+const PRACTICE_SEED: u64 = 1 << 62;
+/// A practice game that takes more work than this counts as several.
+const WORK_A_GAME: u64 = 1500;
+/// An order that beats this much more hp needs no more practice.
+const COMFORTABLE: f64 = 1.25;
+const REHEARSALS: u64 = 12;
+const MOST_ORDERS: usize = 8;
+
+/// The build orders that served best in practice.
+pub struct Repertoire(Vec<Arc<Order>>);
+
+impl Repertoire {
+    /// Depends on the level and the persona alone. `None` if cancelled.
+    pub fn study(survey: &Arc<Survey>, persona: &Persona, progress: &Progress) -> Option<Self> {
+        let should_stop = || progress.is_cancelled();
+        let (survey, persona) = (survey.clone(), persona.clone());
+        let arena = Arena {
+            survey,
+            persona,
+            seed: PRACTICE_SEED,
+            ceiling: COMFORTABLE,
+            thrifty: false,
+            should_stop: &should_stop,
+        };
+        let pilot = Chain::new(&arena, u64::MAX, 1.0);
+        let games = u64::from(arena.persona.study) * WORK_A_GAME / pilot.last_work.max(WORK_A_GAME);
+        let chains = if games < 100 { vec![pilot] } else { tournament(&arena, 0, games, &AtomicBool::new(false)) };
+        let mut orders = Vec::new();
+        for chain in chains.iter().take(MOST_ORDERS) {
+            let wins = chain.wins.iter().rev().take(4).map(|win| &win.order);
+            for order in wins.chain([chain.nearest_order()]) {
+                if !orders.contains(order) {
+                    orders.push(order.clone());
+                }
+            }
+        }
+        let rehearsals = REHEARSALS.min(games / 50);
+        let rehearse = |order: Arc<Order>| (rehearse(&arena, &order, rehearsals, progress), order);
+        let mut rehearsed: Vec<_> = orders.into_par_iter().map(rehearse).collect();
+        rehearsed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let good_enough = rehearsed[0].0 - 0.1;
+        let kept = rehearsed.into_iter().take(MOST_ORDERS).filter(|(score, _)| *score >= good_enough);
+        (!progress.is_cancelled()).then(|| Self(kept.map(|(_, order)| order).collect()))
+    }
+
+    pub fn player(&self, survey: &Arc<Survey>, temper: Temper, mut dice: Dice) -> Student {
+        Student::new(survey, self.0[dice.below(self.0.len())].clone(), temper, dice)
+    }
+}
+
+/// How an order does in other games, in the hands of the persona's own players: a point a win, and a little for a near one.
+fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) -> f64 {
+    let (rules, level) = (&arena.survey.rules, arena.survey.level());
+    let score = |seed| {
+        let (mut game, mut dice) = (Game::new(rules, seed), Dice::new(seed, Stream::Player));
+        let temper = Temper::draw(&arena.persona, &level.preset, &mut dice);
+        let mut student = Student::new(&arena.survey, order.clone(), temper, dice);
+        let won = arena.survey.play_out(&mut game, &mut student, |_| progress.is_cancelled());
+        let (cleared, lives) = (
+            game.waves_cleared() as f64 / arena.survey.waves_to_win as f64,
+            game.lives() as f64 / level.economy.lives as f64,
+        );
+        f64::from(won) + cleared + 0.2 * lives
+    };
+    (1..=games).map(|number| score(PRACTICE_SEED + number)).sum::<f64>() / games.max(1) as f64
+}
+
+/// Follows an order with a player's delays, and then plays on as a bot.
+pub struct Student {
+    follower: Follower,
+    survey: Arc<Survey>,
+    temper: Temper,
+    dice: Dice,
+    /// The gold that the next item waits for, and when the player will have noticed that it is there.
+    wanted_gold: u64,
+    notices_at: Option<u64>,
+    bot: Option<Bot>,
+}
+
+impl Student {
+    fn new(survey: &Arc<Survey>, order: Arc<Order>, temper: Temper, dice: Dice) -> Self {
+        Self {
+            follower: Follower::new(order),
+            survey: survey.clone(),
+            temper,
+            dice,
+            wanted_gold: u64::MAX,
+            notices_at: None,
+            bot: None,
+        }
+    }
+}
+
+impl Player for Student {
+    fn act(&mut self, game: &mut Game) -> Wake {
+        if let Some(bot) = &mut self.bot {
+            let wake = bot.act(game);
+            return self.follower.keep_habits(game, wake);
+        }
+        if self.notices_at.is_none() && game.gold() >= self.wanted_gold {
+            self.notices_at = Some(game.tick() + self.temper.delay(&mut self.dice));
+        }
+        if let Some(tick) = self.notices_at.filter(|&tick| tick > game.tick()) {
+            return self.follower.keep_habits(game, Wake::at(tick));
+        }
+        let wake = self.follower.take_items(game);
+        (self.wanted_gold, self.notices_at) = (wake.gold, None);
+        if self.follower.is_done() {
+            let mut temper = self.temper.clone();
+            // The order's habits go on, and its maze is finished.
+            temper.traits.never.extend([crate::level::Habit::UseAbilities, crate::level::Habit::CallEarly]);
+            temper.traits.mazing = 0.0;
+            self.bot = Some(Bot::new(&self.survey, temper, self.dice.clone()));
+            return self.act(game);
+        }
+        self.follower.keep_habits(game, wake)
+    }
+}

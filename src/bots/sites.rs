@@ -1,0 +1,114 @@
+//! The ways that enemies take, and the tiles from which towers cover the most of them.
+
+use crate::level::{Cell, EPSILON, Level, Point};
+use crate::sim::{Dice, Path, to_length, to_tiles};
+use std::sync::OnceLock;
+
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub path: Path,
+    /// The route whose walkers take it, if towers can change it.
+    pub maze_route: Option<usize>,
+    /// Its share of all the hp in the level.
+    pub traffic: f64,
+}
+
+/// The part of a track that is in a tower's range.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cover {
+    pub tiles: f64,
+    /// The track in 128 equal parts, with the goal at bit 0. Two towers' parts show how far they work together.
+    pub parts: u128,
+}
+
+impl Track {
+    pub fn new(corners: &[Point], maze_route: Option<usize>) -> Self {
+        Self { path: Path::through(corners[0], corners, usize::from(corners.len() > 1)), maze_route, traffic: 0.0 }
+    }
+
+    pub fn tiles(&self) -> f64 {
+        to_tiles(self.path.length())
+    }
+
+    pub fn cover(&self, centre: Point, range: f64) -> Cover {
+        let (mut cover, part) = (Cover::default(), 127.9 / self.path.length().max(1) as f64);
+        self.path.clip(centre, range * range + EPSILON, |_, low, high| {
+            cover.tiles += to_tiles(high - low);
+            cover.parts |= u128::MAX << (low as f64 * part) as u32 & u128::MAX >> (127 - (high as f64 * part) as u32);
+        });
+        cover
+    }
+}
+
+/// Sites are ranked once for each of these ranges, and a tower uses the nearest.
+const RANGES: [f64; 5] = [1.5, 2.3, 3.1, 4.5, 7.0];
+const MOST_SITES: usize = 4096;
+const MOST_PROBES: f64 = 2048.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sites {
+    /// For each track and then for all together, by range: buildable tiles, best first. Ranked on first use.
+    rankings: Vec<[OnceLock<Vec<Cell>>; RANGES.len()]>,
+    /// Buildable tiles, those that cover the least first.
+    pub spare: Vec<Cell>,
+    /// How many buildable tiles are near a track.
+    pub useful: usize,
+}
+
+impl Sites {
+    pub fn new(level: &Level, tracks: &[Track]) -> Self {
+        let mut covered = coverage(level, tracks.iter(), RANGES[2]);
+        let useful = covered.iter().filter(|site| site.1 > 0.0).count();
+        covered.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let spare = covered.into_iter().take(MOST_SITES).map(|site| site.0).collect();
+        Self { spare, useful, ..Self::unranked(tracks.len()) }
+    }
+
+    pub fn unranked(tracks: usize) -> Self {
+        Self { rankings: vec![Default::default(); tracks + 1], ..Self::default() }
+    }
+
+    /// The best tiles for covering one track, or with `None` all of them by their traffic.
+    pub fn ranking(&self, level: &Level, tracks: &[Track], track: Option<usize>, range: f64) -> &[Cell] {
+        let class = RANGES.windows(2).take_while(|pair| range > (pair[0] + pair[1]) / 2.0).count();
+        let track = track.filter(|_| tracks.len() > 1);
+        self.rankings[track.unwrap_or(tracks.len())][class].get_or_init(|| {
+            let chosen = track.map_or(tracks, |track| &tracks[track..=track]);
+            let mut covered = coverage(level, chosen.iter(), RANGES[class]);
+            // A tower that reaches further than any ranked range may be of use from anywhere.
+            covered.retain(|site| site.1 > 0.0 || class == RANGES.len() - 1);
+            covered.sort_by(|a, b| b.1.total_cmp(&a.1));
+            covered.into_iter().take(MOST_SITES).map(|site| site.0).collect()
+        })
+    }
+}
+
+/// A free tile from a ranking. The greater `stray`, from 0 to 1, the further down it is likely to be.
+pub fn draw(ranking: &[Cell], stray: f64, dice: &mut Dice, is_free: impl Fn(Cell) -> bool) -> Option<Cell> {
+    let depth = dice.fraction() * dice.fraction() * (10.0 + stray * (ranking.len() as f64).min(200.0));
+    let free = ranking.iter().copied().filter(|&cell| is_free(cell));
+    free.take(1 + depth as usize).last()
+}
+
+/// Each buildable tile, with about how much traffic passes within `range` of it.
+fn coverage<'a>(level: &Level, tracks: impl Iterator<Item = &'a Track>, range: f64) -> Vec<(Cell, f64)> {
+    let tiles = &level.tiles;
+    let mut sums = vec![0.0; tiles.tiles().len()];
+    for track in tracks.filter(|track| track.traffic > 0.0) {
+        let step = (track.tiles() / MOST_PROBES).max(0.7);
+        for probe in 0..=(track.tiles() / step) as usize {
+            let at = track.path.position(to_length(probe as f64 * step).min(track.path.length()));
+            let span = |middle: f64, size: usize| {
+                ((middle - range + 1.0) as i32).max(0)..=((middle + range + 0.2) as i32).min(size as i32 - 1)
+            };
+            for y in span(at.y - 0.2, tiles.height()) {
+                for x in span(at.x - 0.2, tiles.width()) {
+                    // The rim counts in part, so that the ranking suits nearby ranges too.
+                    let inside = (range + 0.4 - Cell::new(x, y).centre().distance(at)).clamp(0.0, 0.8);
+                    sums[y as usize * tiles.width() + x as usize] += inside * track.traffic * step;
+                }
+            }
+        }
+    }
+    tiles.iter().zip(sums).filter(|((_, tile), _)| tile.is_buildable()).map(|((cell, _), sum)| (cell, sum)).collect()
+}

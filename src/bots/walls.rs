@@ -1,0 +1,213 @@
+//! Plans several towers at once so that, as walls, they lead walkers the long way past the guns.
+
+use super::survey::Survey;
+use crate::level::{Cell, Point, Tile, routes};
+use crate::sim::{CUT_OFF, Dice, Grid};
+
+/// A tower, for the purpose of planning walls.
+#[derive(Clone, Copy, Debug)]
+pub struct Gun {
+    pub range: f64,
+    pub dps: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Blueprint {
+    /// Those yet to be built, the most urgent last.
+    pub walls: Vec<Cell>,
+    /// The share by which each wall lengthens the walk under fire, on average.
+    pub stretch: f64,
+    /// Each maze track's index, and its corners once all the walls stand.
+    pub ways: Vec<(usize, Vec<Point>)>,
+}
+
+/// A maze in the mind: where the walls are, and how much fire falls on each tile.
+#[derive(Clone)]
+pub struct Drawing<'a> {
+    survey: &'a Survey,
+    grid: Grid,
+    fire: Vec<f64>,
+    /// Each maze track's index, and its points as nodes.
+    routes: Vec<(usize, Vec<usize>)>,
+    targets: Vec<usize>,
+    /// By target.
+    fields: Vec<Vec<u32>>,
+    queue: Vec<u32>,
+    /// The nodes walked, route after route, as of the last `trace`.
+    walked: Vec<usize>,
+}
+
+const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+
+impl<'a> Drawing<'a> {
+    pub fn new(survey: &'a Survey) -> Option<Self> {
+        let grid = survey.maze.clone()?;
+        let nodes =
+            |route: usize| survey.level().routes[route].points.iter().map(|p| grid.node(p.nearest_cell())).collect();
+        let routes: Vec<(usize, Vec<_>)> = survey
+            .tracks
+            .iter()
+            .enumerate()
+            .filter_map(|(index, track)| Some((index, nodes(track.maze_route?))))
+            .collect();
+        let mut targets: Vec<_> = routes.iter().flat_map(|route| route.1[1..].iter().copied()).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        let (fire, fields) = (vec![0.0; grid.node_count()], vec![Vec::new(); targets.len()]);
+        Some(Self { survey, grid, fire, routes, targets, fields, queue: Vec::new(), walked: Vec::new() })
+    }
+
+    /// The work of one `trace`, in tiles searched.
+    pub fn work(&self) -> usize {
+        self.grid.node_count() * self.targets.len()
+    }
+
+    /// Puts a tower on a tile with `sign` 1, and takes it off with -1.
+    pub fn mark(&mut self, cell: Cell, gun: Gun, sign: f64) {
+        let tiles = &self.survey.level().tiles;
+        if tiles.get(cell) == Some(Tile::Field) {
+            self.grid.set_open(self.grid.node(cell), sign < 0.0);
+        }
+        let range = gun.range.min(12.0);
+        for y in (cell.y - range as i32).max(0)..=(cell.y + range as i32).min(tiles.height() as i32 - 1) {
+            let half = (range * range - f64::from((y - cell.y).pow(2))).sqrt() as i32;
+            let [first, last] = [(cell.x - half).max(0), (cell.x + half).min(tiles.width() as i32 - 1)]
+                .map(|x| self.grid.node(Cell::new(x, y)));
+            self.fire[first..=last].iter_mut().for_each(|fire| *fire += sign * gun.dps);
+        }
+    }
+
+    /// The fire that walkers pass through, as a mean that the easiest route pulls down. `None` if a route is cut.
+    /// `everywhere` is added on every tile, for guns that are yet to come.
+    pub fn trace(&mut self, everywhere: f64) -> Option<f64> {
+        for (field, &target) in self.fields.iter_mut().zip(&self.targets) {
+            self.grid.flood(target, field, &mut self.queue);
+        }
+        self.walked.clear();
+        let (mut traffic, mut ease) = (0.0, 0.0);
+        for (track, stops) in &self.routes {
+            let (mut node, mut fire) = (stops[0], 1e-9);
+            self.walked.push(node);
+            for stop in &stops[1..] {
+                let field = &self.fields[self.targets.partition_point(|target| target < stop)];
+                if field[node] >= CUT_OFF {
+                    return None;
+                }
+                while node != *stop {
+                    node = self.grid.step(field, node);
+                    fire += self.fire[node] + everywhere;
+                    self.walked.push(node);
+                }
+            }
+            let weight = self.survey.tracks[*track].traffic + 1e-9;
+            (traffic, ease) = (traffic + weight, ease + weight / fire);
+        }
+        Some(traffic / ease)
+    }
+
+    /// The ways of the last `trace`.
+    pub fn ways(&self) -> Vec<(usize, Vec<Point>)> {
+        let mut rest = &self.walked[..];
+        let way = |(track, stops): &(usize, Vec<usize>)| {
+            let reach = |at: usize, stop: &usize| at + rest[at..].iter().position(|node| node == stop).unwrap_or(0);
+            let (walk, later) = rest.split_at(stops.iter().fold(0, reach) + 1);
+            rest = later;
+            (*track, routes::corners(&walk.iter().map(|&node| self.grid.cell(node)).collect::<Vec<_>>()))
+        };
+        self.routes.iter().map(way).collect()
+    }
+
+    fn can_wall(&self, cell: Cell) -> bool {
+        self.survey.level().tiles.get(cell) == Some(Tile::Field)
+            && self.grid.is_open(self.grid.node(cell))
+            && !self.routes.iter().any(|route| route.1.contains(&self.grid.node(cell)))
+    }
+
+    /// Anneals a set of up to `count` walls for `trials` steps.
+    pub fn plan(&mut self, count: usize, gun: Gun, trials: usize, dice: &mut Dice) -> Blueprint {
+        let everywhere = 0.4 * gun.dps;
+        let Some(before) = self.trace(everywhere) else { return Blueprint::default() };
+        let (mut walls, mut score, mut walked) = (Vec::new(), before, self.walked.clone());
+        let (first_walk, mut best) = (walked.clone(), (before, Vec::new()));
+        for trial in 0..trials {
+            let old_walls = walls.clone();
+            self.vary(&mut walls, &walked, count, gun, dice);
+            let slack = 0.07 * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
+            match self.trace(everywhere).filter(|&new| new >= score * (1.0 - slack)) {
+                Some(new) => {
+                    score = new;
+                    walked.clone_from(&self.walked);
+                    if new > best.0 {
+                        best = (new, walls.clone());
+                    }
+                }
+                None => self.redraw(&mut walls, old_walls, gun),
+            }
+        }
+        self.redraw(&mut walls, best.1, gun);
+        let after = self.trace(everywhere).unwrap_or(before);
+        let ways = self.ways();
+        // What the same guns would deal if walkers kept their old way, but had the guns placed along it.
+        let unbent = before + walls.len() as f64 * gun.dps * 2.0 * gun.range;
+        let stretch = (after / unbent - 1.0).max(0.0) / walls.len().max(1) as f64;
+        let near_old_way = |wall: &Cell| {
+            first_walk
+                .iter()
+                .filter(|&&node| self.grid.cell(node).centre().distance(wall.centre()) <= gun.range)
+                .count()
+        };
+        walls.sort_by_cached_key(near_old_way);
+        Blueprint { walls, stretch, ways }
+    }
+
+    fn redraw(&mut self, walls: &mut Vec<Cell>, wanted: Vec<Cell>, gun: Gun) {
+        walls.iter().filter(|wall| !wanted.contains(wall)).for_each(|&wall| self.mark(wall, gun, -1.0));
+        wanted.iter().filter(|wall| !walls.contains(wall)).for_each(|&wall| self.mark(wall, gun, 1.0));
+        *walls = wanted;
+    }
+
+    /// Draws a wall or a line of them, across the way or beside another, and rubs out as many as that puts over the count.
+    fn vary(&mut self, walls: &mut Vec<Cell>, walked: &[usize], count: usize, gun: Gun, dice: &mut Dice) {
+        let mut direction = || DIRECTIONS[dice.below(8)];
+        let ((dx, dy), (nx, ny)) = (direction(), direction());
+        let mut rubbed_out = None;
+        let mut start = None;
+        for _ in 0..12 {
+            let (cell, moved) = match (dice.below(3), walls.len()) {
+                (0, 1..) => {
+                    let index = dice.below(walls.len());
+                    (Cell::new(walls[index].x + nx, walls[index].y + ny), dice.chance(0.6).then_some(walls[index]))
+                }
+                _ => (self.grid.cell(walked[dice.below(walked.len())]), None),
+            };
+            // A wall that touches none is seldom in anyone's way.
+            let touches = || {
+                DIRECTIONS.iter().any(|(x, y)| !self.grid.is_open(self.grid.node(Cell::new(cell.x + x, cell.y + y))))
+            };
+            if self.can_wall(cell) && (walls.is_empty() || touches()) {
+                (start, rubbed_out) = (Some(cell), moved);
+                break;
+            }
+        }
+        let Some(start) = start else { return };
+        if let Some(moved) = rubbed_out {
+            walls.retain(|wall| *wall != moved);
+            self.mark(moved, gun, -1.0);
+        }
+        let longest = if dice.chance(0.25) { (count - walls.len()).max(3).min(count) } else { 1 };
+        let mut older = walls.len();
+        for step in 0..=dice.below(longest) as i32 {
+            let cell = Cell::new(start.x + dx * step, start.y + dy * step);
+            if !self.can_wall(cell) {
+                break;
+            }
+            walls.push(cell);
+            self.mark(cell, gun, 1.0);
+        }
+        while walls.len() > count {
+            let rubbed = walls.remove(dice.below(older));
+            older -= 1;
+            self.mark(rubbed, gun, -1.0);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! `towerlab solve`
+
+use super::games::{Setup, number};
+use super::output::{Failure, Outcome, print, print_json};
+use crate::balance;
+use crate::bots::{self, Goal, Solution};
+use crate::store;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The level to win
+    level: PathBuf,
+    /// Where to write the plan
+    #[arg(long, value_name = "PLAN")]
+    out: PathBuf,
+    /// The longest to search
+    #[arg(long, value_name = "S", default_value = "60", value_parser = duration)]
+    seconds: Duration,
+    /// Use the whole time to find the highest scale.hp that can still be won
+    #[arg(long, conflicts_with = "cheapest")]
+    highest_hp: bool,
+    /// Use the whole time to find the win that spends the least gold
+    #[arg(long)]
+    cheapest: bool,
+    /// The game to win, where dice play a part
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    setup: Setup,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let time = Duration::try_from_secs_f64(number(text)?).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "it must be a number of seconds above 0".into())
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let (_, level) = args.setup.open(&args.level)?;
+    let preset = level.preset_link.iter().map(|link| store::links::target(&args.level, link));
+    if preset.chain([args.level.clone()]).any(|input| store::same_file(&input, &args.out)) {
+        return Err(Failure::Usage("--out names the level or its preset; the plan needs a file of its own".into()));
+    }
+    let goal = match (args.highest_hp, args.cheapest) {
+        (true, _) => Goal::HighestHp,
+        (_, true) => Goal::Cheapest,
+        _ => Goal::Win,
+    };
+    let rules = balance::compile(&level)?;
+    let solution = args.setup.run(|progress| bots::solve(&rules, goal, args.seed, args.seconds, progress))?;
+    let Some(Solution { plan, scale_hp, lives, spent }) = solution else {
+        if args.json {
+            print_json(&serde_json::json!({"version": 1, "level": level.name, "found": false}))?;
+        }
+        let seconds = args.seconds.as_secs_f64();
+        return Err(format!("no plan found in {seconds} s. There may still be one: try more --seconds, or --highest-hp to see how near the search comes").into());
+    };
+    store::save_plan(&plan, &args.out)?;
+    let steps = plan.steps.len();
+    if args.json {
+        return print_json(&serde_json::json!({
+            "version": 1, "level": level.name, "found": true, "seed": plan.seed,
+            "scale_hp": scale_hp, "lives": lives, "spent": spent, "steps": steps,
+        }));
+    }
+    print(format_args!("Won with {lives} of {} lives, for {spent} gold, in {steps} steps.", level.economy.lives))?;
+    if goal == Goal::HighestHp {
+        print(format_args!("The highest hp won: replay it with --set scale.hp={scale_hp}"))?;
+    }
+    print(format_args!("Wrote {}", args.out.display()))
+}
