@@ -7,6 +7,8 @@ pub mod files;
 pub mod maps;
 pub mod ron;
 pub mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use fault::{Fault, decode};
 

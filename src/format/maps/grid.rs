@@ -75,16 +75,15 @@ fn unquoted(line: &str) -> &str {
 pub fn read(text: &str) -> Result<Drawing, Fault> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace("],[", "\n").replace("], [", "\n");
     let lines = (1..).zip(text.lines().map(unquoted)).filter(|(_, line)| !line.trim().is_empty());
-    let mut lines: Vec<_> = lines.take(MOST_LINES + 1).collect();
+    let lines: Vec<_> = lines.take(MOST_LINES + 1).collect();
     if lines.len() > MOST_LINES {
         return Err(format!("the map has more rows than the limit of {MAP_SIDE}").into());
     }
     let split = Split::of(&lines);
-    // Spaces are tiles only where some stand inside the rows.
-    if split == Split::Symbols && 4 * lines.iter().filter(|line| line.1.trim().contains(' ')).count() <= lines.len() {
-        lines.iter_mut().for_each(|line| line.1 = line.1.trim());
-    }
-    let rows = split.rows(&lines);
+    // Spaces around a row are tiles only where more rows line up with them than without.
+    let trimmed: Vec<_> = lines.iter().map(|&(number, line)| (number, line.trim_matches(' '))).collect();
+    let (rows, trimmed) = (split.rows(&lines), split.rows(&trimmed));
+    let rows = if usual_width(&rows).1 > usual_width(&trimmed).1 { rows } else { trimmed };
     let (grid, skipped) = without_header(&rows)?;
     let width = grid.first().map_or(0, |row| row.words.len());
     if width > MAP_SIDE {

@@ -11,8 +11,6 @@ mod reading;
 mod road;
 mod searched_routes;
 mod starter;
-#[cfg(test)]
-mod tests;
 mod tiled;
 mod words;
 

@@ -113,7 +113,9 @@ impl Region {
         let share = area / self.indices().count() as f64;
         let inland = piece.iter().filter(|&&index| !self.is_on_edge(index)).count() as f64 / area;
         let score = length * length / area * share * inland * inland;
-        (area / length <= WIDEST && share >= 0.5 && score >= 1.0).then_some(score)
+        let inner_tiles = (0..self.holds.len()).filter(|&index| !self.is_on_edge(index)).count() as f64;
+        let is_room = area / length > 2.0 && area * inland > 0.75 * inner_tiles;
+        (area / length <= WIDEST && !is_room && share >= 0.5 && score >= 1.0).then_some(score)
     }
 }
 
@@ -147,8 +149,10 @@ pub fn by_shape(ground: &Ground, markers: &[usize]) -> Option<FoundRoad> {
         let together = (0..kinds.len().min(4)).map(|skipped| kinds[skipped..].iter().map(|kind| kind.0).collect());
         for mut swatches in alone.chain(together) {
             let region = region_of(&swatches);
-            let Some(score) = region.likeness(markers).filter(|&score| best.as_ref().is_none_or(|best| score > best.0))
-            else {
+            // A layer with nothing but a road in it is road out to its verges.
+            let is_whole_layer = !used.is_full && ground.layers.len() > 1 && swatches.len() == kinds.len();
+            let score = region.likeness(markers).map(|score| if is_whole_layer { score * WIDEST } else { score });
+            let Some(score) = score.filter(|&score| best.as_ref().is_none_or(|best| score > best.0)) else {
                 continue;
             };
             // Grids often give the first and the last tile numbers of their own.

@@ -88,6 +88,12 @@ fn syntax(text: &str, offset: usize, code: &Error) -> Fault {
         Error::ExpectedInteger | Error::InvalidIntegerDigit { .. } => "a whole number",
         Error::ExpectedFloat => "a number",
         Error::ExpectedBoolean => "`true` or `false`",
+        Error::ExpectedString if at.number().is_some() && unclosed.last().is_some_and(|open| open.text == "{") => {
+            return fault(
+                at,
+                format!("expected a name in quotes after `{field}`, not `{found}`; decimals take a point"),
+            );
+        }
         Error::ExpectedString => "text in straight double quotes",
         Error::ExpectedArray => "a list in `[…]`",
         Error::ExpectedMap => "a map such as `{\"name\": 1}`",
@@ -95,7 +101,7 @@ fn syntax(text: &str, offset: usize, code: &Error) -> Fault {
         Error::ExpectedIdentifier if at.kind == Kind::Text => {
             return fault(at, format!("{found} is a name here, so write it without quotes"));
         }
-        Error::ExpectedIdentifier | Error::ExpectedMapColon
+        Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_) | Error::ExpectedMapColon
             if before.is_some_and(|token| token.number().is_some()) || at.number().is_some() =>
         {
             return fault(at, format!("expected a field after `{field}`, not `{found}`; decimals take a point"));

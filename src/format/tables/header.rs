@@ -7,7 +7,8 @@ use super::sheet::{Row, Sheet, Value};
 use super::text::squeezed;
 use crate::format::{Fault, fault::excerpt};
 use crate::level::{Enemy, Group, Tower, Upgrade, Wave, did_you_mean};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
 
 /// How far down a sheet, in rows that hold something, the header may be.
 const DEEPEST_HEADER: usize = 40;
@@ -41,7 +42,12 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn of(table: Table) -> Self {
+    pub fn of(table: Table) -> &'static Self {
+        static ALL: LazyLock<[Vocabulary; 4]> = LazyLock::new(|| Table::ALL.map(Vocabulary::new));
+        &ALL[table as usize]
+    }
+
+    fn new(table: Table) -> Self {
         fn names<R: Tabular>(keys: &[&str]) -> Vec<String> {
             keys.iter().map(|&key| key.to_owned()).chain(R::columns().into_iter().map(|column| column.name)).collect()
         }
@@ -72,13 +78,11 @@ impl Vocabulary {
         if heading.starts_with("takes") && heading.contains('.') { open.or(known) } else { known.or(open) }
     }
 
-    /// The row that names the most fields, and how many. Fields that few tables share count double.
+    /// The row that names the most fields, and how many.
     pub fn header(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Option<(usize, usize)> {
-        let weight =
-            |name: String| if name.contains('.') || matches!(&*name, "tower" | "wave" | "after") { 2 } else { 1 };
         let known = |row: &Row| {
             let headings = row.cells.iter().take(MOST_COLUMNS).map(Value::text);
-            headings.filter_map(|heading| self.field(renamed(&heading, renames))).map(weight).sum::<usize>()
+            headings.filter_map(|heading| self.field(renamed(&heading, renames))).collect::<HashSet<_>>().len()
         };
         let rows = sheet.rows.iter().take(DEEPEST_HEADER).map(known).enumerate();
         rows.rev().max_by_key(|&(_, known)| known).filter(|&(_, known)| known > 0)

@@ -5,8 +5,6 @@ mod header;
 mod import;
 mod number;
 mod sheet;
-#[cfg(test)]
-mod tests;
 mod text;
 mod waves;
 mod workbook;

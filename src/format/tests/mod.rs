@@ -1,0 +1,12 @@
+mod fuzz;
+mod maps;
+mod ron;
+mod round_trips;
+mod samples;
+mod tables;
+
+#[track_caller]
+fn assert_mentions(message: impl ToString, part: &str) {
+    let message = message.to_string();
+    assert!(message.contains(part), "{message:?} should hold {part:?}");
+}
