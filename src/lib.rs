@@ -1,7 +1,10 @@
 //! A level editor and balancing tool for tower defense games.
-
+//!
+#![doc = include_str!("../docs/library.md")]
+#![warn(missing_docs)]
 #![allow(dead_code, unused_imports)]
 
+mod api;
 #[cfg(feature = "gui")]
 mod app;
 mod balance;
@@ -17,3 +20,5 @@ mod sim;
 mod store;
 #[cfg(feature = "gui")]
 mod ui;
+
+pub use api::{Error, Game, Level, Outcome, Player, Problem, Report, Spread, Standing};

@@ -1,6 +1,6 @@
 //! `towerlab export`
 
-use super::output::{Failure, Outcome, note, print, print_json};
+use super::output::{Failure, Outcome, note, print_json};
 use crate::format::export::json;
 use crate::level::check;
 use crate::store::{self, transfer, transfer::ExportFormat};
@@ -61,5 +61,5 @@ fn export(args: &Args, format: ExportFormat) -> Result<Vec<PathBuf>, Failure> {
     if let Some(problem) = check::errors(&level).first() {
         note(format_args!("warning: the level cannot be played yet: {problem}"));
     }
-    Ok(transfer::export(&level, Some(path), format, &args.out)?)
+    Ok(transfer::export(&level, path, format, &args.out)?)
 }

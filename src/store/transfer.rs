@@ -37,8 +37,6 @@ pub enum ExportFormat {
 }
 
 impl ExportFormat {
-    pub const ALL: [Self; 4] = [Self::Json, Self::Tmx, Self::Csv, Self::Tsv];
-
     /// Also the extension of its files.
     pub fn name(self) -> &'static str {
         ["json", "tmx", "csv", "tsv"][self as usize]
@@ -46,17 +44,12 @@ impl ExportFormat {
 }
 
 /// Writes nothing unless every file could be made, and never over the level's own files. Returns the files written.
-pub fn export(
-    level: &Level,
-    level_path: Option<&Path>,
-    format: ExportFormat,
-    out: &Path,
-) -> Result<Vec<PathBuf>, FileError> {
+pub fn export(level: &Level, level_path: &Path, format: ExportFormat, out: &Path) -> Result<Vec<PathBuf>, FileError> {
     let files =
         render(level, level_path, format, out).map_err(|cause| FileError::new(out, format!("not written: {cause}")))?;
-    let preset_path = level_path.zip(level.preset_link.as_ref()).map(|(path, link)| links::target(path, link));
+    let preset_path = level.preset_link.as_ref().map(|link| links::target(level_path, link));
     for (path, _) in &files {
-        if level_path.into_iter().chain(preset_path.as_deref()).any(|input| same_file(input, path)) {
+        if [level_path].into_iter().chain(preset_path.as_deref()).any(|input| same_file(input, path)) {
             return Err(FileError::new(path, "the level is read from this file; export to another"));
         } else if path.is_dir() {
             return Err(FileError::new(path, "this is a folder; give the name of a file"));
@@ -67,14 +60,14 @@ pub fn export(
 
 fn render(
     level: &Level,
-    level_path: Option<&Path>,
+    level_path: &Path,
     format: ExportFormat,
     out: &Path,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
     match format {
         ExportFormat::Json => {
             let mut level = level.clone();
-            level_path.into_iter().for_each(|from| links::relocate(&mut level, from, out));
+            links::relocate(&mut level, level_path, out);
             Ok(vec![(out.to_owned(), json::write(&level)?.into())])
         }
         ExportFormat::Tmx => {

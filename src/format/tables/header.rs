@@ -13,6 +13,8 @@ use std::sync::LazyLock;
 /// How far down a sheet, in rows that hold something, the header may be.
 const DEEPEST_HEADER: usize = 40;
 const MOST_COLUMNS: usize = 16_384;
+/// What to rename a column to, to have it skipped.
+pub const IGNORE: &str = "ignore";
 
 /// Other words for a field. They count where the table has that field, and no column of the word's own.
 const SYNONYMS: [(&str, &str); 12] = [
@@ -78,6 +80,17 @@ impl Vocabulary {
         if heading.starts_with("takes") && heading.contains('.') { open.or(known) } else { known.or(open) }
     }
 
+    /// Each heading, and the field that it gives or [`IGNORE`].
+    pub fn headings(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Vec<(String, Option<String>)> {
+        let cells = self.header(sheet, renames).into_iter().flat_map(|(at, _)| &sheet.rows[at].cells);
+        let read = |heading: String| {
+            let name = renamed(&heading, renames);
+            let field = if name == IGNORE { Some(IGNORE.into()) } else { self.field(name) };
+            (heading, field)
+        };
+        cells.take(MOST_COLUMNS).filter(|cell| !cell.is_blank()).map(Value::text).map(read).collect()
+    }
+
     /// The row that names the most fields, and how many.
     pub fn header(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Option<(usize, usize)> {
         let known = |row: &Row| {
@@ -90,8 +103,8 @@ impl Vocabulary {
 }
 
 fn renamed<'a>(heading: &'a str, renames: &'a BTreeMap<String, String>) -> &'a str {
-    let rename = renames.iter().find(|(from, _)| from.trim().eq_ignore_ascii_case(heading));
-    rename.map_or(heading, |(_, to)| to)
+    let loosely = || renames.iter().find(|(from, _)| from.trim().eq_ignore_ascii_case(heading)).map(|(_, to)| to);
+    renames.get(heading).or_else(loosely).map_or(heading, String::as_str)
 }
 
 pub fn most_known(sheet: &Sheet) -> usize {
@@ -138,7 +151,7 @@ impl<'a> Headed<'a> {
                 if fields.insert(field.clone(), column).is_some() {
                     return Err(header.fault(column, &format!("a second column gives `{}`", excerpt(&field))));
                 }
-            } else if heading != "ignore" {
+            } else if heading != IGNORE {
                 let stem = heading.split(['(', '[']).next().unwrap_or_default().trim().replace(' ', "_");
                 let hint = did_you_mean(&stem, vocabulary.names.iter().map(|name| name.trim_start_matches("add.")));
                 if !hint.is_empty()

@@ -52,6 +52,12 @@ pub fn recognise(book: &Book) -> Option<Table> {
     Table::ALL.into_iter().rev().filter_map(known).max_by_key(|&(_, known)| known).map(|(table, _)| table)
 }
 
+/// Each heading, and the field that it would be read as.
+pub fn headings(book: &Book, table: Table, choices: &Choices) -> Vec<(String, Option<String>)> {
+    let sheet = choose_sheet(book, table, choices);
+    sheet.map(|sheet| Vocabulary::of(table).headings(sheet, &choices.columns)).unwrap_or_default()
+}
+
 pub fn import(book: &Book, table: Table, level: &Level, choices: &Choices) -> Result<Imported, Fault> {
     let mut result = Imported::default();
     let sheet = choose_sheet(book, table, choices)?;

@@ -10,7 +10,8 @@ mod waves;
 mod workbook;
 mod write;
 
-pub use import::{Choices, Imported, import, recognise};
+pub use header::IGNORE;
+pub use import::{Choices, Imported, headings, import, recognise};
 pub use sheet::Book;
 pub use text::guard;
 pub use write::write;
@@ -31,6 +32,11 @@ impl Table {
 
     pub fn name(self) -> &'static str {
         ["towers", "upgrades", "enemies", "waves"][self as usize]
+    }
+
+    /// The names of its columns.
+    pub fn fields<'a>(self) -> impl Iterator<Item = &'a str> {
+        header::Vocabulary::of(self).names.iter().map(String::as_str)
     }
 }
 

@@ -1,0 +1,248 @@
+//! The public front. Its types wrap or copy the inner ones, so that those can change without breaking anyone.
+
+use crate::balance::batch::{self, Batch, Sample};
+use crate::balance::{Stage, summary, summary::Summary};
+use crate::bots::{Contestant, Progress};
+use crate::level::{self, check, params};
+use crate::{sim, store};
+use std::{fmt, path::Path};
+
+/// Why something could not be done. It displays as a message for the user, with the file and line where there is one.
+#[derive(Clone, Debug)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn error(cause: impl fmt::Display) -> Error {
+    Error(cause.to_string())
+}
+
+/// A level with its towers, enemies and abilities.
+#[derive(Clone, Debug)]
+pub struct Level(level::Level);
+
+impl Level {
+    /// Reads a level's file, and the preset that it links to.
+    ///
+    /// # Errors
+    /// If a file cannot be read, is malformed or passes a limit. A level that is merely unfinished loads.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        store::load_level(path.as_ref()).map(Self).map_err(error)
+    }
+
+    /// One of the levels built into Towerlab, such as `meadow`.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn example(name: &str) -> Result<Self, Error> {
+        store::builtin::example(name).map(Self).map_err(error)
+    }
+
+    /// The name that its designer gave it, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The number at a parameter path, such as `towers.archer.stats.damage`.
+    ///
+    /// # Errors
+    /// If the path names no number.
+    pub fn get(&self, path: &str) -> Result<f64, Error> {
+        params::get(&self.0, path).map(|param| param.value).map_err(error)
+    }
+
+    /// Changes the number at a parameter path, in memory only.
+    ///
+    /// # Errors
+    /// If the path names no number, or the value is outside that number's limits.
+    pub fn set(&mut self, path: &str, value: f64) -> Result<(), Error> {
+        params::set(&mut self.0, path, value).map_err(error)
+    }
+
+    /// Its errors, then its warnings. A level with no error can be played.
+    pub fn check(&self) -> Vec<Problem> {
+        let public =
+            |found: level::Problem| Problem { is_error: found.is_error(), path: found.path, message: found.message };
+        check::all(&self.0).into_iter().map(public).collect()
+    }
+
+    /// Plays one game. The same level, player and seed always give the same game.
+    ///
+    /// # Errors
+    /// If the level has errors.
+    pub fn play(&self, player: &Player, seed: u64) -> Result<Game, Error> {
+        let progress = Progress::default();
+        let played =
+            Stage::new(&self.0, &player.0, &progress).and_then(|stage| stage.play(seed, &progress)).map_err(error)?;
+        let game = &played.game;
+        Ok(Game {
+            outcome: match played.outcome {
+                sim::Outcome::Won => Outcome::Won,
+                sim::Outcome::Lost => Outcome::Lost,
+                sim::Outcome::Stalled => Outcome::Stalled,
+            },
+            lives: game.lives(),
+            gold: game.gold(),
+            kills: game.tally().kills,
+            leaks: game.tally().leaks,
+            waves_cleared: game.waves_cleared(),
+            seconds: game.seconds(),
+        })
+    }
+
+    /// Plays `runs` games on all cores. Run `i`, from 0, plays `seed + i`, and the number of cores changes nothing.
+    ///
+    /// # Errors
+    /// If the level has errors, or `runs` is 0 or above a billion.
+    pub fn simulate(&self, player: &Player, seed: u64, runs: u64) -> Result<Report, Error> {
+        if !(1..=batch::MOST_RUNS).contains(&runs) {
+            return Err(error(format_args!("runs must be from 1 to {}, not {runs}", batch::MOST_RUNS)));
+        }
+        let progress = Progress::default();
+        let stage = Stage::new(&self.0, &player.0, &progress).map_err(error)?;
+        let batch = Batch::play(&stage, Sample::new(seed, runs), &progress).map_err(error)?;
+        Ok(Report::of(&Summary::of(&stage, &batch)))
+    }
+}
+
+/// Something wrong with a level. It displays as its path and its message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// Whether it keeps the level from being played. Otherwise it is a warning.
+    pub is_error: bool,
+    /// Where it is, such as `waves.3.groups.1.enemy`.
+    pub path: String,
+    /// What it is, in words that may change between releases.
+    pub message: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path, self.message)
+    }
+}
+
+/// Whoever plays: a bot or a plan.
+#[derive(Clone, Debug)]
+pub struct Player(Contestant);
+
+impl Player {
+    /// The bot `idle`, `novice`, `average` or `expert`, or the one in a persona file at this path.
+    ///
+    /// # Errors
+    /// If the name is neither.
+    pub fn bot(name: &str) -> Result<Self, Error> {
+        store::personas::find(name).map(|persona| Self(Contestant::Bot(persona))).map_err(error)
+    }
+
+    /// Follows the plan in a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is malformed.
+    pub fn plan(path: impl AsRef<Path>) -> Result<Self, Error> {
+        store::load_plan(path.as_ref()).map(|plan| Self(Contestant::Plan(plan.into()))).map_err(error)
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Every wave was cleared, or the one that the level's targets count as a win.
+    Won,
+    /// Lives reached 0.
+    Lost,
+    /// It could not end, or passed a limit on its length or its living enemies.
+    Stalled,
+}
+
+/// A finished game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Game {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The lives left.
+    pub lives: u64,
+    /// The gold held at the end.
+    pub gold: u64,
+    /// The enemies killed.
+    pub kills: u64,
+    /// The enemies that reached a goal.
+    pub leaks: u64,
+    /// The waves that were cleared.
+    pub waves_cleared: usize,
+    /// Its length in game time.
+    pub seconds: f64,
+}
+
+/// What many games came to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The games played.
+    pub runs: u64,
+    /// The games won.
+    pub wins: u64,
+    /// The games that stalled. The rest were lost.
+    pub stalled: u64,
+    /// From 0 to 1.
+    pub win_rate: f64,
+    /// The low and high ends of the win rate's 95% interval.
+    pub win_rate_interval: [f64; 2],
+    /// At the games' ends.
+    pub end: Standing,
+    /// After each wave in turn. A game that ended earlier counts with its last values.
+    pub waves: Vec<Standing>,
+}
+
+/// Lives and gold at one moment, over many games.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The lives left.
+    pub lives: Spread,
+    /// The gold held.
+    pub gold: Spread,
+}
+
+/// One figure over many games.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spread {
+    /// The mean.
+    pub mean: f64,
+    /// The least.
+    pub min: f64,
+    /// The 10th percentile.
+    pub p10: f64,
+    /// The median.
+    pub p50: f64,
+    /// The 90th percentile.
+    pub p90: f64,
+    /// The greatest.
+    pub max: f64,
+}
+
+impl Report {
+    fn of(summary: &Summary) -> Self {
+        let spread = |summary::Spread { mean, min, p10, p50, p90, max }| Spread { mean, min, p10, p50, p90, max };
+        let standing = |lives, gold| Standing { lives: spread(lives), gold: spread(gold) };
+        Self {
+            runs: summary.runs,
+            wins: summary.wins,
+            stalled: summary.stalled,
+            win_rate: summary.win_rate,
+            win_rate_interval: summary.win_rate_ci,
+            end: standing(summary.lives, summary.gold),
+            waves: summary.waves.iter().map(|wave| standing(wave.after.lives, wave.after.gold)).collect(),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! `new`, `check`, and what holds for every command.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn new_writes_a_level_that_stands_alone_and_replaces_none_unasked() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new mine/first.ron");
+    sandbox.says("check mine/first.ron", 0, "first.ron: ok");
+    sandbox.says("new level.ron", 1, "--force");
+    assert!(sandbox.read("level.ron").contains("Every field"));
+    sandbox.says("new other.ron --from maedow", 1, "did you mean `meadow`?");
+}
+
+#[test]
+fn check_takes_every_kind_of_file_and_names_the_file_that_is_wrong() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("check level.ron preset.ron plan.ron campaign.ron");
+    assert!(report["files"].as_array().unwrap().iter().all(|file| file["ok"] == true));
+    sandbox.write("preset.ron", &sandbox.read("preset.ron").replace("speed: 0.75", "speed: 750"));
+    sandbox.says("check level.ron", 1, "preset.ron:15: error: enemies.grub.speed: is 750, past the limit of 100");
+    std::fs::remove_file(sandbox.path("preset.ron")).unwrap();
+    sandbox.says("check level.ron", 1, "level.ron:5: error: the preset `preset.ron` is missing");
+}
+
+#[test]
+fn a_file_or_a_setting_past_a_limit_is_refused() {
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.path("huge.ron")).unwrap().set_len(1 << 32).unwrap();
+    sandbox.says("check huge.ron", 1, "limit of 32 MB");
+    sandbox.says("simulate level.ron --set waves.1.groups.1.count=100001", 1, "limit of 100000");
+    sandbox.says("simulate level.ron --set waves.1.repeat=10000", 1, "limit of 10000");
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let sandbox = Sandbox::new();
+    sandbox.says("chekc", 2, "did you mean `check`?");
+    for arguments in ["check", "import a.csv --table towers --out b.ron", "export --format json --out a.json"] {
+        sandbox.run(arguments, 2);
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let sandbox = Sandbox::new();
+    for arguments in ["check level.ron", "simulate level.ron --runs 1 --json", "--help"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = sandbox.command(arguments);
+        assert!(command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().success(), "{arguments}");
+    }
+}
