@@ -11,6 +11,9 @@ pub fn main() -> ExitCode {
 fn open_window(window: Window) -> Result<(), String> {
     match window {
         Window::Editor(level) => crate::app::run(level),
+        Window::Game { title, levels, first, seed, plan } => {
+            crate::app::run_arcade(crate::app::Programme { title, levels, first, seed, plan })
+        }
     }
 }
 

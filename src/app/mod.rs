@@ -19,6 +19,7 @@ mod tests;
 mod workspace;
 
 pub use launch::run;
+pub use playtest::{Programme, run_arcade};
 
 use crate::editor::{Direction, Document, starter};
 use crate::level::Place;
@@ -70,7 +71,7 @@ impl App {
     }
 
     fn frame(&mut self, ui: &mut Ui) {
-        self.apply_settings(ui);
+        apply_settings(ui, &self.workspace.settings);
         self.take_input(ui);
         let workspace = &mut self.workspace;
         bars::top(ui, workspace);
@@ -106,16 +107,6 @@ impl App {
             self.workspace.replace_document(document);
         }
         self.workspace.end_frame();
-    }
-
-    fn apply_settings(&self, ctx: &Context) {
-        let settings = &self.workspace.settings;
-        ctx.set_zoom_factor(settings.scale);
-        ctx.set_theme(match settings.appearance {
-            Appearance::Dark => ThemePreference::Dark,
-            Appearance::Light => ThemePreference::Light,
-            Appearance::System => ThemePreference::System,
-        });
     }
 
     fn take_input(&mut self, ctx: &Context) {
@@ -189,7 +180,6 @@ impl App {
             Command::Quit => self.filing.leave(Leaving::Quit, workspace),
             Command::Undo => self.step(Direction::Undo, "Undid"),
             Command::Redo => self.step(Direction::Redo, "Redid"),
-            Command::Play => self.views.playtest.play(workspace),
             Command::Simulate => self.views.balance.simulate(workspace),
             Command::Problems => self.problems.toggle(workspace),
             Command::LiveBalance => settings.live_balance ^= true,
@@ -203,7 +193,8 @@ impl App {
             Command::Palette => self.palette = Some(palette::Palette::default()),
             Command::Shortcuts => self.shows_shortcuts = true,
             // Showing their view is all that these do.
-            Command::ShowStart
+            Command::Play
+            | Command::ShowStart
             | Command::ShowMap
             | Command::ShowTowers
             | Command::ShowEnemies
@@ -222,6 +213,15 @@ impl App {
             self.go_to(place);
         }
     }
+}
+
+fn apply_settings(ctx: &Context, settings: &Settings) {
+    ctx.set_zoom_factor(settings.scale);
+    ctx.set_theme(match settings.appearance {
+        Appearance::Dark => ThemePreference::Dark,
+        Appearance::Light => ThemePreference::Light,
+        Appearance::System => ThemePreference::System,
+    });
 }
 
 impl eframe::App for App {

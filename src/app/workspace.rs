@@ -1,6 +1,6 @@
 //! What every view is given: the level, a way to change it, and a way to ask things of the window.
 
-use super::{canvas::Art, command::Command, filing::Leaving, job::Job};
+use super::{canvas::Art, command::Command, filing::Leaving, job::Job, playtest::Trace};
 use crate::editor::Document;
 use crate::level::{Level, Place, Plan, Problem, check};
 use crate::store::settings::Settings;
@@ -59,6 +59,8 @@ pub struct Workspace {
     /// Saved whenever it changes.
     pub settings: Settings,
     pub message: Option<Message>,
+    /// The designer's last game of this level.
+    pub playtest: Option<Trace>,
     ctx: Context,
     view: View,
     /// False until the user has picked a level to work on.
@@ -79,6 +81,7 @@ impl Workspace {
             document,
             settings,
             message: None,
+            playtest: None,
             ctx: ctx.clone(),
             view: View::Start,
             has_level: false,
@@ -238,7 +241,7 @@ impl Workspace {
 
     pub(super) fn replace_document(&mut self, document: Document) {
         (self.document, self.has_level, self.view) = (document, true, View::Map);
-        (self.problems, self.checking) = Default::default();
+        (self.problems, self.checking, self.playtest) = Default::default();
         self.ctx.request_repaint();
     }
 

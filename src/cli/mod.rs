@@ -6,12 +6,14 @@ mod games;
 mod import;
 mod new;
 mod output;
+mod play;
 mod simulate;
 mod solve;
 
+use crate::{level::Plan, sim::Rules};
 use clap::{Parser, Subcommand};
 use output::{Failure, Outcome};
-use std::{path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 /// A level editor and balancing tool for tower defense games. With no command, opens the editor.
 #[derive(Parser)]
@@ -25,6 +27,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a level or a campaign as a game, with no editor around it
+    Play(play::Args),
     /// Write a self-contained level from a built-in example
     New(new::Args),
     /// List the errors and warnings in levels, presets, plans and campaigns
@@ -43,6 +47,7 @@ enum Command {
 #[derive(Debug)]
 pub enum Window {
     Editor(Option<PathBuf>),
+    Game { title: String, levels: Vec<(Arc<Rules>, PathBuf)>, first: usize, seed: u64, plan: Option<Plan> },
 }
 
 /// Runs the process's command line. Exits with 0 when done, 1 on bad input or a failed check, and 2 on wrong usage.
@@ -50,6 +55,7 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => refuse_mistyped_command(&cli).and_then(|()| Ok(open_window(Window::Editor(cli.level))?)),
+        Some(Command::Play(args)) => play::window(&args).and_then(|window| Ok(open_window(window)?)),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Import(args)) => import::run(&args),

@@ -1,24 +1,144 @@
-//! The Playtest view.
+//! The game: in the editor's Playtest view, and alone in a window for `towerlab play`.
 
-use super::{canvas::MapCanvas, workspace::Workspace};
-use crate::level::Plan;
-use egui::Ui;
+mod arcade;
+mod bot_games;
+mod lapses;
+mod saving;
+mod scene;
+mod session;
+mod setup;
+mod stage;
+mod trace;
+mod words;
+
+pub use arcade::{Programme, run_arcade};
+pub use trace::Trace;
+
+use super::{file_dialog::FileDialog, workspace::Workspace};
+use crate::level::{Plan, Problem};
+use crate::sim::Rules;
+use crate::store;
+use crate::ui::{self, Tone, icons};
+use egui::{Context, Ui};
+use saving::PlanSaver;
+use session::{Opening, Session};
+use setup::{Answer, Purpose, Setup};
+use stage::{Seat, Stage, Wish};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Playtest {
-    canvas: MapCanvas,
+    /// It outlasts a spell in which the level cannot be played, and its recording with it.
+    stage: Option<Stage>,
+    /// The revision of the level that was last looked at, and what kept it from being played.
+    revision: u64,
+    obstacle: Option<Problem>,
+    last_frame: u64,
+    setup: Option<Setup>,
+    plan_to_open: Option<FileDialog>,
+    saver: PlanSaver,
 }
 
 impl Playtest {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let level = workspace.level();
-        let surface = self.canvas.show(ui, "Game", &level.tiles, &workspace.art());
-        surface.projection.gates(&surface.painter, &level.routes);
+        self.follow_level(workspace);
+        let frame = ui.cumulative_frame_nr();
+        let was_away = std::mem::replace(&mut self.last_frame, frame) + 1 < frame;
+        if let Some(problem) = &self.obstacle {
+            let sentence = format!("The level cannot be played yet. {problem}");
+            if ui::empty_state(ui, icons::TRIANGLE_ALERT, &sentence, Some("Go to the problem")) {
+                workspace.go_to(problem.place);
+            }
+            return;
+        }
+        let Some(stage) = &mut self.stage else { return };
+        if was_away {
+            stage.set_paused(true);
+        }
+        lapses::show(ui, stage.session());
+        // The strip comes and goes, and must not change the ids of what follows it.
+        let wish =
+            ui.scope_builder(egui::UiBuilder::new().scope_id(egui::Id::unique("stage")), |ui| stage.show(ui)).inner;
+        workspace.hint(stage.hint());
+        if let Some(trace) = Trace::of(stage.session(), self.revision) {
+            workspace.playtest = Some(trace);
+        }
+        wish.into_iter().for_each(|wish| self.grant(wish, workspace));
+        self.dialogs(ui, workspace);
     }
 
-    /// The Play command. The view is already showing.
-    pub fn play(&mut self, _workspace: &mut Workspace) {}
-
     /// Plays a plan on the open level. The view is already showing.
-    pub fn watch(&mut self, _plan: Plan, _workspace: &mut Workspace) {}
+    pub fn watch(&mut self, plan: Plan, workspace: &mut Workspace) {
+        self.follow_level(workspace);
+        if let Some(stage) = self.stage.as_ref().filter(|_| self.obstacle.is_none()) {
+            self.load(Session::watching(stage.session().game().rules(), plan), workspace);
+        }
+    }
+
+    fn follow_level(&mut self, workspace: &mut Workspace) {
+        if std::mem::replace(&mut self.revision, workspace.revision()) == self.revision {
+            return;
+        }
+        (self.setup, self.obstacle) = (None, None);
+        match (Rules::new(&workspace.level()), &mut self.stage) {
+            (Err(problems), _) => self.obstacle = problems.into_iter().next(),
+            (Ok(rules), Some(stage)) => stage.load(stage.session().replayed_on(&rules), workspace.art()),
+            (Ok(rules), None) => {
+                self.stage = Some(Stage::new(Session::new(&rules, Opening::plain(1)), workspace.art(), Seat::Designer));
+            }
+        }
+    }
+
+    /// A game to watch starts at once, and one to play waits for the player.
+    fn load(&mut self, session: Session, workspace: &mut Workspace) {
+        let Some(stage) = &mut self.stage else { return };
+        stage.load(session, workspace.art());
+        stage.set_paused(!stage.session().is_watching());
+        self.last_frame = workspace.ctx().cumulative_frame_nr();
+        workspace.ctx().request_repaint();
+    }
+
+    fn grant(&mut self, wish: Wish, workspace: &mut Workspace) {
+        let Some(session) = self.stage.as_ref().map(Stage::session) else { return };
+        let path = |ending| workspace.suggested_path(ending);
+        match wish {
+            Wish::Restart => self.load(Session::new(&Arc::clone(session.game().rules()), session.opening()), workspace),
+            Wish::StartAtWave => self.setup = Some(Setup::new(session, Purpose::WithGold)),
+            Wish::WatchBot => self.setup = Some(Setup::new(session, Purpose::Watch)),
+            Wish::OpenPlan => self.plan_to_open = Some(FileDialog::open("Watch a plan", &["ron"], workspace.folder())),
+            Wish::SaveReplay => self.saver.ask("Save the replay", session.recording(), &path("plan.ron")),
+            Wish::SaveBuildOrder => self.saver.ask("Save the build order", session.build_order(), &path("order.ron")),
+            Wish::NextLevel => {}
+        }
+    }
+
+    fn dialogs(&mut self, ctx: &Context, workspace: &mut Workspace) {
+        match self.setup.as_mut().map(|setup| setup.show(ctx)) {
+            Some(Answer::Waiting) | None => {}
+            Some(Answer::Cancelled) => self.setup = None,
+            Some(Answer::Ready(session)) => {
+                self.setup = None;
+                self.load(*session, workspace);
+            }
+        }
+        match FileDialog::ask(&mut self.plan_to_open, ctx).map(|path| store::load_plan(&path)) {
+            Some(Ok(plan)) => workspace.watch(plan),
+            Some(Err(error)) => workspace.tell(Tone::Warning, error.to_string()),
+            None => {}
+        }
+        if let Some((tone, text)) = self.saver.show(ctx) {
+            workspace.tell(tone, text);
+        }
+    }
+}
+
+#[cfg(test)]
+impl Playtest {
+    pub fn game(&self) -> &crate::sim::Game {
+        self.stage.as_ref().expect("no game has begun").session().game()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.stage.as_ref().is_some_and(|stage| stage.session().has_work())
+    }
 }

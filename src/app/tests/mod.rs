@@ -2,6 +2,7 @@
 
 mod driver;
 mod exchange;
+mod playtest;
 mod shell;
 
 pub use driver::{Driver, small_level};

@@ -1,0 +1,155 @@
+//! `towerlab play`: levels one after another, with no editor around them.
+
+use super::saving::PlanSaver;
+use super::session::{Opening, Session};
+use super::stage::{Seat, Stage, Wish};
+use crate::app::{canvas::Art, launch::open_window};
+use crate::level::Plan;
+use crate::sim::Rules;
+use crate::store::settings::Settings;
+use crate::ui::{self, Tone, theme, tokens};
+use egui::{Align, Context, Frame, Label, Layout, Margin, Panel, RichText, Ui, ViewportBuilder};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// What is to be played.
+pub struct Programme {
+    pub title: String,
+    /// Each with its file.
+    pub levels: Vec<(Arc<Rules>, PathBuf)>,
+    /// The index of the level to begin with.
+    pub first: usize,
+    pub seed: u64,
+    /// To be watched on that level.
+    pub plan: Option<Plan>,
+}
+
+pub struct Arcade {
+    title: String,
+    levels: Vec<(Arc<Rules>, PathBuf)>,
+    current: usize,
+    stage: Stage,
+    saver: PlanSaver,
+    notice: Option<(Tone, String)>,
+}
+
+/// Runs the game until its window closes.
+pub fn run_arcade(programme: Programme) -> Result<(), String> {
+    let settings = Settings::home().as_deref().map(Settings::load).unwrap_or_default();
+    let title = format!("{} – Towerlab", programme.title);
+    open_window(ViewportBuilder::default().with_inner_size([1280.0, 760.0]).with_title(title), |ctx| {
+        crate::app::apply_settings(ctx, &settings);
+        Arcade::new(ctx, programme)
+    })
+}
+
+impl Arcade {
+    pub fn new(ctx: &Context, Programme { title, levels, first, seed, plan }: Programme) -> Self {
+        // Ctrl+0 fits the map.
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        let rules = &levels[first].0;
+        let session = match plan {
+            Some(plan) => Session::watching(rules, plan),
+            None => Session::new(rules, Opening::plain(seed)),
+        };
+        let (stage, notice) = stage_for(ctx, &levels, first, session);
+        Self { title, levels, current: first, stage, saver: PlanSaver::default(), notice }
+    }
+
+    pub fn frame(&mut self, ui: &mut Ui) {
+        self.heading(ui);
+        match ui::central(ui, |ui| self.stage.show(ui)) {
+            Some(Wish::Restart) => self.begin(ui, self.current),
+            Some(Wish::NextLevel) => self.begin(ui, self.current + 1),
+            Some(Wish::SaveReplay) => {
+                let path = self.levels[self.current].1.with_extension("plan.ron");
+                self.saver.ask("Save the replay", self.stage.session().recording(), &path);
+            }
+            _ => {}
+        }
+        self.notice = self.saver.show(ui).or(self.notice.take());
+    }
+
+    fn begin(&mut self, ctx: &Context, level: usize) {
+        let session = Session::new(&self.levels[level].0, self.stage.session().opening());
+        (self.stage, self.notice) = stage_for(ctx, &self.levels, level, session);
+        self.current = level;
+        ctx.request_repaint();
+    }
+
+    fn heading(&self, ui: &mut Ui) {
+        let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin::symmetric(16, 0));
+        Panel::top("heading").exact_size(32.0).show_separator_line(false).frame(frame).show(ui, |ui| {
+            ui.horizontal_centered(|ui| {
+                ui.label(theme::bold(&self.title));
+                if self.levels.len() > 1 {
+                    ui.weak(format!("Level {} of {}", self.current + 1, self.levels.len()));
+                }
+                if let Some((tone, text)) = &self.notice {
+                    let notice = Label::new(RichText::new(text).color(tokens(ui).tone(*tone))).truncate();
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(notice));
+                }
+            });
+        });
+    }
+}
+
+/// Also gives the warning about a sprite that cannot be read.
+fn stage_for(
+    ctx: &Context,
+    levels: &[(Arc<Rules>, PathBuf)],
+    index: usize,
+    session: Session,
+) -> (Stage, Option<(Tone, String)>) {
+    let (rules, path) = &levels[index];
+    let art = Art::new(ctx, rules.level(), Some(path));
+    let warning = art.warnings.first().map(|problem| (Tone::Warning, problem.to_string()));
+    let mut stage = Stage::new(session, Arc::new(art), Seat::Player { has_next_level: index + 1 < levels.len() });
+    stage.set_paused(!stage.session().is_watching());
+    (stage, warning)
+}
+
+impl eframe::App for Arcade {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::tests::small_level;
+    use egui::Key;
+    use egui_kittest::{Harness, kittest::Queryable};
+
+    #[test]
+    fn a_win_leads_to_the_next_level_and_a_loss_does_not() {
+        let level = |lives| {
+            let mut level = small_level();
+            level.economy.lives = lives;
+            (Rules::new(&level).unwrap(), PathBuf::new())
+        };
+        let programme =
+            || Programme { title: "Tour".into(), levels: [20, 1, 20].map(level).into(), first: 0, seed: 1, plan: None };
+        let frame =
+            |ui: &mut Ui, it: &mut Option<Arcade>| it.get_or_insert_with(|| Arcade::new(ui, programme())).frame(ui);
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_context_setup(theme::install);
+        let mut harness = builder.build_ui_state(frame, None);
+        for (heading, verdict, way_on) in
+            [("Level 1 of 3", "Victory", "Next level"), ("Level 2 of 3", "Defeat", "Play again")]
+        {
+            harness.get_by_label(heading);
+            harness.get_by_label("32×").click();
+            harness.key_press(Key::Space);
+            assert!((0..2000).any(|_| {
+                harness.step();
+                harness.query_by_label(verdict).is_some()
+            }));
+            harness.run_steps(3);
+            harness.get_by_label(way_on).click();
+            harness.run_steps(3);
+        }
+        harness.get_by_label("Level 2 of 3");
+        harness.get_by_label("Wave 0 / 2");
+    }
+}

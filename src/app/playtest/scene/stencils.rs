@@ -1,0 +1,147 @@
+//! Grey pictures that a game is stamped from. They share one texture, so that thousands of figures are one mesh.
+//!
+//! Each is drawn around (0, 0) with a radius of about 1, facing east, and takes its colour from the stamp.
+
+use crate::level::Shape;
+use egui::{Color32, ColorImage, Context, Id, Rect, TextureFilter, TextureHandle, TextureOptions, Vec2, pos2, vec2};
+use std::f32::consts::{PI, TAU};
+
+const SLOT: usize = 80;
+const COLUMNS: usize = 4;
+/// Half a slot's width in a picture's own units. The clear margin keeps filtering away from its neighbours.
+pub const REACH: f32 = 1.4;
+
+#[derive(Clone, Copy)]
+pub enum Stencil {
+    Circle,
+    Square,
+    Triangle,
+    Diamond,
+    Pentagon,
+    Hexagon,
+    Star,
+    Disc,
+    Glow,
+    Ring,
+    Plinth,
+    Barrel,
+    Eyes,
+    Wings,
+    Cross,
+    /// Bright at its east end, and fading to the west.
+    Streak,
+}
+
+use Stencil::*;
+
+const ALL: [Stencil; 16] = [
+    Circle, Square, Triangle, Diamond, Pentagon, Hexagon, Star, Disc, Glow, Ring, Plinth, Barrel, Eyes, Wings, Cross,
+    Streak,
+];
+
+impl From<Shape> for Stencil {
+    fn from(shape: Shape) -> Self {
+        match shape {
+            Shape::Auto | Shape::Circle => Circle,
+            Shape::Square => Square,
+            Shape::Triangle => Triangle,
+            Shape::Diamond => Diamond,
+            Shape::Pentagon => Pentagon,
+            Shape::Hexagon => Hexagon,
+            Shape::Star => Star,
+        }
+    }
+}
+
+impl Stencil {
+    pub fn uv(self) -> Rect {
+        let (column, row) = (self as usize % COLUMNS, self as usize / COLUMNS);
+        Rect::from_min_size(pos2(column as f32, row as f32) / COLUMNS as f32, Vec2::splat(1.0 / COLUMNS as f32))
+    }
+
+    /// Its brightness and its opacity at a point.
+    fn sample(self, at: Vec2) -> (f32, f32) {
+        let mirrored = vec2(at.x, at.y.abs());
+        match self {
+            Circle => outlined(at.length() - 0.95),
+            Square => outlined(rounded_box(at, Vec2::splat(0.86), 0.26)),
+            Triangle => outlined(polygon(at, 3, 1.36)),
+            Diamond => outlined(polygon(at, 4, 1.22)),
+            Pentagon => outlined(polygon(at, 5, 1.12)),
+            Hexagon => outlined(polygon(at, 6, 1.08)),
+            Star => outlined(fold(at, 5).dot(vec2(0.52, 0.854)) - 0.66),
+            Disc => (1.0, inside(at.length() - 1.0)),
+            Glow => (1.0, (1.0 - at.length_sq() / 1.6).max(0.0).powi(3)),
+            Ring => (1.0, inside(at.length() - 1.0) * ((at.length() - 0.55) / 0.45).max(0.0).powi(3)),
+            Plinth => {
+                let (whole, top) = (rounded_box(at, Vec2::splat(1.0), 0.34), at + vec2(0.0, 0.09));
+                let top = inside(rounded_box(top, vec2(0.88, 0.8), 0.24));
+                let socket = inside((at + vec2(0.0, 0.09)).length() - 0.68);
+                (0.34 + 0.24 * inside(whole + 0.09) + 0.42 * top - 0.2 * socket, inside(whole))
+            }
+            Barrel => {
+                let (tube, muzzle) = (vec2(0.95, 0.36), vec2(0.24, 0.46));
+                outlined(rounded_box(at, tube, 0.1).min(rounded_box(at - vec2(0.76, 0.0), muzzle, 0.12)))
+            }
+            Eyes => {
+                let (white, pupil) = (mirrored - vec2(0.26, 0.31), mirrored - vec2(0.35, 0.3));
+                (1.0 - 0.92 * inside(pupil.length() - 0.14), inside(white.length() - 0.27))
+            }
+            Wings => {
+                let scallop = (mirrored - vec2(-0.8, 0.72)).length() - 0.62;
+                outlined(((mirrored - vec2(-0.25, 0.5)).length() - 0.72).max(-scallop))
+            }
+            Cross => (1.0, inside(rounded_box(at, vec2(1.0, 0.34), 0.1).min(rounded_box(at, vec2(0.34, 1.0), 0.1)))),
+            Streak => (1.0, inside(at.x - 1.0) * (at.x * 0.5 + 0.5 - at.y * at.y).max(0.0)),
+        }
+    }
+}
+
+/// The share of a texel that lies within an edge this far away.
+fn inside(distance: f32) -> f32 {
+    (0.5 - distance * SLOT as f32 / (2.0 * REACH)).clamp(0.0, 1.0)
+}
+
+/// A dark rim around a body that is brightest in its middle.
+fn outlined(distance: f32) -> (f32, f32) {
+    let body = 0.82 + 0.18 * (-(distance + 0.15) / 0.22).clamp(0.0, 1.0);
+    (0.3 + (body - 0.3) * inside(distance + 0.15), inside(distance))
+}
+
+fn rounded_box(at: Vec2, half: Vec2, radius: f32) -> f32 {
+    let corner = at.abs() - half + Vec2::splat(radius);
+    corner.max(Vec2::ZERO).length() + corner.max_elem().min(0.0) - radius
+}
+
+/// Brings a point into the half sector just south of east, for a figure with this many equal sides.
+fn fold(at: Vec2, sides: u8) -> Vec2 {
+    let sector = TAU / f32::from(sides);
+    Vec2::angled(((at.angle() + sector / 2.0).rem_euclid(sector) - sector / 2.0).abs()) * at.length()
+}
+
+/// With a blunted corner to the east.
+fn polygon(at: Vec2, sides: u8, radius: f32) -> f32 {
+    let normal = Vec2::angled(PI / f32::from(sides));
+    (fold(at, sides).dot(normal) - radius * normal.x).max(at.length() - radius * (0.78 + 0.2 * normal.x))
+}
+
+pub fn texture(ctx: &Context) -> TextureHandle {
+    let id = Id::unique("game stencils");
+    ctx.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        let options = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
+        let texture = ctx.load_texture("game stencils", draw(), options);
+        ctx.data_mut(|data| data.insert_temp(id, texture.clone()));
+        texture
+    })
+}
+
+fn draw() -> ColorImage {
+    let side = COLUMNS * SLOT;
+    let texel = |(x, y): (usize, usize)| {
+        let within = (vec2((x % SLOT) as f32, (y % SLOT) as f32) + Vec2::splat(0.5)) / SLOT as f32;
+        let (grey, alpha) = ALL[y / SLOT * COLUMNS + x / SLOT].sample((within * 2.0 - Vec2::splat(1.0)) * REACH);
+        let level = (grey * alpha * 255.0) as u8;
+        Color32::from_rgba_premultiplied(level, level, level, (alpha * 255.0) as u8)
+    };
+    ColorImage::new([side, side], (0..side * side).map(|index| texel((index % side, index / side))).collect())
+}

@@ -1,0 +1,245 @@
+//! A recorded game that can be scrubbed, played on from any moment, and replayed on a changed level.
+//!
+//! Nothing here draws. Long work is done in strides, for as long as the caller's `has_time` allows.
+
+mod ledger;
+mod moment;
+mod script;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+pub use ledger::{Credit, Ledger};
+pub use script::Fate;
+pub use timeline::Timeline;
+
+use crate::level::{Action, Cell, Plan, Point, Step};
+use crate::sim::{Command, Event, Game, Refusal, Rules};
+use moment::Moment;
+use script::{Follower, Script};
+use std::sync::Arc;
+
+/// How a game begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opening {
+    pub seed: u64,
+    /// The index of the first wave that is played.
+    pub wave: usize,
+    /// In place of the level's own.
+    pub gold: Option<u64>,
+}
+
+impl Opening {
+    /// As the level itself begins.
+    pub fn plain(seed: u64) -> Self {
+        Self { seed, wave: 0, gold: None }
+    }
+
+    pub fn is_plain(self) -> bool {
+        self == Self::plain(self.seed)
+    }
+
+    fn game(self, rules: &Arc<Rules>) -> Game {
+        let mut game = Game::new(rules, self.seed);
+        if let Some(gold) = self.gold {
+            game.set_gold(gold);
+        }
+        game.skip_to_wave(self.wave);
+        game
+    }
+}
+
+pub struct Session {
+    opening: Opening,
+    script: Script,
+    now: Moment,
+    timeline: Timeline,
+    /// The tick that was asked for. `now` is still on its way there, or has arrived, or ended before it.
+    destination: u64,
+    /// Plays ahead as far as `horizon`, so that the timeline shows what is still to come.
+    scout: Option<Moment>,
+    horizon: u64,
+}
+
+impl Session {
+    pub fn new(rules: &Arc<Rules>, opening: Opening) -> Self {
+        Self::following(rules, opening, Script::Recorded(Vec::new()), 0)
+    }
+
+    /// The whole game of a plan, at its start.
+    pub fn watching(rules: &Arc<Rules>, plan: Plan) -> Self {
+        Self::following(rules, Opening::plain(plan.seed), Script::Planned(plan.steps), u64::MAX)
+    }
+
+    /// Someone else's recording, to be played on from the tick at which it stops.
+    pub fn taking_over(rules: &Arc<Rules>, recording: Plan, tick: u64) -> Self {
+        let mut session = Self::following(rules, Opening::plain(recording.seed), Script::Recorded(recording.steps), 0);
+        session.seek(tick);
+        session
+    }
+
+    /// The same actions on another level, up to the same moment.
+    #[must_use]
+    pub fn replayed_on(&self, rules: &Arc<Rules>) -> Self {
+        let horizon = self.horizon.max(self.timeline.end.tick);
+        let mut session = Self::following(rules, self.opening, self.script.clone(), horizon);
+        session.seek(self.destination);
+        session
+    }
+
+    fn following(rules: &Arc<Rules>, opening: Opening, script: Script, horizon: u64) -> Self {
+        let mut now = Moment::new(opening.game(rules));
+        let mut timeline = Timeline::new(&now);
+        now.settle(&script, &mut drop);
+        timeline.extend(&now);
+        Self { opening, script, scout: (horizon > 0).then(|| now.clone()), now, timeline, destination: 0, horizon }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.now.game
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.now.ledger
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn opening(&self) -> Opening {
+        self.opening
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        self.script.steps()
+    }
+
+    /// The actions that the game on show has had.
+    pub fn actions_taken(&self) -> usize {
+        self.now.follower.taken()
+    }
+
+    /// The actions still to come, which one of the player's own would replace.
+    pub fn actions_ahead(&self) -> usize {
+        self.now.follower.remaining(&self.script)
+    }
+
+    /// Whether it follows a plan, in which the player has had no hand.
+    pub fn is_watching(&self) -> bool {
+        matches!(self.script, Script::Planned(_))
+    }
+
+    /// The steps up to now that did not go as written.
+    pub fn lapses(&self) -> impl Iterator<Item = (&Step, Fate)> {
+        self.now.follower.lapses().map(|lapse| (&self.steps()[lapse.step], lapse.fate))
+    }
+
+    pub fn check(&mut self, command: Command) -> Result<(), Refusal> {
+        self.now.game.check(command)
+    }
+
+    pub fn ways_if_built(&mut self, cell: Cell) -> Vec<Vec<Point>> {
+        self.now.game.ways_if_built(cell)
+    }
+
+    /// The player's own action. Whatever came after this moment is forgotten.
+    pub fn act(&mut self, command: Command, witness: &mut dyn FnMut(Event)) -> Result<(), Refusal> {
+        self.now.game.act(command)?;
+        let steps = self.game().recording().steps;
+        self.now.follower = Follower::after(steps.len());
+        self.rewrite(steps, self.game().tick());
+        self.now.settle(&self.script, witness);
+        self.timeline.extend(&self.now);
+        Ok(())
+    }
+
+    /// Goes back to just before the last action, and forgets it.
+    pub fn take_back(&mut self) {
+        let mut steps = self.game().recording().steps;
+        if let Some(last) = steps.pop() {
+            self.rewrite(steps, last.tick);
+            self.restore(last.tick);
+        }
+    }
+
+    fn rewrite(&mut self, steps: Vec<Step>, tick: u64) {
+        (self.script, self.scout, self.horizon, self.destination) = (Script::Recorded(steps), None, 0, tick);
+        self.timeline.cut(tick);
+    }
+
+    fn restore(&mut self, tick: u64) {
+        self.now = self.timeline.snapshot(tick).clone();
+        self.now.settle(&self.script, &mut drop);
+        self.timeline.extend(&self.now);
+    }
+
+    /// Sets out for a tick. `catch_up` gets there.
+    pub fn seek(&mut self, tick: u64) {
+        let now = self.game().tick();
+        if tick < now || self.timeline.snapshot(tick).game.tick() > now {
+            self.restore(tick);
+        }
+        self.destination = tick;
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.now.is_before(self.destination)
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.is_seeking() || self.scout.is_some()
+    }
+
+    /// Works toward the tick that was sought, and then on what lies past it.
+    pub fn catch_up(&mut self, has_time: &dyn Fn() -> bool) {
+        self.walk(self.destination, has_time, &mut drop);
+        while let Some(scout) = self.scout.as_mut().filter(|_| !self.now.is_before(self.destination)) {
+            if !scout.is_before(self.horizon) {
+                self.scout = None;
+                return;
+            }
+            scout.stride(&self.script, self.horizon, &mut drop);
+            self.timeline.extend(scout);
+            if !has_time() {
+                return;
+            }
+        }
+    }
+
+    /// Plays on by this many ticks, or by fewer if time runs out.
+    pub fn advance(&mut self, ticks: u64, has_time: &dyn Fn() -> bool, witness: &mut dyn FnMut(Event)) {
+        if self.now.is_before(u64::MAX) && !self.is_seeking() {
+            self.walk(self.game().tick().saturating_add(ticks), has_time, witness);
+            self.destination = self.game().tick();
+        }
+    }
+
+    fn walk(&mut self, tick: u64, has_time: &dyn Fn() -> bool, witness: &mut dyn FnMut(Event)) {
+        while self.now.is_before(tick) {
+            self.now.stride(&self.script, tick, witness);
+            self.timeline.extend(&self.now);
+            if !has_time() {
+                return;
+            }
+        }
+    }
+
+    /// Every action on the timeline, at the tick that it really had.
+    pub fn recording(&self) -> Plan {
+        let end = self.timeline.end.tick;
+        let mut last = self.timeline.snapshot(end).clone();
+        last.settle(&self.script, &mut drop);
+        while last.is_before(end) {
+            last.stride(&self.script, end, &mut drop);
+        }
+        last.game.recording()
+    }
+
+    /// The recording with no ticks. Abilities and early calls mean nothing without theirs, and are left out.
+    pub fn build_order(&self) -> Plan {
+        let Plan { seed, steps } = self.recording();
+        let lasting = steps.into_iter().filter(|step| !matches!(step.action, Action::Use { .. } | Action::CallWave));
+        Plan { seed, steps: lasting.map(|step| Step { tick: 0, ..step }).collect() }
+    }
+}

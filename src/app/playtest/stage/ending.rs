@@ -1,0 +1,125 @@
+//! The screen that sums a finished game up.
+
+use super::{Seat, Stage, Wish};
+use crate::app::playtest::{session::Credit, words};
+use crate::level::UpgradeSet;
+use crate::sim::Outcome;
+use crate::ui::{self, icons, numbers, theme, tokens};
+use egui::{Align2, Area, Color32, Frame, Id, Key, Label, Rect, RichText, Sense, Ui, vec2};
+
+const WIDTH: f32 = 380.0;
+const MOST_BARS: usize = 5;
+
+impl Stage {
+    /// Whether the player may go on to the next level. An endless level cannot be won, so it asks for the wave that it
+    /// names, or for nothing.
+    fn has_passed(&self) -> bool {
+        let (game, level) = (self.game(), self.game().rules().level());
+        let asks_nothing = level.is_endless() && level.judged_waves() == level.wave_count();
+        asks_nothing || game.waves_cleared() as u64 >= level.judged_waves()
+    }
+
+    pub(super) fn ending(&mut self, ui: &Ui, map: Rect) {
+        let Some(outcome) = self.game().outcome().filter(|_| !self.ending_is_hidden) else { return };
+        ui.painter().rect_filled(map, 0, tokens(ui).canvas.gamma_multiply(0.55));
+        Area::new(Id::unique("ending")).pivot(Align2::CENTER_CENTER).fixed_pos(map.center()).show(ui, |ui| {
+            Frame::popup(ui.style()).inner_margin(theme::SPACE_XL).show(ui, |ui| {
+                ui.set_width(WIDTH);
+                ui.vertical_centered(|ui| self.verdict(ui, outcome));
+                ui.add_space(theme::SPACE_M);
+                self.totals(ui);
+                self.damage_bars(ui);
+                ui::dialog_buttons(ui, |ui| self.ways_on(ui));
+            });
+        });
+    }
+
+    fn verdict(&self, ui: &mut Ui, outcome: Outcome) {
+        let (game, level, tokens) = (self.game(), self.game().rules().level(), tokens(ui));
+        let survived = numbers::counted(game.waves_cleared(), "wave");
+        let (title, detail) = match outcome {
+            Outcome::Won if game.tally().leaks == 0 => ("Victory".into(), "Not one enemy got through.".into()),
+            Outcome::Won => ("Victory".into(), "Every wave is cleared.".into()),
+            Outcome::Stalled => ("Stalled".into(), "Nothing changed for an hour, or the game passed a limit.".into()),
+            Outcome::Lost if !level.is_endless() => (
+                "Defeat".into(),
+                format!("The last life fell in wave {} of {}.", game.waves().len(), level.wave_count()),
+            ),
+            Outcome::Lost if level.judged_waves() < level.wave_count() => {
+                (format!("Survived {survived}"), format!("The goal was to clear wave {}.", level.judged_waves()))
+            }
+            Outcome::Lost => (format!("Survived {survived}"), "This level has no end.".into()),
+        };
+        let (icon, color) =
+            if self.has_passed() { (icons::TROPHY, tokens.gold) } else { (icons::SKULL, tokens.danger) };
+        ui.label(RichText::new(icon).size(38.0).color(color));
+        ui.label(RichText::new(title).font(theme::bold_font(26.0)).strong());
+        ui.weak(detail);
+        if self.has_passed() && self.seat == (Seat::Player { has_next_level: false }) {
+            ui.colored_label(tokens.good, "That was the last level. Thanks for playing.");
+        }
+    }
+
+    fn totals(&self, ui: &mut Ui) {
+        let (game, tally) = (self.game(), self.game().tally());
+        let totals = [
+            ("Score", words::amount(tally.kills)),
+            ("Lives", words::amount(game.lives())),
+            ("Leaks", words::amount(tally.leaks)),
+            ("Earned", words::amount(tally.earned)),
+            ("Spent", words::amount(tally.spent)),
+            ("Time", words::clock_time(game.tick())),
+        ];
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.columns(totals.len(), |columns| {
+            for (ui, (name, value)) in columns.iter_mut().zip(totals) {
+                ui.vertical_centered(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    ui.add(Label::new(RichText::new(value).font(theme::bold_font(15.0)).strong()).truncate());
+                    ui.label(RichText::new(name).small().weak());
+                });
+            }
+        });
+        ui.spacing_mut().item_spacing.x = theme::SPACE_S;
+    }
+
+    fn damage_bars(&self, ui: &mut Ui) {
+        let (ledger, towers) = (self.session.ledger(), &self.game().rules().level().preset.towers);
+        let by_kind = ledger.by_kind.iter().enumerate();
+        let rows =
+            by_kind.map(|(kind, &credit)| (towers[kind].label(), self.art.tower(kind, UpgradeSet::NONE).color, credit));
+        let abilities = ("Abilities", tokens(ui).text_faint, ledger.abilities);
+        let mut rows: Vec<_> = rows.chain([abilities]).filter(|row| row.2.damage > 0.0).collect();
+        rows.sort_by(|a, b| b.2.damage.total_cmp(&a.2.damage));
+        let Some(most) = rows.first().map(|row| row.2.damage) else { return };
+        ui::section(ui, "Damage dealt");
+        rows.into_iter().take(MOST_BARS).for_each(|(name, color, credit)| bar(ui, name, color, credit, most));
+    }
+
+    /// From the right.
+    fn ways_on(&mut self, ui: &mut Ui) {
+        if self.has_passed() && self.seat == (Seat::Player { has_next_level: true }) {
+            if ui::primary_button(ui, "", "Next level").clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+                self.wish = Some(Wish::NextLevel);
+            }
+        } else if ui::primary_button(ui, "", "Play again").clicked() {
+            self.wish = Some(Wish::Restart);
+        }
+        if self.session.opening().is_plain() && ui.button("Save the replay…").clicked() {
+            self.wish = Some(Wish::SaveReplay);
+        }
+        self.ending_is_hidden = ui.button("See the map").clicked();
+    }
+}
+
+fn bar(ui: &mut Ui, name: &str, color: Color32, credit: Credit, most: f64) {
+    let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 16.0), Sense::hover());
+    let (label, rest) = rect.split_left_right_at_x(rect.left() + 90.0);
+    let (font, tokens) = (theme::font(12.0), tokens(ui));
+    ui.painter_at(label).text(label.left_center(), Align2::LEFT_CENTER, name, font.clone(), tokens.text);
+    let length = ((rest.width() - 130.0) * (credit.damage / most) as f32).max(3.0);
+    ui.painter().rect_filled(Rect::from_min_size(rest.min + vec2(4.0, 3.0), vec2(length, 10.0)), 3, color);
+    let text =
+        format!("{}  ·  {}", numbers::brief(credit.damage.round()), numbers::counted(credit.kills as usize, "kill"));
+    ui.painter().text(rest.right_center(), Align2::RIGHT_CENTER, text, font, tokens.text_weak);
+}

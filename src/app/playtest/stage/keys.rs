@@ -1,0 +1,92 @@
+//! The keyboard.
+
+use super::{Hand, Stage};
+use crate::level::{TICK_RATE, Targeting};
+use crate::sim::Command;
+use egui::{Key, Modifiers, Ui};
+
+pub const TOWER_KEYS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+pub const ABILITY_KEYS: [Key; 4] = [Key::Q, Key::W, Key::E, Key::R];
+const JUMP_TICKS: u64 = 5 * TICK_RATE as u64;
+
+type Shortcut = (Key, fn(&mut Stage));
+
+/// For the list that the user reads.
+pub const KEY_HELP: [(&str, &str); 8] = [
+    ("Space", "Pause or play"),
+    ("1 to 9", "Pick a tower"),
+    ("Q W E R", "Use an ability"),
+    ("N", "Call the next wave"),
+    ("U, T, S", "Upgrade, target, sell"),
+    ("[ and ]", "Slower, faster"),
+    (".", "Step one tick"),
+    ("Esc", "Put down, or deselect"),
+];
+
+impl Stage {
+    pub(super) fn take_keys(&mut self, ui: &Ui) {
+        if ui.text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some()) {
+            return;
+        }
+        let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        // A focused button takes Space and the arrows for itself.
+        if ui.memory(|memory| memory.focused().is_none()) {
+            self.take_space(ui);
+            let now = self.game().tick();
+            for (key, tick) in [(Key::ArrowLeft, now.saturating_sub(JUMP_TICKS)), (Key::ArrowRight, now + JUMP_TICKS)] {
+                if self.has_timeline() && pressed(key) {
+                    self.scrub_to(tick);
+                }
+            }
+        }
+        if let Some((tower, _)) = self.offered_towers().into_iter().zip(TOWER_KEYS).find(|it| pressed(it.1)) {
+            self.pick_tower(tower);
+        }
+        if let Some((ability, _)) = self.offered_abilities().into_iter().zip(ABILITY_KEYS).find(|it| pressed(it.1)) {
+            self.pick_ability(ability);
+        }
+        let shortcuts: [Shortcut; 9] = [
+            (Key::Escape, Self::let_go),
+            (Key::N, Self::call_wave),
+            (Key::Period, Self::step),
+            (Key::OpenBracket, |stage| stage.clock.shift(-1)),
+            (Key::CloseBracket, |stage| stage.clock.shift(1)),
+            (Key::U, Self::buy_first_upgrade),
+            (Key::T, Self::cycle_targeting),
+            (Key::S, Self::sell),
+            (Key::Delete, Self::sell),
+        ];
+        shortcuts.into_iter().filter(|(key, _)| pressed(*key)).for_each(|(_, run)| run(self));
+    }
+
+    fn take_space(&mut self, ui: &Ui) {
+        let (held, released, dragging) = ui.input(|input| {
+            (input.key_down(Key::Space), input.key_released(Key::Space), input.pointer.is_decidedly_dragging())
+        });
+        self.clock.paused ^= released && !self.space_has_panned;
+        self.space_has_panned = held && (self.space_has_panned || dragging);
+    }
+
+    pub(super) fn let_go(&mut self) {
+        (self.hand, self.selected) = (Hand::Empty, None);
+    }
+
+    fn buy_first_upgrade(&mut self) {
+        let Some(tower) = self.selected.and_then(|cell| self.game().tower_at(cell)) else { return };
+        let (at, count) = (tower.cell, self.game().rules().level().preset.towers[tower.kind].upgrades.len());
+        _ = (0..count).any(|upgrade| self.act(Command::Upgrade { at, upgrade }));
+    }
+
+    fn cycle_targeting(&mut self) {
+        let Some(tower) = self.selected.and_then(|cell| self.game().tower_at(cell)) else { return };
+        let mode = Targeting::ALL[(tower.targeting as usize + 1) % Targeting::ALL.len()];
+        self.act(Command::Target { at: tower.cell, mode });
+    }
+
+    pub(super) fn sell(&mut self) {
+        if self.selected.is_some_and(|at| self.act(Command::Sell { at })) {
+            self.selected = None;
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The game's screen: the map with its shop, counters and controls. The editor and `towerlab play` both show it.
+
+mod board;
+mod clock;
+mod ending;
+mod hud;
+mod inspector;
+mod keys;
+mod scrubber;
+mod shop;
+mod transport;
+mod upgrades;
+
+use super::{scene::Scene, session::Session, words};
+use crate::app::canvas::{Art, MapCanvas};
+use crate::level::Cell;
+use crate::sim::{Command, Game};
+use crate::ui;
+use clock::Clock;
+use egui::{Panel, Ui};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const PANEL_WIDTH: f32 = 292.0;
+/// The share of a frame that the engine may take. A game that needs more runs slower, and the window stays smooth.
+const ENGINE_TIME: Duration = Duration::from_millis(3);
+/// After a longer gap between two frames the game goes on from where it was, without a leap.
+const LONGEST_FRAME_SECONDS: f32 = 0.25;
+
+/// Who is at the controls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seat {
+    Designer,
+    Player { has_next_level: bool },
+}
+
+/// What the user asked for that the stage cannot do by itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wish {
+    Restart,
+    StartAtWave,
+    WatchBot,
+    OpenPlan,
+    SaveReplay,
+    SaveBuildOrder,
+    NextLevel,
+}
+
+/// What a click on the map would put there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hand {
+    Empty,
+    Tower(usize),
+    Ability(usize),
+}
+
+pub struct Stage {
+    session: Session,
+    art: Arc<Art>,
+    seat: Seat,
+    clock: Clock,
+    scene: Scene,
+    canvas: MapCanvas,
+    hand: Hand,
+    selected: Option<Cell>,
+    /// The last tile of a drag that builds a row of towers.
+    dragged_over: Option<Cell>,
+    /// Space both pauses and, with a drag, pans.
+    space_has_panned: bool,
+    ending_is_hidden: bool,
+    /// The rest last for one frame.
+    wish: Option<Wish>,
+    hint: String,
+    browsed_tower: Option<usize>,
+    /// The range that the upgrade under the pointer would give.
+    browsed_range: Option<f64>,
+}
+
+impl Stage {
+    pub fn new(session: Session, art: Arc<Art>, seat: Seat) -> Self {
+        Self {
+            session,
+            art,
+            seat,
+            clock: Clock::default(),
+            scene: Scene::default(),
+            canvas: MapCanvas::default(),
+            hand: Hand::Empty,
+            selected: None,
+            dragged_over: None,
+            space_has_panned: false,
+            ending_is_hidden: false,
+            wish: None,
+            hint: String::new(),
+            browsed_tower: None,
+            browsed_range: None,
+        }
+    }
+
+    /// Shows another game, paused. The camera and the speed stay.
+    pub fn load(&mut self, session: Session, art: Arc<Art>) {
+        let old = std::mem::replace(self, Self::new(session, art, self.seat));
+        (self.canvas, self.clock.gear, self.selected) = (old.canvas, old.clock.gear, old.selected);
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    fn game(&self) -> &Game {
+        self.session.game()
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.clock.paused = paused;
+    }
+
+    /// What the pointer would do, as of the last frame.
+    pub fn hint(&self) -> &str {
+        &self.hint
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Wish> {
+        (self.browsed_tower, self.browsed_range) = (None, None);
+        self.hint.clear();
+        self.take_keys(ui);
+        self.pass_time(ui);
+        ui::side_panel(ui, Panel::right("shop"), PANEL_WIDTH, |ui| {
+            self.shop(ui);
+            self.inspector(ui);
+        });
+        self.hud(ui);
+        self.transport(ui);
+        let map = ui::central(ui, |ui| self.board(ui));
+        self.ending(ui, map);
+        let is_over = self.game().outcome().is_some();
+        if !(self.clock.paused || is_over) || self.session.has_work() || self.scene.is_astir(is_over) {
+            ui.request_repaint();
+        }
+        self.wish.take()
+    }
+
+    fn pass_time(&mut self, ui: &Ui) {
+        // A dialog is no time to lose lives.
+        self.clock.paused |= ui.memory(|memory| memory.top_modal_layer().is_some());
+        let seconds = ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS);
+        // Where drawing alone makes frames slow, the engine gets more of each, so that the speed still holds.
+        let deadline = Instant::now() + ENGINE_TIME.max(Duration::from_secs_f32(seconds / 6.0));
+        let has_time = || Instant::now() < deadline;
+        let is_over = self.game().outcome().is_some();
+        self.ending_is_hidden &= is_over;
+        self.scene.age(seconds, seconds * if is_over { 1.0 } else { self.clock.speed().min(2.0) as f32 });
+        let ticks = self.clock.ticks_in(seconds);
+        if ticks > 0 {
+            self.play(ticks, &has_time);
+        }
+        if self.session.has_work() {
+            self.session.catch_up(&has_time);
+        }
+    }
+
+    fn play(&mut self, ticks: u64, has_time: &dyn Fn() -> bool) {
+        let rules = Arc::clone(self.game().rules());
+        self.session.advance(ticks, has_time, &mut |event| self.scene.witness(event, &rules, &self.art));
+    }
+
+    fn step(&mut self) {
+        let seconds = 1.0 / crate::level::TICK_RATE as f32;
+        self.clock.paused = true;
+        self.scene.age(0.0, seconds);
+        self.play(1, &|| true);
+    }
+
+    fn has_timeline(&self) -> bool {
+        self.seat == Seat::Designer || self.session.is_watching()
+    }
+
+    fn scrub_to(&mut self, tick: u64) {
+        self.clock.paused = true;
+        let tick = tick.min(self.session.timeline().end.tick);
+        if tick != self.game().tick() {
+            self.scene = Scene::default();
+            self.session.seek(tick);
+        }
+    }
+
+    fn take_back(&mut self) {
+        (self.clock.paused, self.scene) = (true, Scene::default());
+        self.session.take_back();
+    }
+
+    /// Why a command would be refused, as a sentence.
+    fn objection(&mut self, command: Command) -> Option<String> {
+        self.session.check(command).err().map(|refusal| words::refusal(refusal, self.game().gold()))
+    }
+
+    /// Returns whether the command was taken.
+    fn act(&mut self, command: Command) -> bool {
+        let rules = Arc::clone(self.game().rules());
+        self.session.act(command, &mut |event| self.scene.witness(event, &rules, &self.art)).is_ok()
+    }
+
+    fn call_wave(&mut self) {
+        self.clock.paused &= !self.act(Command::CallWave);
+    }
+}

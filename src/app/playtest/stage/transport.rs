@@ -1,0 +1,103 @@
+//! The bar below the map: pause, step and speed, the timeline, and the designer's ways to begin and save a game.
+
+use super::{Seat, Stage, Wish, clock::SPEEDS, scrubber::scrubber};
+use crate::app::playtest::words;
+use crate::ui::{self, Explained, icons, theme, tokens};
+use egui::{Align, Frame, Label, Layout, Margin, Panel, Popup, RichText, Ui};
+
+/// In a narrower bar the timeline gets a row of its own.
+const ONE_ROW_WIDTH: f32 = 820.0;
+
+impl Stage {
+    pub(super) fn transport(&mut self, ui: &mut Ui) {
+        let has_two_rows = self.has_timeline() && ui.available_width() < ONE_ROW_WIDTH;
+        bar(ui, "transport", |ui| {
+            self.pace_controls(ui);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.game_controls(ui);
+                ui.add_space(theme::SPACE_S);
+                ui.weak(words::clock_time(self.game().tick())).on_hover_text(format!("Tick {}", self.game().tick()));
+                ui.add_space(theme::SPACE_S);
+                if !self.has_timeline() {
+                    let hint = Label::new(RichText::new(&self.hint).size(12.0).weak()).truncate();
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(hint));
+                } else if !has_two_rows {
+                    self.timeline(ui);
+                }
+            });
+        });
+        if has_two_rows {
+            bar(ui, "timeline", |ui| self.timeline(ui));
+        }
+    }
+
+    fn timeline(&mut self, ui: &mut Ui) {
+        if let Some(tick) = scrubber(ui, &self.session) {
+            self.scrub_to(tick);
+        }
+    }
+
+    fn pace_controls(&mut self, ui: &mut Ui) {
+        let (icon, name) =
+            if self.clock.paused { (icons::PLAY, "Resume (Space)") } else { (icons::PAUSE, "Pause (Space)") };
+        self.clock.paused ^= ui::icon_toggle(ui, icon, name, self.clock.paused).clicked();
+        if ui::icon_button(ui, icons::STEP_FORWARD, "Step one tick (.)").clicked() {
+            self.step();
+        }
+        ui.add_space(theme::SPACE_XS);
+        ui.spacing_mut().button_padding.x = 6.0;
+        let gears: Vec<_> = SPEEDS.iter().map(|(_, label)| *label).enumerate().collect();
+        ui.allocate_ui(egui::vec2(220.0, theme::ROW_HEIGHT), |ui| ui::segmented(ui, &mut self.clock.gear, &gears));
+        ui.add_space(theme::SPACE_S);
+    }
+
+    /// From the right end.
+    fn game_controls(&mut self, ui: &mut Ui) {
+        if self.seat == Seat::Designer {
+            let odd_start = (!self.session.opening().is_plain())
+                .then_some("A plan starts from the level's own first wave and gold, and this game did not.");
+            let (exact, loose) = ("Save as a replay…", "Save as a build order…");
+            self.menu(
+                ui,
+                icons::SAVE,
+                "Save this game",
+                [(Wish::SaveReplay, exact, odd_start), (Wish::SaveBuildOrder, loose, None)],
+            );
+            self.menu(
+                ui,
+                icons::EYE,
+                "Watch a game",
+                [(Wish::WatchBot, "Watch a bot…", None), (Wish::OpenPlan, "Watch a plan file…", None)],
+            );
+            if ui::icon_button(ui, icons::FLAG, "Start at a wave…").clicked() {
+                self.wish = Some(Wish::StartAtWave);
+            }
+            let nothing = (self.session.actions_taken() == 0).then_some("There is no action to take back.");
+            if ui.unless(nothing, |ui| ui::icon_button(ui, icons::HISTORY, "Take back the last action")).clicked() {
+                self.take_back();
+            }
+        }
+        if ui::icon_button(ui, icons::ROTATE_CCW, "Restart").clicked() {
+            self.wish = Some(Wish::Restart);
+        }
+    }
+
+    /// Each entry has its label, and the reason if it is disabled.
+    fn menu(&mut self, ui: &mut Ui, icon: &str, name: &str, entries: [(Wish, &str, Option<&str>); 2]) {
+        Popup::menu(&ui::icon_button(ui, icon, name)).show(|ui| {
+            for (wish, label, objection) in entries {
+                if ui.unless(objection, |ui| ui.button(label)).clicked() {
+                    self.wish = Some(wish);
+                }
+            }
+        });
+    }
+}
+
+fn bar(ui: &mut Ui, id: &'static str, add: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(tokens(ui).canvas).inner_margin(Margin { left: 12, right: 12, top: 0, bottom: 6 });
+    Panel::bottom(id).exact_size(42.0).show_separator_line(false).frame(frame).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.horizontal_centered(add);
+    });
+}

@@ -1,0 +1,148 @@
+//! A game's facts as a player reads them.
+
+use crate::level::{Ability, Action, Enemy, Level, Loadout, Scale, Stat, TICK_RATE};
+use crate::sim::Refusal;
+use crate::ui::numbers::{brief, grouped};
+
+/// `4:07`, or `1:04:07`.
+pub fn clock_time(ticks: u64) -> String {
+    let seconds = ticks / u64::from(TICK_RATE);
+    match seconds / 3600 {
+        0 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
+    }
+}
+
+/// Whole seconds, rounded up so that a countdown ends as it reaches 0.
+pub fn seconds_left(ticks: u64) -> String {
+    format!("{} s", ticks.div_ceil(TICK_RATE.into()))
+}
+
+/// Exact while it is short.
+pub fn amount(value: u64) -> String {
+    if value < 1_000_000 { grouped(value) } else { brief(value as f64) }
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn refusal(refusal: Refusal, gold: u64) -> String {
+    match refusal {
+        Refusal::GoldShort { cost } => format!("You need {} more gold", amount(cost.saturating_sub(gold))),
+        _ => capitalized(&refusal.to_string()),
+    }
+}
+
+pub fn stat_name(stat: Stat) -> String {
+    stat.name().replace('_', " ")
+}
+
+pub fn stat_value(stat: Stat, value: f64) -> String {
+    if stat.bounds().max == 1.0 || matches!(stat, Stat::CritBonus | Stat::BoostDamage | Stat::BoostRate) {
+        percent(value)
+    } else {
+        brief(value)
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{}%", brief(share * 100.0))
+}
+
+/// What it can and cannot shoot at, where that is not the usual.
+pub fn reach(loadout: &Loadout) -> impl Iterator<Item = &'static str> {
+    let Loadout { hits_air, hits_ground, detects, .. } = *loadout;
+    let notes = [(!hits_air, "ground only"), (!hits_ground, "air only"), (detects, "sees hidden")];
+    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
+}
+
+/// What an upgrade changes.
+pub fn gains(before: &Loadout, after: &Loadout) -> String {
+    let changed = Stat::ALL.into_iter().filter(|&stat| before.stats[stat] != after.stats[stat]);
+    let numbers = changed.map(|stat| {
+        let (name, new) = (stat_name(stat), stat_value(stat, after.stats[stat]));
+        match before.stats[stat] {
+            0.0 => format!("{name}\u{a0}{new}"),
+            old => format!("{name}\u{a0}{}\u{a0}→\u{a0}{new}", stat_value(stat, old)),
+        }
+    });
+    let others = [
+        (after.hits_air != before.hits_air, "hits flyers".to_owned()),
+        (after.hits_ground != before.hits_ground, "hits walkers".to_owned()),
+        (after.detects != before.detects, "sees hidden".to_owned()),
+        (after.damage_type != before.damage_type, format!("deals {}", after.damage_type)),
+    ];
+    let all = numbers.collect::<Vec<_>>().into_iter().chain(others.into_iter().filter(|it| it.0).map(|it| it.1));
+    let all = all.collect::<Vec<_>>().join(", ");
+    if all.is_empty() { "Changes nothing".into() } else { capitalized(&all) }
+}
+
+pub fn ability(row: &Ability) -> String {
+    let area = if row.whole_map { "everywhere".into() } else { format!("within {} tiles", brief(row.radius)) };
+    let parts = [
+        (row.damage > 0.0, format!("Deals {} damage {area}.", brief(row.damage))),
+        (row.slow > 0.0, format!("Slows by {} for {} s {area}.", percent(row.slow), brief(row.slow_time))),
+        (row.gold > 0, format!("Pays {} gold.", amount(row.gold))),
+        (row.cost > 0, format!("Costs {} gold.", amount(row.cost))),
+        (true, format!("Ready again after {} s.", brief(row.cooldown))),
+    ];
+    joined(parts, " ")
+}
+
+pub fn enemy(row: &Enemy, scale: &Scale, level: &Level) -> String {
+    let name_of = |id| level.preset.enemy_index(id).map_or(id, |index| level.preset.enemies[index].label());
+    let children = row.children.iter().map(|child| format!("{} × {}", child.count, name_of(&child.enemy)));
+    let takes = row.takes.iter().chain(&row.takes_effects).map(|(kind, &factor)| match factor {
+        0.0 => format!("immune to {kind}"),
+        _ => format!("takes {} from {kind}", percent(factor)),
+    });
+    let parts = [
+        (true, format!("{} hp", brief(scale.hp_of(row)))),
+        (true, format!("{} tiles/s", brief(scale.speed_of(row)))),
+        (row.armor > 0.0, format!("{} armor", brief(row.armor))),
+        (row.flying, "flies".into()),
+        (row.hidden, "hidden".into()),
+        (row.regen > 0.0, format!("regains {} hp/s", brief(row.regen))),
+        (row.heal > 0.0, format!("heals others {} hp/s", brief(row.heal))),
+        (!row.children.is_empty(), format!("splits into {}", children.collect::<Vec<_>>().join(" and "))),
+        (row.lives > 1, format!("costs {} lives", amount(row.lives))),
+    ];
+    joined(parts.into_iter().chain(takes.map(|text| (true, text))), ", ")
+}
+
+pub fn action(action: &Action) -> String {
+    match action {
+        Action::Build { tower, at } => format!("Build {tower} at {at}"),
+        Action::Upgrade { at, upgrade } => format!("Buy {upgrade} at {at}"),
+        Action::Sell { at } => format!("Sell the tower at {at}"),
+        Action::Target { at, mode } => format!("Target {mode:?} at {at}"),
+        Action::Use { ability, .. } => format!("Use {ability}"),
+        Action::CallWave => "Call the wave".into(),
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = (bool, String)>, between: &str) -> String {
+    parts.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect::<Vec<_>>().join(between)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::UpgradeSet;
+
+    #[test]
+    fn an_upgrade_lists_each_thing_that_it_changes() {
+        let mut archer = crate::app::tests::small_level().preset.towers.remove(0);
+        archer.upgrades[0].add.insert(Stat::Slow, 0.25);
+        archer.upgrades[0].detects = true;
+        let text = gains(&archer.loadout(UpgradeSet::NONE), &archer.loadout(UpgradeSet::NONE.with(0)));
+        assert_eq!(text.replace('\u{a0}', " "), "Damage 10 → 15, slow 25%, sees hidden");
+    }
+
+    #[test]
+    fn times_read_as_on_a_clock() {
+        assert_eq!([59, 247 * 60, 3847 * 60].map(clock_time), ["0:00", "4:07", "1:04:07"]);
+    }
+}
