@@ -2,8 +2,8 @@
 
 use super::output::{Failure, Outcome, print, print_json};
 use crate::format::files::{self, FileKind};
-use crate::level::{Problem, check};
-use crate::store::{self, FileError, Finding, OpenCampaign, OpenLevel};
+use crate::level::{Level, Problem, check};
+use crate::store::{self, FileError, Finding, OpenCampaign, OpenLevel, Source};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,8 @@ fn examine(path: &Path) -> Result<Report, FileError> {
     let source = store::read(path)?;
     match source.parse(|text| Ok(FileKind::of(text)))?.unwrap_or(FileKind::Level) {
         FileKind::Level => OpenLevel::from_source(source).map(|open| Report::of_level(&open)),
-        FileKind::Preset => store::load_preset(path).map(|_| Report::default()),
+        FileKind::Preset => Report::of_preset(source),
+        FileKind::Persona => store::personas::load(path).map(|_| Report::default()),
         FileKind::Campaign => OpenCampaign::from_source(source).map(|open| Report::of_campaign(&open)),
         FileKind::Plan => source.parse(files::read_plan).map(|_| Report::default()),
     }
@@ -49,6 +50,14 @@ impl Report {
     fn of_level(open: &OpenLevel) -> Self {
         let (errors, warnings): (Vec<_>, Vec<_>) = check::all(&open.level).into_iter().partition(Problem::is_error);
         Self { errors: open.locate(&errors), warnings: open.locate(&warnings) }
+    }
+
+    /// What any level with this roster would be told of it.
+    fn of_preset(source: Source) -> Result<Self, FileError> {
+        let level = Level { preset: source.parse(files::read_preset)?, ..Level::default() };
+        let errors: Vec<_> = check::errors(&level).into_iter().filter(files::is_in_preset).collect();
+        let open = OpenLevel { level, preset_source: Some(source.clone()), source };
+        Ok(Self { errors: open.locate(&errors), ..Self::default() })
     }
 
     fn of_campaign(open: &OpenCampaign) -> Self {

@@ -3,8 +3,8 @@
 use super::output::{Failure, Outcome, note, print, print_json};
 use crate::format::maps::{self, LayerUse, Meaning, Reading};
 use crate::format::tables::{self, Table};
-use crate::level::{Cell, Level, Tile, check};
-use crate::store::{self, FileError, OpenLevel, builtin, links, transfer};
+use crate::level::{Cell, Level, check};
+use crate::store::{self, FileError, OpenLevel, builtin, links, transfer, transfer::Content};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -122,15 +122,7 @@ impl MapArgs {
 }
 
 fn import_map(args: &Args, into: Option<&OpenLevel>) -> Outcome {
-    let reading = read_map(args).map_err(|error| {
-        match transfer::read_book(&args.file).ok().as_ref().and_then(tables::recognise) {
-            Some(table) => {
-                let advice = format!("this looks like a table, not a map; add --table {} --into LEVEL", table.name());
-                FileError::new(&args.file, advice)
-            }
-            None => error,
-        }
-    })?;
+    let reading = read_map(args)?;
     let mut guesses = reading.guesses.clone();
     let level = match into {
         Some(original) => {
@@ -162,7 +154,13 @@ fn import_map(args: &Args, into: Option<&OpenLevel>) -> Outcome {
 }
 
 fn read_map(args: &Args) -> Result<Reading, FileError> {
-    let drawing = transfer::read_map(&args.file, args.map.level.as_deref())?;
+    let drawing = match transfer::read_unknown(&args.file, args.map.level.as_deref())? {
+        Content::Map(drawing) => drawing,
+        Content::Table(_, table) => {
+            let advice = format!("this looks like a table, not a map; add --table {} --into LEVEL", table.name());
+            return Err(FileError::new(&args.file, advice));
+        }
+    };
     let reading = maps::interpret(&drawing, &args.map.choices()).map_err(|cause| FileError::new(&args.file, cause))?;
     let Some(cause) = &reading.no_route else { return Ok(reading) };
     let tiles: Vec<_> =

@@ -16,6 +16,7 @@ pub enum FileKind {
     Preset,
     Plan,
     Campaign,
+    Persona,
 }
 
 impl FileKind {
@@ -26,6 +27,8 @@ impl FileKind {
             "towers" | "enemies" | "abilities" | "armor_floor" => Some(Self::Preset),
             "steps" | "seed" => Some(Self::Plan),
             "levels" => Some(Self::Campaign),
+            "noise" | "variety" | "reaction" | "foresight" | "patience" | "upgrading" | "mazing" | "study"
+            | "favourites" | "never" => Some(Self::Persona),
             _ => None,
         };
         // A level with its towers in the wrong place is still a level.
@@ -38,6 +41,7 @@ impl FileKind {
             Self::Preset => "preset",
             Self::Plan => "plan",
             Self::Campaign => "campaign",
+            Self::Persona => "bot's persona",
         }
     }
 

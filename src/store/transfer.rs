@@ -26,6 +26,24 @@ pub fn read_book(path: &Path) -> Result<Book, FileError> {
     Book::read(&read(path)?.bytes).map_err(|fault| FileError::new(path, fault))
 }
 
+pub enum Content {
+    Map(Drawing),
+    /// With the table that it most looks like.
+    Table(Book, Table),
+}
+
+/// CSV holds maps as well as tables. A header tells a table.
+pub fn read_unknown(path: &Path, level: Option<&str>) -> Result<Content, FileError> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if matches!(&*extension, "csv" | "tsv" | "txt" | "xlsx" | "xlsm" | "xls" | "ods") {
+        let book = read_book(path)?;
+        if let Some(table) = tables::recognise(&book).or(book.sheet_names().first().map(|_| Table::Towers)) {
+            return Ok(Content::Table(book, table));
+        }
+    }
+    read_map(path, level).map(Content::Map)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
     Json,

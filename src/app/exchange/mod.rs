@@ -5,12 +5,11 @@ mod map;
 mod table;
 
 use super::{bars::file_name, file_dialog::FileDialog, job::Job, workspace::Workspace};
-use crate::format::maps::Drawing;
-use crate::format::tables::{self, Book, Table};
-use crate::store::{FileError, transfer};
+
+use crate::store::{FileError, transfer, transfer::Content};
 use crate::ui::{self, Tone};
 use egui::Context;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXTENSIONS: &[&str] = &["tmx", "tmj", "json", "ldtk", "ldtkl", "txt", "csv", "tsv", "xlsx", "ods"];
 
@@ -26,23 +25,6 @@ enum Dialog {
     Map(Box<map::MapImport>),
     Table(Box<table::TableImport>),
     Export(Box<export::Export>),
-}
-
-enum Content {
-    Map(Drawing),
-    Table(Book, Table),
-}
-
-/// CSV holds maps as well as tables. A header tells a table.
-fn read(path: &Path) -> Result<Content, FileError> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if matches!(&*extension, "csv" | "tsv" | "txt" | "xlsx" | "xlsm" | "xls" | "ods") {
-        let book = transfer::read_book(path)?;
-        if let Some(table) = tables::recognise(&book).or(book.sheet_names().first().map(|_| Table::Towers)) {
-            return Ok(Content::Table(book, table));
-        }
-    }
-    transfer::read_map(path, None).map(Content::Map)
 }
 
 /// The readers' messages follow a file's name on the command line. Here they stand alone.
@@ -102,7 +84,7 @@ impl Exchange {
             return workspace.open(path);
         }
         let own = path.clone();
-        let job = Job::spawn(workspace.ctx(), move |_| read(&own));
+        let job = Job::spawn(workspace.ctx(), move |_| transfer::read_unknown(&own, None));
         *self = Self { choosing: None, dialog: Some(Dialog::Reading(path, job)) };
     }
 }

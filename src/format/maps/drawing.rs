@@ -110,6 +110,18 @@ impl Object {
         (fold(f64::min), fold(f64::max))
     }
 
+    /// The shorter and the longer side of its bounds.
+    pub fn sides(&self) -> (f64, f64) {
+        let (low, high) = self.bounds();
+        ((high.x - low.x).min(high.y - low.y), (high.x - low.x).max(high.y - low.y))
+    }
+
+    /// A long rectangle, which marks a piece of road where a small one would mark a waypoint.
+    pub fn is_stretch(&self) -> bool {
+        let (short, long) = self.sides();
+        matches!(self.figure, Figure::Box(_)) && long > 2.5 && long > 2.0 * short
+    }
+
     pub fn centre(&self) -> Point {
         let (low, high) = self.bounds();
         Point::new(low.x.midpoint(high.x), low.y.midpoint(high.y))

@@ -1,6 +1,7 @@
 //! Routes that the author drew: polylines, or points in order.
 
 use super::drawing::{Drawing, Figure, Object};
+use super::ground::has_stretches_of_road;
 use super::{Meaning, words};
 use crate::level::{Point, Route, RouteMode, limits};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -97,35 +98,65 @@ fn number(object: &Object) -> Option<u64> {
 
 /// Points with `named` are those called waypoints or the like; without, those that nothing explains.
 fn ordered_points(drawing: &Drawing, objects: &Objects, named: bool, guesses: &mut Vec<String>) -> Vec<Route> {
+    let boxes_are_road = has_stretches_of_road(objects);
     let is_waypoint = |&&(object, meaning): &&(&Object, Option<Meaning>)| match (meaning, &object.figure) {
         (_, Figure::Line(_) | Figure::Polygon(_)) => false,
-        (Some(meaning), _) => meaning == Meaning::ROAD,
-        (None, figure) if !named => matches!(figure, Figure::Point(_)) || number(object).is_some(),
-        (None, _) => object.name.parse::<u64>().is_ok(),
+        (Some(meaning), figure) => meaning == Meaning::ROAD && !(boxes_are_road && matches!(figure, Figure::Box(_))),
+        (None, figure) => !named && (matches!(figure, Figure::Point(_)) || number(object).is_some()),
     };
     let mut sets = BTreeMap::<_, Vec<&Object>>::new();
     for &(object, _) in objects.iter().filter(is_waypoint) {
-        let stem = words::numbered(&object.name).map_or("", |(stem, _)| stem);
-        let set = object.properties.get(&["route", "path", "pathid", "lane"]).unwrap_or(stem);
-        let kind = if named { "" } else { words::numbered(&object.class).map_or(&*object.class, |(stem, _)| stem) };
-        sets.entry((object.layer.as_str(), set.to_lowercase(), kind)).or_default().push(object);
+        let route = object.properties.get(&["route", "path", "pathid", "lane"]).unwrap_or_default();
+        let kind = if named { String::new() } else { stem(&object.class) + &stem(&object.name) };
+        sets.entry((object.layer.as_str(), route, kind)).or_default().push(object);
     }
     let mut routes = Vec::new();
-    for ((layer, set, _), members) in sets.into_iter().take(4 * limits::ROUTES) {
+    for ((layer, name, _), members) in sets.into_iter().take(4 * limits::ROUTES) {
         let (chains, order) = put_in_order(members, objects);
-        for chain in chains.into_iter().take(limits::ROUTES + 1) {
+        for chain in chains.into_iter().take(4 * limits::ROUTES) {
             let points = with_ends(drawing, &chain, objects);
             if points.len() > 1 && routes.len() <= limits::ROUTES {
                 guesses.push(format!("A route joins {} points in the layer `{layer}`, {order}.", points.len()));
-                let id = set.trim_matches(|symbol: char| !symbol.is_alphanumeric());
-                routes.push(route(chain[0], if id.is_empty() { layer } else { id }, points));
+                let id = [name, &stem(&chain[0].name), layer].into_iter().find(|id| !id.is_empty()).map(str::to_owned);
+                routes.push(route(chain[0], &id.unwrap_or_default(), points));
             }
         }
     }
     routes
 }
 
-fn put_in_order<'a>(mut members: Vec<&'a Object>, objects: &Objects<'a>) -> (Vec<Vec<&'a Object>>, &'static str) {
+/// What a numbered name has before its number.
+fn stem(name: &str) -> String {
+    words::numbered(name)
+        .map_or("", |(stem, _)| stem)
+        .trim_matches(|symbol: char| !symbol.is_alphanumeric())
+        .to_lowercase()
+}
+
+/// Where numbers repeat there are several routes: `a1 a2 b1 b2`, `path1 path1 path2 path2`, or `1 2 3 1 2`.
+fn split_by_numbers(mut members: Vec<&Object>, distinct: usize) -> Vec<Vec<&Object>> {
+    let chunks = |members: &[&'_ Object], joins: fn(&Object, &Object) -> bool| {
+        members.chunk_by(|a, b| joins(a, b)).map(<[_]>::len).collect::<Vec<_>>()
+    };
+    let lengths = if distinct == members.len() {
+        members.sort_by_cached_key(|member| number(member));
+        vec![members.len()]
+    } else if members.iter().any(|member| stem(&member.name) != stem(&members[0].name)) {
+        members.sort_by_cached_key(|member| (stem(&member.name), number(member)));
+        chunks(&members, |a, b| stem(&a.name) == stem(&b.name))
+    } else {
+        let by_number = chunks(&members, |a, b| number(a) == number(b));
+        if by_number.iter().all(|&length| length > 1) {
+            by_number
+        } else {
+            chunks(&members, |a, b| number(a) <= number(b))
+        }
+    };
+    let mut members = members.into_iter();
+    lengths.into_iter().map(|length| members.by_ref().take(length).collect()).collect()
+}
+
+fn put_in_order<'a>(members: Vec<&'a Object>, objects: &Objects<'a>) -> (Vec<Vec<&'a Object>>, &'static str) {
     let next_id = |object: &'a Object| object.properties.get(&["next", "nextwaypoint", "nextpoint", "nextnode"]);
     if members.iter().any(|&member| next_id(member).is_some()) {
         let by_id: HashMap<_, _> = objects.iter().map(|&(object, _)| (object.id.as_str(), object)).collect();
@@ -141,22 +172,31 @@ fn put_in_order<'a>(mut members: Vec<&'a Object>, objects: &Objects<'a>) -> (Vec
             return (chains, "each leading to its `next`");
         }
     }
-    if members.iter().map(|member| number(member)).collect::<Option<HashSet<_>>>().is_some_and(|all| all.len() > 1) {
-        members.sort_by_cached_key(|member| number(member));
-        return (vec![members], "in the order of their numbers");
+    match members.iter().map(|member| number(member)).collect::<Option<HashSet<_>>>() {
+        Some(numbers) if numbers.len() > 1 => {
+            (split_by_numbers(members, numbers.len()), "in the order of their numbers")
+        }
+        _ => (vec![members], "in the file's order"),
     }
-    (vec![members], "in the file's order")
 }
 
-/// The waypoints, between the nearest spawn and goal. A route that ends at the map's edge needs none from another layer.
+/// The waypoints, between the nearest spawn and goal. A route that ends at the map's edge needs none from another
+/// layer, and a layer of several nameless `spawnpoints` may be for anything.
 fn with_ends(drawing: &Drawing, chain: &[&Object], objects: &Objects) -> Vec<Point> {
-    let end = |waypoint: &Object, meaning| {
+    let end = |waypoint: &Object, other_end: &Object, meaning| {
         let at = waypoint.centre();
         let is_inland = at.x.min(at.y) > 0.5 && at.x < drawing.width as f64 - 1.5 && at.y < drawing.height as f64 - 1.5;
-        let near = markers(objects, meaning).filter(|marker| is_inland || marker.layer == waypoint.layer);
-        near.map(Object::centre).min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
+        let is_alone = markers(objects, meaning).count() == 1;
+        let is_meant = |marker: &&Object| {
+            let is_named = !(marker.name.is_empty() && marker.class.is_empty());
+            let is_at_this_end = marker.centre().distance(at) <= marker.centre().distance(other_end.centre());
+            marker.layer == waypoint.layer || (is_inland && is_at_this_end && (is_named || is_alone))
+        };
+        let meant = markers(objects, meaning).filter(is_meant).map(Object::centre);
+        meant.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
     };
-    let (spawn, goal) = (end(chain[0], Meaning::Spawn), end(chain[chain.len() - 1], Meaning::Goal));
+    let (first, last) = (chain[0], chain[chain.len() - 1]);
+    let (spawn, goal) = (end(first, last, Meaning::Spawn), end(last, first, Meaning::Goal));
     let mut points: Vec<_> = spawn.into_iter().chain(chain.iter().map(|object| object.centre())).chain(goal).collect();
     points.dedup();
     points

@@ -123,11 +123,12 @@ impl<'a> Ground<'a> {
     /// Slots, building zones, obstacles and exclusion shapes. What is barred goes last, so that it wins.
     pub fn add_shapes(&mut self, objects: &[(&Object, Option<Meaning>)]) -> Result<(), String> {
         let mut work = 0;
-        for wanted in [Meaning::GRASS, Meaning::FIELD, Meaning::Slot, Meaning::ROCK] {
+        let has_stretches = has_stretches_of_road(objects);
+        for wanted in [Meaning::GRASS, Meaning::FIELD, Meaning::ROAD, Meaning::Slot, Meaning::ROCK] {
             for (object, _) in objects.iter().filter(|object| object.1 == Some(wanted)) {
                 if wanted == Meaning::Slot && is_one_tower(object) {
                     self.index_under(object.centre()).into_iter().for_each(|index| self.set(index, Meaning::Slot));
-                } else {
+                } else if wanted != Meaning::ROAD || (has_stretches && matches!(object.figure, Figure::Box(_))) {
                     self.fill(object, wanted, &mut work);
                 }
                 if work > MOST_WORK {
@@ -214,10 +215,14 @@ impl<'a> Ground<'a> {
     }
 }
 
+/// Whether the rectangles named as a path cover the road, rather than mark its corners.
+pub fn has_stretches_of_road(objects: &[(&Object, Option<Meaning>)]) -> bool {
+    objects.iter().any(|(object, meaning)| *meaning == Some(Meaning::ROAD) && object.is_stretch())
+}
+
 /// A small, squarish slot holds one tower, even where its picture covers several tiles.
 fn is_one_tower(object: &Object) -> bool {
-    let (low, high) = object.bounds();
-    let (short, long) = ((high.x - low.x).min(high.y - low.y), (high.x - low.x).max(high.y - low.y));
+    let (short, long) = object.sides();
     let is_region = [&object.name, &object.class, &object.layer].into_iter().any(|name| words::names_a_region(name));
     long < 1.5 || (!is_region && long <= 4.0 && long <= 1.5 * short)
 }

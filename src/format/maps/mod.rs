@@ -31,7 +31,8 @@ pub fn read(bytes: &[u8], level: Option<&str>, neighbours: Neighbours) -> Result
     let next = start.chars().skip(1).find(|symbol| !symbol.is_whitespace());
     let drawing = match (start.chars().next(), next) {
         (None, _) => Err("the file is empty".into()),
-        (Some('<'), Some('?' | '!' | 'a'..='u')) => tiled::read_xml(&text, neighbours),
+        // A grid can begin with arrows, such as `<<v`.
+        (Some('<'), Some(next)) if !"<>^v.,".contains(next) => tiled::read_xml(&text, neighbours),
         (Some('{'), Some('"' | '}')) => read_json(&text, level, neighbours),
         (Some('('), _) if super::files::FileKind::of(&text).is_some() => {
             Err("this is a Towerlab file already; open it instead of importing it".into())

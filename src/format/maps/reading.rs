@@ -4,7 +4,7 @@ use super::drawing::{Drawing, Figure, Object};
 use super::ground::Ground;
 use super::searched_routes::{self, Marker};
 use super::{Choices, LayerUse, Meaning, drawn_routes, starter, words};
-use crate::level::{Cell, Level, Preset, Route, TileMap, check, did_you_mean};
+use crate::level::{Cell, Level, Point, Preset, Route, TileMap, check, did_you_mean, limits};
 use std::collections::{BTreeSet, HashSet};
 
 /// One way to read a drawing.
@@ -118,14 +118,19 @@ fn meaning_of_object(object: &Object) -> Option<Meaning> {
         return Some(Meaning::ROAD);
     }
     let own = match (words::meaning_of_name(&object.class), words::meaning_of_name(&object.name)) {
+        (None, None) if words::names_a_stop(&object.name) && words::meaning_of_layer(&object.layer).is_none() => {
+            Some(Meaning::ROAD)
+        }
         // A waypoint that is named `start` is the spawn.
         (Some(Meaning::ROAD), Some(end @ (Meaning::Spawn | Meaning::Goal))) => Some(end),
         (class, name) => class.or(name),
     };
     let meaning = own.or_else(|| words::meaning_of_properties(&object.properties));
+    let names_a_way = || [&object.class, &object.name, &object.layer].into_iter().any(|name| words::names_a_way(name));
     match (meaning.or_else(|| words::meaning_of_layer(&object.layer)), &object.figure) {
-        // `pathToBase` and `rockRoute` are routes all the same.
+        // `pathToBase` and `towerDefensePath` are routes all the same.
         (Some(Meaning::Goal | Meaning::GRASS | Meaning::FIELD), Figure::Line(_)) => Some(Meaning::ROAD),
+        (Some(Meaning::Slot | Meaning::Ignore), Figure::Line(_)) if names_a_way() => Some(Meaning::ROAD),
         (meaning, _) => meaning,
     }
 }
@@ -155,7 +160,10 @@ fn find_routes(
     }
     let ends_are_chosen = !(choices.spawns.is_empty() && choices.goals.is_empty());
     let is_exported = objects.iter().any(|(object, _)| drawn_routes::exported_mode(object).is_some());
-    if !drawn.is_empty() && !is_exported && !ground.has(Meaning::ROAD) {
+    // A route that leaves the limits is refused later, and tracing it could take long.
+    let is_in_reach =
+        drawn.iter().flat_map(|route| &route.points).all(|p| p.x.abs().max(p.y.abs()) <= limits::COORDINATE);
+    if !drawn.is_empty() && is_in_reach && !is_exported && !ground.has(Meaning::ROAD) {
         // Where all the ground's art is flagged as buildable, the route would otherwise be built on.
         let all_is_slot = ground.marks.iter().all(|&mark| mark == Some(Meaning::Slot));
         ground.pave(&drawn, ends_are_chosen || all_is_slot);
@@ -165,7 +173,7 @@ fn find_routes(
         guesses.append(&mut about_drawn);
         return Ok(drawn);
     }
-    let ends = |end: fn(&Route) -> Option<&crate::level::Point>| {
+    let ends = |end: fn(&Route) -> Option<&Point>| {
         let cells: BTreeSet<_> = drawn.iter().filter_map(end).map(|&point| drawing.cell_at(point)).collect();
         cells.into_iter().map(Marker::from).collect()
     };

@@ -114,7 +114,7 @@ impl Region {
         let inland = piece.iter().filter(|&&index| !self.is_on_edge(index)).count() as f64 / area;
         let score = length * length / area * share * inland * inland;
         let inner_tiles = (0..self.holds.len()).filter(|&index| !self.is_on_edge(index)).count() as f64;
-        let is_room = area / length > 2.0 && area * inland > 0.75 * inner_tiles;
+        let is_room = piece.len() == self.holds.len() || (area / length > 2.0 && area * inland > 0.75 * inner_tiles);
         (area / length <= WIDEST && !is_room && share >= 0.5 && score >= 1.0).then_some(score)
     }
 }

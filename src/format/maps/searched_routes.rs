@@ -163,6 +163,7 @@ fn find_ends(
             // Scraps of road elsewhere on the map are scenery.
             for piece in pieces.iter().filter(|piece| 2 * piece.len() > longest).take(limits::ROUTES) {
                 let mut ends = way.ends(piece[0]);
+                order_by_own_numbers(ground, &mut ends);
                 goals.extend(ends.pop().filter(|_| !ends.is_empty()).map(marker));
                 spawns.extend(ends.into_iter().map(marker));
             }
@@ -180,6 +181,22 @@ fn find_ends(
     }
     guesses.push(format!("The map marks no {lacking}, so the road's ends were taken. The direction may be wrong."));
     Ok(())
+}
+
+/// Where a grid gives each end of its road a number of its own, such as 2 and 3, the lower is the start.
+fn order_by_own_numbers(ground: &Ground, ends: &mut [usize]) {
+    let [only] = &ground.layers[..] else { return };
+    let own_number = |&end: &usize| {
+        let swatch = usize::from(only.layer.cells[end]);
+        ground.drawing.swatches[swatch]
+            .key
+            .parse::<u8>()
+            .ok()
+            .filter(|&number| number < 10 && ground.counts[swatch] == 1)
+    };
+    if ends.iter().all(|end| own_number(end).is_some()) {
+        ends.sort_by_key(own_number);
+    }
 }
 
 /// A marker beside the way joins it, and one farther off moves to it.

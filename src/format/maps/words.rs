@@ -64,6 +64,18 @@ pub fn meaning_of_layer(name: &str) -> Option<Meaning> {
     name.rsplit('/').find_map(|name| meaning_of_name(name).or_else(|| is_land(name)))
 }
 
+pub fn names_a_way(name: &str) -> bool {
+    mentions(&split(name), WALKING)
+}
+
+/// `3`, `p3` or `Point 3`, as the points of a route are often named.
+pub fn names_a_stop(name: &str) -> bool {
+    numbered(name).is_some()
+        && split(name)
+            .iter()
+            .all(|word| matches!(word.as_str(), "p" | "w" | "pt" | "point" | "node" | "corner" | "turn"))
+}
+
 /// Whether a name speaks of a stretch of ground rather than of the place for one tower.
 pub fn names_a_region(name: &str) -> bool {
     mentions(&split(name), "zone* area* region* buildable* placeable* ground land")

@@ -60,6 +60,13 @@ pub fn tidy(text: &str) -> Result<String, Fault> {
     let mut previous = Token { kind: Kind::Comma, start: 0, text: "" };
     for token in tokens::from(text, 0) {
         let refuse = |message: String| Err(Fault::at_offset(text, token.start, message));
+        // Text copied from a web page has spaces that look plain and that the parser refuses.
+        let gap = &text[previous.end()..token.start];
+        if !gap.is_ascii() {
+            tidied.push_str(&text[copied..previous.end()]);
+            tidied.extend(gap.chars().map(|symbol| if symbol.is_ascii() { symbol } else { ' ' }));
+            copied = token.start;
+        }
         let starts_row = matches!(previous.kind, Kind::Open | Kind::Comma) && token.kind != Kind::Close;
         if let Some(scope) = scopes.last_mut().filter(|scope| starts_row && scope.bracket == "[") {
             scope.rows += 1;

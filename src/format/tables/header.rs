@@ -112,6 +112,12 @@ pub fn most_known(sheet: &Sheet) -> usize {
     Table::ALL.into_iter().filter_map(known).map(|(_, known)| known).max().unwrap_or(0)
 }
 
+/// A second line of the header has no id and no number.
+fn holds_units(row: &Row, first_column: usize) -> bool {
+    let has_digit = |cell: &Value| cell.text().contains(|symbol: char| symbol.is_ascii_digit());
+    squeezed(&row.cell(first_column).text()).is_empty() && !row.cells.iter().any(has_digit)
+}
+
 /// A sheet with its header understood.
 pub struct Headed<'a> {
     header: &'a Row,
@@ -163,7 +169,13 @@ impl<'a> Headed<'a> {
             }
         }
         // Long sheets repeat their header on each page.
-        let rows: Vec<_> = sheet.rows[at + 1..].iter().filter(|row| row.cells != header.cells).collect();
+        let mut rows: Vec<_> = sheet.rows[at + 1..].iter().filter(|row| row.cells != header.cells).collect();
+        if rows.first().is_some_and(|row| holds_units(row, fields.values().copied().min().unwrap_or(0))) {
+            notes.push(format!(
+                "Skipped row {}, which looks like units. They are not converted.",
+                rows.remove(0).number
+            ));
+        }
         for row in &rows {
             let stray = row.cells.iter().enumerate().skip(header.cells.len()).find(|(_, cell)| !cell.is_blank());
             if let Some((column, cell)) = stray.filter(|_| sheet.delimiter.is_some()) {

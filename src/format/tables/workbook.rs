@@ -41,7 +41,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
 fn measure_ods(content: &[u8]) -> Result<(), Fault> {
     let count = |tag: &BytesStart, name: &str| {
         let attribute = tag.try_get_attribute(name).ok().flatten();
-        attribute.and_then(|found| std::str::from_utf8(&found.value).ok()?.parse::<u32>().ok()).unwrap_or(1) as usize
+        // A count that cannot be read here may still be read there, so it is taken to be huge.
+        let parse = |digits: &[u8]| std::str::from_utf8(digits).ok()?.parse::<u32>().ok();
+        attribute.map_or(1, |found| parse(&found.value).unwrap_or(u32::MAX)) as usize
     };
     let mut reader = quick_xml::Reader::from_reader(content);
     let (mut rows, mut columns, mut row_repeats, mut cell_repeats) = (0, 0, 1, 1);

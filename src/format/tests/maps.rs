@@ -78,6 +78,7 @@ fn a_grid_reads_alike_however_it_is_typed() {
 fn letters_mark_the_direction_and_numbers_of_their_own_end_the_road() {
     assert_eq!(points(&read("......\nE###..\n...##S\n......"))[0], BEND.into_iter().rev().collect::<Vec<_>>());
     assert_eq!(points(&read("000040\n211100\n000113\n400004")), [BEND]);
+    assert_eq!(points(&read("000040\n311100\n000112\n400004"))[0][0], (5.0, 2.0));
 }
 
 #[test]
@@ -123,6 +124,21 @@ fn ordered_points_follow_numbers_links_or_the_file() {
     ] {
         assert_eq!(points(&read(&objects(&parts.concat()))), [[(0.0, 1.0), (2.0, 1.0), (5.0, 1.0)]], "{parts:?}");
     }
+}
+
+#[test]
+fn numbers_that_repeat_make_several_routes() {
+    for names in [["wpA1", "wpA2", "wpB1", "wpB2"], ["path1", "path1", "path2", "path2"], ["1", "2", "1", "2"]] {
+        let places = [(5, 5), (55, 5), (5, 35), (55, 35)].into_iter().zip(names);
+        let body: String = places.map(|((x, y), name)| format!(r#"<object name="{name}" x="{x}" y="{y}"/>"#)).collect();
+        assert_eq!(points(&read(&objects(&body))), [[(0.0, 0.0), (5.0, 0.0)], [(0.0, 3.0), (5.0, 3.0)]], "{names:?}");
+    }
+}
+
+#[test]
+fn long_rectangles_named_as_a_path_are_the_road_itself() {
+    let stretch = |x, y, width| format!(r#"<object type="path" x="{x}" y="{y}" width="{width}" height="10"/>"#);
+    assert_eq!(points(&read(&objects(&(stretch(30, 20, 30) + &stretch(0, 10, 40))))), [BEND]);
 }
 
 #[test]
@@ -240,6 +256,7 @@ fn what_cannot_be_imported_is_refused_with_its_cause() {
         (TMX.replace("1,3,", "1,"), "line 13: layer `Ground`: it holds 23 tiles"),
         (TMX.replace("-8,16", "-8,inf"), "no finite position"),
         (TMX.replace("-8,16", "-8,1e9"), "within 1024 tiles"),
+        (objects(&LINE.replace("50,0", "4e9,0")), "within 1024 tiles"),
         (TMX[..400].into(), "the XML cannot be read"),
         (TILED_JSON.replace("\"x\":0,\"y\":-4", "\"x\":2000000000,\"y\":-4"), "past the limit of 512"),
         (packed("zlib", &bomb.finish().unwrap()), "more than the 24 tiles"),

@@ -38,6 +38,7 @@ fn a_file_as_people_type_and_save_it_reads_like_a_clean_one() {
             .replace("version: 1,", "version: 1.0,"),
         format!("// version: 9\n#![enable(implicit_some)]\nLevel /* a /* nested */ note */ {LEVEL} // the end\n"),
         LEVEL.replace("\"..#.....\"", "r#\"..#.....\"#"),
+        LEVEL.replace(": ", ":\u{a0}"),
     ];
     for bytes in typed.map(String::into_bytes).into_iter().chain([utf16]) {
         assert_eq!(files::read_level(&decode(&bytes).unwrap()).unwrap(), files::read_level(LEVEL).unwrap());

@@ -23,6 +23,7 @@ fn a_sheet_reads_alike_however_it_is_saved() {
         "id\tcost\tfire_rate\tslow\rtar\t1200.0\t1.25\t7e-2\r",
         "Towers, second draft\n\n,,,\n ID ,Slow,Fire Rate (/s),Price\n,,,\ntar,7%,1.25,\"$1,200\"\n",
         ",Tower,Cost,FireRate,Slow (%),\n,Sticky,,,,\n,tar,1200,1.25,7,\n,Total,1200,,,\n,Prices are a draft\n",
+        "id,cost,fire_rate,slow\n,$,per second,-\ntar,1200,1.25,0.07",
         "id, cost, stats.fire_rate, slow, Notes\n\"tar\", \"1200\", 1.25, 0.07,\"two\nlines\"\n",
     ] {
         assert_eq!(import(text, Table::Towers).map(|imported| imported.level).as_ref(), Ok(&clean), "{text}");
@@ -41,8 +42,13 @@ fn workbooks_read_like_text() {
 
 #[test]
 fn a_small_workbook_that_stands_for_a_huge_one_is_refused() {
-    let repeated = ODS_CONTENT.replace("repeated=\"1\"", "repeated=\"16000\"");
-    assert_mentions(import(samples::ods(repeated.as_bytes()), Table::Towers).unwrap_err(), "limit");
+    for count in ["16000", "18446744073709551615"] {
+        let repeated = ODS_CONTENT.replace("repeated=\"1\"", &format!("repeated=\"{count}\""));
+        assert_mentions(
+            import(samples::ods(repeated.as_bytes()), Table::Towers).unwrap_err(),
+            "more cells than the limit",
+        );
+    }
     let far: String = (1..200).map(|row| format!("<row><c r=\"XFD{row}\"><v>1</v></c></row>")).collect();
     let sheet = XLSX_SHEET.replace("<sheetData>", &format!("<sheetData>{far}"));
     assert_mentions(import(samples::xlsx(sheet.as_bytes()), Table::Towers).unwrap_err(), "limit");
