@@ -29,6 +29,11 @@ impl Sample {
         self.seed.wrapping_add(run)
     }
 
+    /// The runs that can be announced beforehand. A batch with a precision announces its own as it goes.
+    pub fn known_runs(&self) -> u64 {
+        if self.precision.is_some() { 0 } else { self.runs }
+    }
+
     /// How many runs to have played at the next look, given those done and the half-width of their interval.
     pub fn next_stop(&self, done: u64, half_width: f64) -> Option<u64> {
         let wanted = match self.precision {
@@ -132,10 +137,11 @@ impl Batch {
         }
     }
 
+    /// The caller announces `sample.known_runs()`, so that one progress bar can span many batches.
     pub fn play(stage: &Stage, sample: Sample, progress: &Progress) -> Result<Self, Halt> {
         let mut batch = Self::empty(stage, sample.seed);
         while let Some(stop) = sample.next_stop(batch.runs, batch.win_rate().half_width()) {
-            progress.expect(stop - batch.runs);
+            progress.expect(if sample.precision.is_some() { stop - batch.runs } else { 0 });
             batch.extend_to(stage, stop, progress)?;
         }
         Ok(batch)

@@ -1,11 +1,20 @@
 //! Many games, and what they mean. Every result is the same on any number of threads.
 
+pub mod audit;
 pub mod batch;
+mod beatable;
+pub mod changes;
+pub mod compare;
 mod distribution;
+pub mod insight;
+pub mod rank;
 pub mod report;
 mod runner;
 pub mod stats;
 pub mod summary;
+pub mod sweep;
+pub mod tune;
+pub mod verify;
 
 pub use runner::{Played, Stage, compile};
 

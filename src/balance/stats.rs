@@ -110,6 +110,11 @@ impl Mean {
         self.estimate_among(1)
     }
 
+    /// Of something that is never below 0.
+    pub fn amount(&self) -> Estimate {
+        self.estimate().map(|value| value.max(0.0))
+    }
+
     /// Widened so that, of this many intervals, all hold together 95 times in a hundred. One value has no interval.
     pub fn estimate_among(&self, intervals: usize) -> Estimate {
         let (n, value) = (self.count as f64, self.value());

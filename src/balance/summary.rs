@@ -1,10 +1,11 @@
 //! What a batch found, as `simulate --json` prints it.
 
-use super::Stage;
-use super::batch::{Batch, Run, Standings};
+use super::batch::{Batch, Run, Sample, Standings};
 pub use super::distribution::Spread;
 use super::stats::{Estimate, Mean};
-use crate::level::TICK_RATE;
+use super::{Halt, Stage};
+use crate::bots::{Contestant, Progress};
+use crate::level::{Level, TICK_RATE};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -97,6 +98,11 @@ impl Standings {
 }
 
 impl Summary {
+    pub fn play(level: &Level, contestant: &Contestant, sample: Sample, progress: &Progress) -> Result<Self, Halt> {
+        let stage = Stage::new(level, contestant, progress)?;
+        Ok(Self::of(&stage, &Batch::play(&stage, sample, progress)?))
+    }
+
     pub fn of(stage: &Stage, batch: &Batch) -> Self {
         let [kills, leaks, shots, ticks] = &batch.totals;
         let (win_rate, end) = (batch.win_rate(), batch.end.spread());

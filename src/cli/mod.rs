@@ -1,14 +1,20 @@
 //! The command line. A command is one file with its `Args` and `run`, one variant of [`Command`] and one match arm.
 
+mod audit;
 mod check;
+mod compare;
 mod export;
 mod games;
 mod import;
 mod new;
 mod output;
 mod play;
+mod reports;
 mod simulate;
 mod solve;
+mod sweep;
+mod tune;
+mod verify;
 
 use crate::{level::Plan, sim::Rules};
 use clap::{Parser, Subcommand};
@@ -41,6 +47,16 @@ enum Command {
     Simulate(simulate::Args),
     /// Search for a plan that wins a level
     Solve(solve::Args),
+    /// Play a batch at each value of one or two parameters, or rank the parameters
+    Sweep(sweep::Args),
+    /// Play two versions of a level on the same seeds, and say what changed
+    Compare(compare::Args),
+    /// Find dominant and useless towers, walls, dead waves and runaway gold
+    Audit(audit::Args),
+    /// Find the numbers that meet a level's targets
+    Tune(tune::Args),
+    /// Test the targets stored in levels or a campaign
+    Verify(verify::Args),
 }
 
 /// What the command line asks the window to show. The caller opens it, so that the commands need no window.
@@ -62,6 +78,11 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Sweep(args)) => sweep::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
+        Some(Command::Audit(args)) => audit::run(&args),
+        Some(Command::Tune(args)) => tune::run(&args),
+        Some(Command::Verify(args)) => verify::run(&args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

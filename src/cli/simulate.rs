@@ -1,59 +1,112 @@
 //! `towerlab simulate`
 
-use super::games::{Players, Setup, title};
-use super::output::{Outcome, note, print, print_json};
-use crate::balance::report::{self, Block};
-use crate::balance::{Halt, Stage, batch::Batch, summary::Summary};
+use super::games::{Players, Setup, Subject};
+use super::output::{Failure, Outcome, note};
+use super::reports::{Reports, protect};
+use crate::balance::report::curves::Observed;
+use crate::balance::report::{Block, Table, batch};
+use crate::balance::{Halt, Stage, batch::Batch, insight::Insight, summary::Summary};
 use crate::store;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The level to play
+    /// The level or campaign to play
     level: PathBuf,
     #[command(flatten)]
     players: Players,
     #[command(flatten)]
     setup: Setup,
+    /// Also report headroom, towers and upgrades, and the enemies that leak
+    #[arg(long)]
+    details: bool,
     /// Write the first player's median game as a plan; with --seed S --runs 1, that game
     #[arg(long, value_name = "FILE")]
     save_plan: Option<PathBuf>,
-    /// Write the figures by wave for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Print the results as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    reports: Reports,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (_, level) = args.setup.open(&args.level)?;
+    let (campaign, subjects) = args.setup.open_all(&args.level)?;
     let (contestants, sample) = args.players.resolve(1000)?;
+    if campaign.is_some() && (args.save_plan.is_some() || args.players.plan.is_some()) {
+        return Err(Failure::Usage("a plan belongs to one level, and this is a campaign".into()));
+    }
+    let inputs: Vec<_> =
+        subjects.iter().flat_map(Subject::files).chain([args.level.as_path()]).chain(args.players.files()).collect();
+    protect(&inputs, args.reports.files().chain(&args.save_plan))?;
     let mut plan = None;
-    let summaries: Vec<_> = args.setup.run(|progress| {
-        let play = |contestant| {
-            let stage = Stage::new(&level, contestant, progress)?;
+    let results: Vec<Vec<_>> = args.setup.run(|progress| {
+        progress.expect(sample.known_runs() * (subjects.len() * contestants.len()) as u64);
+        let mut play = |subject: &Subject, contestant| {
+            let stage = Stage::new(&subject.level, contestant, progress)?;
             let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
             if args.save_plan.is_some() && plan.is_none() {
                 plan = Some(stage.play(summary.seeds.median, progress)?.game.recording());
             }
-            Ok(summary)
+            let closer = args.details || args.reports.wants_page();
+            let insight = closer.then(|| Insight::of(&stage, sample, &summary, progress)).transpose()?;
+            Ok(Observed { summary, insight })
         };
-        contestants.iter().map(play).collect::<Result<_, Halt>>()
+        let each = subjects.iter().map(|subject| contestants.iter().map(|who| play(subject, who)).collect());
+        each.collect::<Result<_, Halt>>()
     })??;
+    let levels = || subjects.iter().zip(&results);
+
+    let mut sections: Vec<_> =
+        levels().map(|(subject, players)| subject.section(blocks(args, subject, players))).collect();
+    let mut reports: Vec<_> = levels().map(|(subject, players)| to_json(args, subject, sample.seed, players)).collect();
+    let json = match &campaign {
+        Some(name) => json!({"version": 1, "campaign": name, "seed": sample.seed, "levels": reports}),
+        None => reports.swap_remove(0),
+    };
+    let overview = campaign.is_some().then(|| overview(levels()));
+    if let Some((last, overview)) = sections.last_mut().zip(overview.as_ref()) {
+        last.blocks.extend(overview.clone());
+    }
+    args.reports.print(&sections, &json)?;
+    if args.reports.json {
+        results.iter().flatten().flat_map(|player| batch::plan_notes(&player.summary)).for_each(note);
+    }
     if let Some((plan, path)) = plan.zip(args.save_plan.as_ref()) {
         store::save_plan(&plan, path)?;
     }
-    if let Some(path) = &args.csv {
-        store::write(path, report::batch::sheet(&summaries).to_csv())?;
+    if args.reports.files().next().is_none() {
+        return Ok(());
     }
-    if args.json {
-        summaries.iter().flat_map(report::batch::plan_notes).for_each(note);
-        return print_json(
-            &serde_json::json!({"version": 1, "level": level.name, "seed": sample.seed, "results": summaries}),
-        );
-    }
-    let mut blocks = vec![Block::Heading(title(&level, &args.level))];
-    blocks.extend(summaries.iter().flat_map(report::batch::by_wave));
-    print(report::text(&blocks))
+    let mut pages: Vec<_> =
+        levels().map(|(subject, players)| subject.section(batch::page(&subject.level, players))).collect();
+    pages.last_mut().into_iter().zip(overview).for_each(|(last, overview)| last.blocks.extend(overview));
+    let mut sheets =
+        levels().map(|(subject, players)| (subject.title(), batch::sheet(players.iter().map(|p| &p.summary))));
+    let sheet = if campaign.is_some() { Table::stacked("level", sheets) } else { sheets.next().unwrap_or_default().1 };
+    args.reports.write("Simulation", &pages, &sheet)
+}
+
+fn blocks(args: &Args, subject: &Subject, players: &[Observed]) -> Vec<Block> {
+    let of_player = |Observed { summary, insight }: &Observed| {
+        let closer = insight.iter().filter(|_| args.details);
+        let details = closer.flat_map(|insight| batch::details(&subject.level, &summary.player, insight));
+        batch::by_wave(summary).into_iter().chain(details).collect::<Vec<_>>()
+    };
+    players.iter().flat_map(of_player).collect()
+}
+
+fn to_json(args: &Args, subject: &Subject, seed: u64, players: &[Observed]) -> Value {
+    let result = |player: &Observed| {
+        let mut result = json!(player.summary);
+        if args.details {
+            result["details"] = json!(player.insight);
+        }
+        result
+    };
+    let results: Vec<_> = players.iter().map(result).collect();
+    json!({"version": 1, "level": subject.level.name, "seed": seed, "results": results})
+}
+
+fn overview<'a>(levels: impl Iterator<Item = (&'a Subject, &'a Vec<Observed>)>) -> [Block; 2] {
+    let tables = levels.map(|(subject, players)| (subject.title(), batch::players(players.iter().map(|p| &p.summary))));
+    [Block::Heading("The whole campaign".into()), Block::Table(Table::stacked("Level", tables))]
 }

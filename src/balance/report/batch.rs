@@ -1,8 +1,11 @@
-//! A batch's tables.
+//! A batch's tables, and its whole page.
 
+use super::curves::{self, Along, Figure, Observed};
 use super::words::{self, band, count, interval, number, percent};
 use super::{Block, Table};
+use crate::balance::insight::{HeatKind, Insight, Usage};
 use crate::balance::summary::{Spread, Summary, WaveSummary};
+use crate::level::Level;
 
 /// More skipped steps than this are counted, not listed.
 const LISTED_SKIPS: usize = 20;
@@ -73,17 +76,17 @@ pub fn plan_notes(summary: &Summary) -> Vec<String> {
 }
 
 /// One row a player.
-pub fn players(summaries: &[Summary]) -> Table {
+pub fn players<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Table {
     let row = |summary: &Summary| {
         let (player, rate) = (summary.player.clone(), interval(summary.win_estimate(), percent));
         vec![player, count(summary.runs), rate, band(summary.lives), band(summary.gold), count(summary.stalled)]
     };
     let columns = ["Player", "Games", "Win rate (95%)", "Final lives (10-90%)", "Final gold (10-90%)", "Stalled"];
-    Table::new(1, &columns, summaries.iter().map(row))
+    Table::new(1, &columns, summaries.map(row))
 }
 
 /// One row for each player and wave, with plain numbers.
-pub fn sheet(summaries: &[Summary]) -> Table {
+pub fn sheet<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Table {
     let figures = |s: Spread| [s.mean, s.min, s.p10, s.p50, s.p90, s.max];
     let row = |summary: &Summary, wave: &WaveSummary| {
         let counts = [summary.runs, wave.wave as u64, wave.row as u64, wave.reached, wave.cleared];
@@ -92,11 +95,80 @@ pub fn sheet(summaries: &[Summary]) -> Table {
         let numbers = numbers.chain([summary.win_rate]).chain(summary.win_rate_ci).map(|value| value.to_string());
         [summary.player.clone()].into_iter().chain(counts.map(|value| value.to_string())).chain(numbers).collect()
     };
-    let rows = summaries.iter().flat_map(|summary| summary.waves.iter().map(move |wave| row(summary, wave)));
+    let rows = summaries.flat_map(|summary| summary.waves.iter().map(move |wave| row(summary, wave)));
     let mut table = Table::new(1, &["player", "runs", "wave", "row", "reached", "cleared", "lives_lost"], rows);
     for name in ["lives", "gold", "earned", "spent"] {
         table.columns.extend(["mean", "min", "p10", "p50", "p90", "max"].map(|figure| format!("{name}_{figure}")));
     }
     table.columns.extend(["win_rate", "win_rate_low", "win_rate_high"].map(String::from));
     table
+}
+
+pub const TOWERS_KEY: &str = "Paper and measured are damage a second for each 100 gold, while a wave is on. Measured is \
+    paper, less idle time, overkill and armor, plus extra from splash, chains and boosts. An upgrade's row covers the \
+    towers that have it.";
+
+pub fn towers(level: &Level, insight: &Insight) -> Table {
+    let row = |usage: &Usage| {
+        let tower = &level.preset.towers[usage.tower];
+        let name = usage.upgrade.map_or(tower.label().into(), |index| format!("  + {}", tower.upgrades[index].label()));
+        let mut cells = vec![name, interval(usage.pick_rate, percent), number(usage.bought)];
+        if usage.paper > 0.0 {
+            let give_or_take = |estimate: crate::balance::stats::Estimate| {
+                format!("{} ± {}", number(estimate.value), number(estimate.half_width()))
+            };
+            cells.extend([give_or_take(usage.damage), number(usage.paper)]);
+            let gaps = [-usage.idle, -usage.overkill, -usage.armor, usage.extra];
+            cells.extend(gaps.map(|gap| format!("{}%", words::signed((100.0 * gap / usage.paper).round()))));
+            cells.push(give_or_take(usage.measured));
+        }
+        cells.resize(10, String::new());
+        cells
+    };
+    let columns = ["Tower", "Picked", "A game", "Damage", "Paper", "Idle", "Overkill", "Armor", "Extra", "Measured"];
+    Table::new(1, &columns, insight.towers.iter().map(row))
+}
+
+/// The tables of a closer look.
+pub fn details(level: &Level, player: &str, insight: &Insight) -> Vec<Block> {
+    let room = |spread: Spread| {
+        let [p10, p50, p90] = [spread.p10, spread.p50, spread.p90].map(words::factor);
+        format!("{p50} ({p10} to {p90})")
+    };
+    let waves = insight
+        .headroom
+        .iter()
+        .map(|at| vec![at.wave.to_string(), count(at.games), room(at.without_leak), room(at.without_defeat)]);
+    let enemies = insight.lives_lost_by_enemy.iter().map(|(id, lost)| vec![id.clone(), interval(*lost, number)]);
+    let mut blocks = vec![
+        Block::Heading(format!("A closer look at {} of {player}", words::games(insight.runs))),
+        Block::Table(towers(level, insight)),
+        Block::Text(TOWERS_KEY.into()),
+        Block::Table(Table::new(0, &["Wave", "Games", "Hp before a leak", "Hp before defeat"], waves)),
+    ];
+    if !insight.lives_lost_by_enemy.is_empty() {
+        blocks.push(Block::Table(Table::new(1, &["Enemy", "Lives lost a game"], enemies)));
+    }
+    blocks
+}
+
+/// All that is known of a batch.
+pub fn page(level: &Level, observed: &[Observed]) -> Vec<Block> {
+    let figures = [Figure::Lives, Figure::Gold, Figure::Earned, Figure::Spent];
+    let mut blocks = vec![Block::Table(players(observed.iter().map(|player| &player.summary)))];
+    for (along, heading) in [(Along::Waves, "By wave"), (Along::Time, "By game time")] {
+        let mut charts = figures.map(|figure| curves::standing(observed, figure, along)).to_vec();
+        charts.insert(2, curves::alive(observed, along));
+        blocks.extend([Block::Heading(heading.into()), Block::Charts(charts)]);
+    }
+    let pressure = curves::headroom(observed).into_iter().chain(curves::losses(level, observed));
+    blocks.extend([Block::Heading("Where it hurts".into()), Block::Charts(pressure.collect())]);
+    for Observed { summary, insight } in observed {
+        blocks.extend(by_wave(summary));
+        if let Some(insight) = insight {
+            blocks.extend(details(level, &summary.player, insight));
+            blocks.push(Block::Heat(HeatKind::ALL.map(|kind| curves::heat(insight, kind)).to_vec()));
+        }
+    }
+    blocks
 }

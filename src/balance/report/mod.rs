@@ -1,24 +1,38 @@
 //! Results laid out once, as blocks that the terminal, a web page and the window each draw in their own way.
 
+pub mod analyses;
 pub mod batch;
+mod chart;
+pub mod curves;
+pub mod html;
+mod svg;
 mod table;
 pub mod words;
 
+pub use chart::{Chart, Grid, Heat, Mark, Series, Style, Tone, Unit};
 pub use table::Table;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
     Heading(String),
     Text(String),
+    /// Something that is wrong: its title, and a sentence.
+    Alarm(String, String),
     Table(Table),
+    /// Side by side, as far as they fit.
+    Charts(Vec<Chart>),
+    Grid(Grid),
+    Heat(Vec<Heat>),
 }
 
 /// For a terminal, which leaves the pictures out.
 pub fn text(blocks: &[Block]) -> String {
-    let lines = blocks.iter().map(|block| match block {
-        Block::Heading(heading) => format!("\n{heading}"),
-        Block::Text(text) => text.clone(),
-        Block::Table(table) => format!("\n{}\n", table.to_text()),
+    let lines = blocks.iter().filter_map(|block| match block {
+        Block::Heading(heading) => Some(format!("\n{heading}")),
+        Block::Text(text) => Some(text.clone()),
+        Block::Alarm(title, text) => Some(format!("\n{title}\n  {text}\n")),
+        Block::Table(table) => Some(format!("\n{}\n", table.to_text())),
+        Block::Charts(_) | Block::Grid(_) | Block::Heat(_) => None,
     });
     lines.collect::<Vec<_>>().join("\n").replace("\n\n\n", "\n\n").trim_matches('\n').to_owned()
 }

@@ -14,6 +14,17 @@ impl Table {
         Self { columns, name_columns, rows: rows.into_iter().collect() }
     }
 
+    /// Tables with the same columns as one, with each one's name in a new first column.
+    pub fn stacked(column: &str, tables: impl Iterator<Item = (String, Self)>) -> Self {
+        let mut all = Self::default();
+        for (name, table) in tables {
+            (all.name_columns, all.columns) =
+                (table.name_columns + 1, [vec![column.to_owned()], table.columns].concat());
+            all.rows.extend(table.rows.into_iter().map(|row| [vec![name.clone()], row].concat()));
+        }
+        all
+    }
+
     fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
         std::iter::once(&self.columns).chain(&self.rows)
     }

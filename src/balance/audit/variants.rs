@@ -1,0 +1,122 @@
+//! The altered levels that an audit plays.
+
+use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet, Wave, limits, schedule};
+use std::collections::BTreeSet;
+
+pub fn banning(level: &Level, ids: impl IntoIterator<Item = String>) -> Level {
+    let mut level = level.clone();
+    level.banned.extend(ids);
+    level
+}
+
+pub fn only(level: &Level, tower: &Tower) -> Level {
+    banning(level, level.preset.towers.iter().map(|other| other.id.clone()).filter(|id| *id != tower.id))
+}
+
+pub fn upgrade_ids(tower: &Tower) -> impl Iterator<Item = String> {
+    tower.upgrades.iter().map(|upgrade| format!("{}.{}", tower.id, upgrade.id))
+}
+
+/// Whether it helps in other ways than by its own damage.
+pub fn is_support(tower: &Tower) -> bool {
+    let stats = tower.loadout(UpgradeSet::NONE).stats;
+    [Stat::Slow, Stat::Shred, Stat::BoostDamage, Stat::BoostRate, Stat::WaveIncome]
+        .iter()
+        .any(|&stat| stats[stat] > 0.0)
+}
+
+/// With all that the tower does before upgrades multiplied.
+pub fn strengthened(level: &Level, tower: usize, factor: f64) -> Level {
+    let mut level = level.clone();
+    for (stat, value) in &mut level.preset.towers[tower].stats {
+        *value = stat.bounds().clamp(match stat {
+            Stat::Damage | Stat::Burn | Stat::Shred | Stat::BoostDamage | Stat::BoostRate | Stat::WaveIncome => {
+                *value * factor
+            }
+            Stat::Slow => 1.0 - (1.0 - *value).powf(factor),
+            _ => *value,
+        });
+    }
+    level
+}
+
+/// For each kind of enemy, the hp that the judged waves bring of it, children included.
+pub fn hp_by_enemy(level: &Level) -> Vec<f64> {
+    let preset = &level.preset;
+    let mut counts = vec![0.0; preset.enemies.len()];
+    for wave in schedule::waves(level).iter().take(level.judged_waves() as usize) {
+        for group in &level.waves[wave.row].groups {
+            if let Some(kind) = preset.enemy_index(&group.enemy) {
+                counts[kind] += f64::from(wave.scale.count_of(group));
+            }
+        }
+    }
+    with_children(level, counts).iter().zip(&preset.enemies).map(|(count, enemy)| count * enemy.hp).collect()
+}
+
+/// Adds the descendants to counts by kind of enemy.
+fn with_children(level: &Level, mut counts: Vec<f64>) -> Vec<f64> {
+    let preset = &level.preset;
+    let mut generation = counts.clone();
+    while generation.iter().any(|&count| count > 0.0) {
+        let mut next = vec![0.0; counts.len()];
+        for (parent, &count) in preset.enemies.iter().zip(&generation).filter(|(_, count)| **count > 0.0) {
+            for (kind, child) in
+                parent.children.iter().filter_map(|child| preset.enemy_index(&child.enemy).zip(Some(child)))
+            {
+                next[kind] = f64::min(next[kind] + count * child.count as f64, 1e100);
+            }
+        }
+        counts.iter_mut().zip(&next).for_each(|(count, born)| *count += born);
+        generation = next;
+    }
+    counts
+}
+
+/// Every enemy gets the defences that are most common in the level, so that no tower is the answer to any of them.
+pub fn with_common_defences(level: &Level) -> Level {
+    let weights = hp_by_enemy(level);
+    let median = |of: &dyn Fn(&Enemy) -> f64| {
+        let mut values: Vec<_> = level.preset.enemies.iter().map(of).zip(&weights).collect();
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut left = weights.iter().sum::<f64>() / 2.0;
+        let passes_half = |(_, weight): &(f64, &f64)| {
+            left -= *weight;
+            left <= 0.0
+        };
+        values.into_iter().find(passes_half).map_or(0.0, |(value, _)| value)
+    };
+    let types: BTreeSet<_> = level.preset.enemies.iter().flat_map(|enemy| enemy.takes.keys()).collect();
+    let takes = types.into_iter().map(|name| (name.clone(), median(&|enemy| enemy.takes_damage(name))));
+    let (takes, armor): (std::collections::BTreeMap<_, _>, _) = (takes.collect(), median(&|enemy| enemy.armor));
+    let (flying, hidden) = (median(&|enemy| enemy.flying.into()) > 0.0, median(&|enemy| enemy.hidden.into()) > 0.0);
+    let mut level = level.clone();
+    for enemy in &mut level.preset.enemies {
+        (enemy.flying, enemy.hidden, enemy.armor, enemy.takes) =
+            (flying, hidden, enemy.armor.min(armor), takes.clone());
+    }
+    level
+}
+
+/// The wave of this index brings no enemies, and pays their bounties as a bonus.
+pub fn without_wave(level: &Level, wave: usize) -> Level {
+    let waves = schedule::waves(level);
+    let (row, scale) = (waves[wave].row, waves[wave].scale);
+    let (original, preset) = (&level.waves[row], &level.preset);
+    let mut counts = vec![0.0; preset.enemies.len()];
+    for (kind, group) in original.groups.iter().filter_map(|group| preset.enemy_index(&group.enemy).zip(Some(group))) {
+        counts[kind] += f64::from(scale.count_of(group));
+    }
+    let counts = with_children(level, counts);
+    let bounties: f64 = counts.iter().zip(&preset.enemies).map(|(count, enemy)| count * scale.bounty_of(enemy)).sum();
+    let bonus = original.bonus.saturating_add(bounties as u64).min(limits::GOLD);
+    let earlier = waves[..wave].iter().filter(|other| other.row == row).count() as u32;
+    let parts = [
+        Wave { repeat: earlier, ..original.clone() },
+        Wave { repeat: 1, bonus, groups: Vec::new(), ..original.clone() },
+        Wave { repeat: original.repeat - earlier - 1, ..original.clone() },
+    ];
+    let mut level = level.clone();
+    level.waves.splice(row..=row, parts.into_iter().filter(|part| part.repeat > 0));
+    level
+}

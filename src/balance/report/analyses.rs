@@ -1,0 +1,296 @@
+//! Comparisons, sweeps, rankings, audits, targets and tunings: each as blocks, and as a sheet of plain numbers.
+
+use super::curves::{self, Along, Figure, Observed};
+use super::words::{count, factor, games, interval, number, percent, points, signed};
+use super::{Block, Chart, Grid, Mark, Series, Table, Tone, Unit};
+use crate::balance::audit::{Audit, TowerTrial};
+use crate::balance::compare::{Comparison, PlayerComparison, Shift};
+use crate::balance::rank::{Influence, Ranking};
+use crate::balance::stats::Estimate;
+use crate::balance::summary::Summary;
+use crate::balance::sweep::{Sweep, SweepPoint};
+use crate::balance::tune::Tuning;
+use crate::balance::verify::{Reading, Subject};
+use crate::level::Level;
+
+/// Longer lists are cut, except in JSON and CSV.
+const LISTED: usize = 30;
+
+fn plain(values: impl IntoIterator<Item = f64>) -> impl Iterator<Item = String> {
+    values.into_iter().map(|value| value.to_string())
+}
+
+fn ends(estimate: Estimate) -> [f64; 3] {
+    [estimate.value, estimate.low, estimate.high]
+}
+
+fn noise(significant: bool) -> String {
+    if significant { "real" } else { "within noise" }.into()
+}
+
+fn cut(mut table: Table, what: &str) -> Vec<Block> {
+    let more = table.rows.len().saturating_sub(LISTED);
+    table.rows.truncate(LISTED);
+    [Block::Table(table)]
+        .into_iter()
+        .chain((more > 0).then(|| Block::Text(format!("And {more} more {what}."))))
+        .collect()
+}
+
+pub fn comparison(comparison: &Comparison) -> Vec<Block> {
+    let verdict = match comparison.changed {
+        true => "The results differ by more than noise.",
+        false => "No change in the results beyond noise.",
+    };
+    let mut blocks = vec![Block::Text(verdict.into()), Block::Heading("In the data".into())];
+    let changes = comparison.changes.iter().map(|row| vec![row.path.clone(), row.before.clone(), row.after.clone()]);
+    match comparison.changes.is_empty() {
+        true => blocks.push(Block::Text("No change that bears on play.".into())),
+        false => blocks.extend(cut(Table::new(1, &["Parameter", "Before", "After"], changes), "changes")),
+    }
+    blocks.extend(comparison.results.iter().enumerate().flat_map(|(index, result)| player_comparison(index, result)));
+    blocks
+}
+
+fn player_comparison(index: usize, result: &PlayerComparison) -> Vec<Block> {
+    let row = |(place, (name, shift)): (usize, (&str, &Shift))| {
+        let [write, write_change] = if place == 0 { [percent, points] } else { [number, signed] };
+        let verdict = if shift.change.value == 0.0 { "no change".into() } else { noise(shift.significant) };
+        vec![name.into(), write(shift.before), write(shift.after), interval(shift.change, write_change), verdict]
+    };
+    let rows = result.shifts().into_iter().enumerate().map(row);
+    let [before, after] =
+        [&result.before, &result.after].map(|summary| [Observed { summary: summary.clone(), insight: None }]);
+    let chart = |figure| {
+        let mut chart = curves::standing(&after, figure, Along::Waves);
+        chart.series[0].tone = Tone::Player(index);
+        curves::with_ghost(chart, curves::standing(&before, figure, Along::Waves), "before")
+    };
+    let mut text =
+        format!("{} lost games became wins, and {} wins were lost.", count(result.gained), count(result.lost));
+    if let Some((shift, wave)) = result.lives_by_wave.iter().zip(1..).find(|(shift, _)| shift.significant) {
+        text += &format!(" Lives first differ after wave {wave}, by {}.", interval(shift.change, signed));
+    }
+    vec![
+        Block::Heading(format!("{}, on {} of each", result.player, games(result.before.runs))),
+        Block::Table(Table::new(1, &["Mean", "Before", "After", "Change (95%)", "Verdict"], rows)),
+        Block::Text(text),
+        Block::Charts(vec![chart(Figure::Lives), chart(Figure::Gold)]),
+    ]
+}
+
+pub fn comparison_sheet(comparison: &Comparison) -> Table {
+    let rows = comparison.results.iter().flat_map(|result| {
+        let named = result.shifts().map(|(name, shift)| (name.to_lowercase().replace(' ', "_"), String::new(), shift));
+        let waves =
+            result.lives_by_wave.iter().zip(1..).map(|(shift, wave)| ("lives".into(), format!("{wave}"), shift));
+        named.into_iter().chain(waves).map(|(name, wave, shift)| {
+            let figures = plain([shift.before, shift.after].into_iter().chain(ends(shift.change)));
+            [result.player.clone(), name, wave]
+                .into_iter()
+                .chain(figures)
+                .chain([shift.significant.to_string()])
+                .collect()
+        })
+    });
+    let columns = ["player", "figure", "wave", "before", "after", "change", "change_low", "change_high", "significant"];
+    Table::new(2, &columns, rows)
+}
+
+pub fn sweep(sweep: &Sweep) -> Vec<Block> {
+    let players = || sweep.points[0].results.iter().map(|summary| summary.player.clone()).enumerate();
+    let mut blocks: Vec<_> = match &sweep.axes[..] {
+        [x, y] => {
+            let grid = |(index, player)| Grid {
+                title: format!("Win rate of {player}"),
+                x_label: x.path.clone(),
+                y_label: y.path.clone(),
+                xs: x.values.clone(),
+                ys: y.values.clone(),
+                cells: sweep.points.iter().map(|point| Summary::win_estimate(&point.results[index])).collect(),
+            };
+            players().map(grid).map(Block::Grid).collect()
+        }
+        axes => {
+            let chart = |title, y_label, unit, mark: fn(f64, &Summary) -> Mark| {
+                let marks =
+                    |index: usize| sweep.points.iter().map(|at| mark(at.values[0], &at.results[index])).collect();
+                let series =
+                    players().map(|(index, name)| Series { name, tone: Tone::Player(index), marks: marks(index) });
+                Chart::lines(title, &axes[0].path, y_label, unit, series.collect())
+            };
+            vec![Block::Charts(vec![
+                chart("Win rate", "Share, 95% interval", Unit::Share, |x, summary| Mark {
+                    x,
+                    y: summary.win_estimate(),
+                }),
+                chart("Final lives", "Median, 10–90%", Unit::Number, |x, summary| Mark::of_spread(x, summary.lives)),
+            ])]
+        }
+    };
+    let figures = |summary: &Summary| {
+        let (rate, lives) = (interval(summary.win_estimate(), percent), interval(summary.mean_lives(), number));
+        vec![count(summary.runs), rate, lives, number(summary.gold.p50)]
+    };
+    blocks.push(Block::Table(sweep_table(
+        sweep,
+        &["Player", "Games", "Win rate (95%)", "Mean lives (95%)", "Median gold"],
+        figures,
+    )));
+    blocks
+}
+
+pub fn sweep_sheet(sweep: &Sweep) -> Table {
+    let figures = |summary: &Summary| {
+        let spreads = [summary.lives, summary.gold].into_iter().flat_map(|s| [s.mean, s.p10, s.p50, s.p90]);
+        plain([summary.runs as f64].into_iter().chain(ends(summary.win_estimate())).chain(spreads)).collect()
+    };
+    let columns = "player runs win_rate win_rate_low win_rate_high lives_mean lives_p10 lives_p50 lives_p90 \
+                   gold_mean gold_p10 gold_p50 gold_p90";
+    sweep_table(sweep, &columns.split(' ').collect::<Vec<_>>(), figures)
+}
+
+fn sweep_table(sweep: &Sweep, columns: &[&str], figures: impl Fn(&Summary) -> Vec<String>) -> Table {
+    let row = |point: &SweepPoint, summary: &Summary| {
+        plain(point.values.clone()).chain([summary.player.clone()]).chain(figures(summary)).collect()
+    };
+    let rows = sweep.points.iter().flat_map(|point| point.results.iter().map(|summary| row(point, summary)));
+    let columns: Vec<_> = sweep.axes.iter().map(|axis| axis.path.as_str()).chain(columns.iter().copied()).collect();
+    Table::new(sweep.axes.len() + 1, &columns, rows)
+}
+
+pub fn ranking(ranking: &Ranking) -> Vec<Block> {
+    let rate = interval(ranking.win_rate, percent);
+    let setting = match ranking.hp_factor {
+        1.0 => format!("It wins {rate} as the level is."),
+        hp => format!(
+            "It nearly always wins or loses as the level is, so this is at {} the hp, where it wins {rate}.",
+            factor(hp)
+        ),
+    };
+    let row = |row: &Influence| {
+        let (rate, lives) = (interval(row.win_rate, points), interval(row.lives, signed));
+        vec![
+            row.path.clone(),
+            format!("{} to {}", row.from, row.to),
+            rate,
+            lives,
+            count(row.runs),
+            noise(row.significant),
+        ]
+    };
+    let columns = ["Parameter", "Tried", "Win rate, points (95%)", "Final lives (95%)", "Games", "Verdict"];
+    let mut blocks = vec![Block::Heading(format!("What 10% more does for {}", ranking.player)), Block::Text(setting)];
+    blocks.extend(cut(Table::new(1, &columns, ranking.parameters.iter().map(row)), "that matter less"));
+    blocks
+}
+
+pub fn ranking_sheet(rankings: &[Ranking]) -> Table {
+    let row = |ranking: &Ranking, row: &Influence| {
+        let figures = [row.from, row.to, ranking.hp_factor, row.runs as f64].into_iter();
+        let figures = plain(figures.chain(ends(row.win_rate)).chain(ends(row.lives)));
+        [ranking.player.clone(), row.path.clone()]
+            .into_iter()
+            .chain(figures)
+            .chain([row.significant.to_string()])
+            .collect()
+    };
+    let columns = "player path from to hp_factor runs win_rate_change win_rate_low win_rate_high lives_change \
+                   lives_low lives_high significant";
+    let rows = rankings.iter().flat_map(|ranking| ranking.parameters.iter().map(|influence| row(ranking, influence)));
+    Table::new(2, &columns.split(' ').collect::<Vec<_>>(), rows)
+}
+
+pub fn audit(level: &Level, audit: &Audit) -> Vec<Block> {
+    let (rate, hp) = (interval(audit.win_rate, percent), interval(audit.beatable_hp, factor));
+    let mut blocks = vec![Block::Text(format!("{} wins {rate}, and can beat {hp} the level's hp.", audit.player))];
+    let alarms = audit.findings.iter().map(|finding| match finding.subject.as_str() {
+        "level" => Block::Alarm(finding.kind.title().into(), finding.text.clone()),
+        subject => Block::Alarm(format!("{}: {subject}", finding.kind.title()), finding.text.clone()),
+    });
+    blocks.extend(
+        alarms
+            .chain(audit.findings.is_empty().then(|| Block::Text("Nothing is wrong that the audit can find.".into()))),
+    );
+    blocks.push(Block::Heading("The evidence".into()));
+    blocks.extend(audit.notes.iter().cloned().map(Block::Text));
+    let plain = audit.without_upgrades.map(|share| interval(share, percent));
+    blocks.extend(plain.map(|share| Block::Text(format!("Without upgrades a player beats {share} of the hp."))));
+    let row = |trial: &TowerTrial| {
+        let shares = [trial.banned, trial.alone, trial.pick_rate].map(|share| interval(share, percent));
+        [trial.id.clone()].into_iter().chain(shares).chain([percent(trial.gold_share)]).collect()
+    };
+    let columns = ["Tower", "Hp beaten without it", "With it alone", "Built in", "Share of gold"];
+    blocks.extend(
+        (!audit.towers.is_empty()).then(|| Block::Table(Table::new(1, &columns, audit.towers.iter().map(row)))),
+    );
+    let observed = [Observed { summary: audit.batch.0.clone(), insight: Some(audit.batch.1.clone()) }];
+    let ([headroom, _], [by_wave, ..]) = (curves::headroom(&observed), curves::losses(level, &observed));
+    let standings = [Figure::Lives, Figure::Gold].map(|figure| curves::standing(&observed, figure, Along::Waves));
+    blocks.push(Block::Charts([headroom, by_wave].into_iter().chain(standings).collect()));
+    blocks
+}
+
+pub fn audit_sheet<'a>(audits: impl Iterator<Item = (&'a str, &'a Audit)>) -> Table {
+    let rows = audits.flat_map(|(level, audit)| {
+        let cells = move |found: &'a crate::balance::audit::Finding| {
+            [level, &audit.player, found.kind.title(), &found.subject, &found.text]
+        };
+        audit.findings.iter().map(move |finding| cells(finding).map(str::to_owned).to_vec())
+    });
+    Table::new(5, &["level", "player", "kind", "subject", "text"], rows)
+}
+
+fn target_cells(reading: &Reading) -> (Vec<String>, String) {
+    let (name, write): (_, fn(f64) -> String) = match &reading.subject {
+        Subject::WinRate => ("Win rate".into(), percent),
+        Subject::Lives { wave } => (format!("Lives after wave {wave}"), number),
+        Subject::Needed { tower } => (format!("Hp beaten without {tower}"), percent),
+    };
+    let band = format!("{} to {}", write(reading.min), write(reading.max));
+    (vec![name, reading.bot.clone(), band], interval(reading.measured, write))
+}
+
+fn verdict(reading: &Reading) -> String {
+    let side = if reading.measured.value > reading.max { "MISSED, too high" } else { "MISSED, too low" };
+    format!("{}{}", if reading.met { "met" } else { side }, if reading.is_close() { " (close)" } else { "" })
+}
+
+pub fn readings(readings: &[Reading]) -> Vec<Block> {
+    let row = |reading: &Reading| {
+        let (cells, measured) = target_cells(reading);
+        [cells, vec![measured, verdict(reading)]].concat()
+    };
+    let table = Table::new(2, &["Target", "Bot", "Band", "Measured (95%)", "Verdict"], readings.iter().map(row));
+    let text = match readings.iter().filter(|reading| !reading.met).count() {
+        0 => "Every target is met.".into(),
+        missed => format!("Missed {missed} of {} targets.", readings.len()),
+    };
+    vec![Block::Text(text), Block::Table(table)]
+}
+
+pub fn tuning(tuning: &Tuning) -> Vec<Block> {
+    let text = match (tuning.met, tuning.changes.is_empty()) {
+        (true, true) => "The level already meets its targets.",
+        (true, false) => "These changes meet the targets, confirmed on fresh seeds.",
+        (false, true) => "The targets could not be met within these bounds, and no change came nearer than none.",
+        (false, false) => "The targets could not be met within these bounds. This is the nearest found.",
+    };
+    let changes =
+        tuning.changes.iter().map(|row| [row.path.clone()].into_iter().chain(plain([row.before, row.after])).collect());
+    let row = |(before, after): (&Reading, &Reading)| {
+        let (cells, measured) = target_cells(after);
+        [cells, vec![target_cells(before).1, measured, verdict(after)]].concat()
+    };
+    let mut blocks = vec![Block::Text(text.into())];
+    blocks.extend(
+        (!tuning.changes.is_empty()).then(|| Block::Table(Table::new(1, &["Parameter", "Before", "After"], changes))),
+    );
+    let rows = tuning.before.iter().zip(&tuning.after).map(row);
+    blocks.push(Block::Table(Table::new(
+        2,
+        &["Target", "Bot", "Band", "Before (95%)", "After (95%)", "Verdict"],
+        rows,
+    )));
+    blocks
+}

@@ -1,0 +1,178 @@
+//! Pictures as data.
+
+use super::words;
+use crate::balance::stats::Estimate;
+use crate::balance::summary::Spread;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    pub title: String,
+    pub x_label: String,
+    /// Says what the line and its band are.
+    pub y_label: String,
+    pub unit: Unit,
+    pub style: Style,
+    /// Names for x = 0, 1, 2…, where x is not a number.
+    pub categories: Vec<String>,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Lines,
+    Bars,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Number,
+    Share,
+    /// Drawn by ratio, around a line at 1.
+    Factor,
+}
+
+impl Unit {
+    pub fn write(self, value: f64) -> String {
+        match self {
+            Self::Number => words::number(value),
+            Self::Share => words::percent(value),
+            Self::Factor => format!("{}×", words::number(value)),
+        }
+    }
+
+    pub fn height_of(self, value: f64) -> f64 {
+        if self == Self::Factor { value.log2() } else { value }
+    }
+
+    pub fn value_at(self, height: f64) -> f64 {
+        if self == Self::Factor { height.exp2() } else { height }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    pub name: String,
+    pub tone: Tone,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// The colour of the player at this place in the batch.
+    Player(usize),
+    /// An earlier result, in grey.
+    Ghost,
+}
+
+/// A point with its band.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub x: f64,
+    pub y: Estimate,
+}
+
+impl Mark {
+    pub fn of_spread(x: f64, spread: Spread) -> Self {
+        Self { x, y: Estimate { value: spread.p50, low: spread.p10, high: spread.p90 } }
+    }
+}
+
+impl Chart {
+    pub fn lines(title: &str, x_label: &str, y_label: &str, unit: Unit, series: Vec<Series>) -> Self {
+        let [title, x_label, y_label] = [title, x_label, y_label].map(str::to_owned);
+        Self { title, x_label, y_label, unit, style: Style::Lines, categories: Vec::new(), series }
+    }
+
+    pub fn as_bars(&self) -> Self {
+        Self { style: Style::Bars, ..self.clone() }
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.series.iter().flat_map(|series| &series.marks)
+    }
+
+    pub fn write_x(&self, x: f64) -> String {
+        match self.categories.is_empty() {
+            true => ((x * 1e9).round() / 1e9).to_string(),
+            false if x >= 0.0 && x.fract() == 0.0 => self.categories.get(x as usize).cloned().unwrap_or_default(),
+            false => String::new(),
+        }
+    }
+
+    pub fn write_mark(&self, mark: &Mark) -> String {
+        let [value, low, high] = [mark.y.value, mark.y.low, mark.y.high].map(|value| self.unit.write(value));
+        if low == high { value } else { format!("{value} ({low} to {high})") }
+    }
+
+    /// The least distance between two values of x.
+    pub fn pitch(&self) -> f64 {
+        let gaps =
+            self.series.iter().flat_map(|series| series.marks.windows(2).map(|pair| (pair[1].x - pair[0].x).abs()));
+        gaps.filter(|&gap| gap > 0.0).reduce(f64::min).unwrap_or(1.0)
+    }
+
+    /// The width of a bar, and how far one series' bars stand from their x.
+    pub fn bar_slot(&self, series: usize) -> (f64, f64) {
+        let width = 0.8 * self.pitch() / self.series.len() as f64;
+        (width, width * (series as f64 - (self.series.len() - 1) as f64 / 2.0))
+    }
+}
+
+/// Win rates for each pair of values of two parameters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    pub title: String,
+    pub x_label: String,
+    pub y_label: String,
+    pub xs: Vec<f64>,
+    pub ys: Vec<f64>,
+    /// `y` runs fastest.
+    pub cells: Vec<Estimate>,
+}
+
+impl Grid {
+    pub fn describe(&self, x: usize, y: usize) -> String {
+        let rate = words::interval(self.cells[x * self.ys.len() + y], words::percent);
+        format!("{} = {}, {} = {}: {rate}", self.x_label, self.xs[x], self.y_label, self.ys[y])
+    }
+
+    /// From orange for lost through pale to blue for won, which stay apart for colour-blind readers.
+    pub fn rgb(rate: f64) -> [u8; 3] {
+        let (end, middle) =
+            (if rate < 0.5 { [232.0, 133.0, 58.0] } else { [74.0, 148.0, 214.0] }, [240.0, 236.0, 226.0]);
+        std::array::from_fn(|channel| {
+            (middle[channel] + (end[channel] - middle[channel]) * (2.0 * rate - 1.0).abs()) as u8
+        })
+    }
+}
+
+/// A value for each tile of the map, in row order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heat {
+    pub title: String,
+    pub unit: &'static str,
+    pub values: Vec<f32>,
+}
+
+impl Heat {
+    pub fn peak(&self) -> f32 {
+        self.values.iter().copied().fold(0.0, f32::max)
+    }
+
+    /// Each warm tile's index and colour, from a faint yellow to a solid purple.
+    pub fn tiles(&self) -> impl Iterator<Item = (usize, [u8; 4])> {
+        const RAMP: [[f32; 4]; 3] =
+            [[255.0, 224.0, 102.0, 60.0], [240.0, 90.0, 50.0, 205.0], [110.0, 20.0, 110.0, 245.0]];
+        let peak = self.peak();
+        self.values.iter().enumerate().filter(|(_, value)| **value > 0.0).map(move |(index, value)| {
+            let place = 2.0 * (value / peak).sqrt();
+            let stop = (place as usize).min(1);
+            let (from, to, share) = (RAMP[stop], RAMP[stop + 1], place - stop as f32);
+            (index, std::array::from_fn(|channel| (from[channel] + (to[channel] - from[channel]) * share) as u8))
+        })
+    }
+
+    pub fn legend(&self) -> String {
+        format!("Darkest: {} {}", words::number(self.peak().into()), self.unit)
+    }
+}

@@ -1,0 +1,158 @@
+//! A batch's charts, with every player overlaid.
+
+use super::{Chart, Heat, Mark, Series, Tone, Unit};
+use crate::balance::insight::{HeatKind, Insight};
+use crate::balance::stats::Estimate;
+use crate::balance::summary::{Spread, StandingSpread, Summary};
+use crate::level::Level;
+use crate::sim::Standing;
+
+const BAND: &str = "Median, 10–90%";
+const MEAN: &str = "Mean, 95% interval";
+
+/// One player's batch, and the closer look at it if one was taken.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observed {
+    pub summary: Summary,
+    pub insight: Option<Insight>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Lives,
+    Gold,
+    Earned,
+    Spent,
+}
+
+impl Figure {
+    pub fn title(self) -> &'static str {
+        ["Lives", "Gold held", "Gold earned", "Gold spent"][self as usize]
+    }
+
+    fn spread(self, standing: &StandingSpread) -> Spread {
+        [standing.lives, standing.gold, standing.earned, standing.spent][self as usize]
+    }
+
+    pub fn of(self, standing: &Standing) -> f64 {
+        [standing.lives, standing.gold, standing.earned, standing.spent][self as usize] as f64
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Along {
+    Waves,
+    Time,
+}
+
+impl Along {
+    fn label(self) -> &'static str {
+        ["After wave", "Game time, s"][self as usize]
+    }
+}
+
+fn each(players: &[Observed], marks: impl Fn(&Observed) -> Vec<Mark>) -> Vec<Series> {
+    let series = |(index, player): (usize, &Observed)| Series {
+        name: player.summary.player.clone(),
+        tone: Tone::Player(index),
+        marks: marks(player),
+    };
+    players.iter().enumerate().map(series).collect()
+}
+
+fn closely(players: &[Observed], marks: impl Fn(&Insight) -> Vec<Mark>) -> Vec<Series> {
+    each(players, |player| player.insight.as_ref().map(&marks).unwrap_or_default())
+}
+
+/// How many waves to draw: as far as any player came.
+fn furthest(players: &[Observed]) -> usize {
+    players.iter().map(|player| player.summary.reached_waves().len()).max().unwrap_or(0)
+}
+
+pub fn standing(players: &[Observed], figure: Figure, along: Along) -> Chart {
+    let series = match along {
+        Along::Waves => each(players, |player| {
+            let waves = player.summary.waves.iter().take(furthest(players));
+            waves.map(|wave| Mark::of_spread(wave.wave as f64, figure.spread(&wave.after))).collect()
+        }),
+        Along::Time => closely(players, |insight| {
+            insight.by_time.iter().map(|at| Mark::of_spread(at.seconds.round(), figure.spread(&at.standing))).collect()
+        }),
+    };
+    Chart::lines(figure.title(), along.label(), BAND, Unit::Number, series)
+}
+
+pub fn alive(players: &[Observed], along: Along) -> Chart {
+    let series = match along {
+        Along::Waves => each(players, |Observed { summary, .. }| {
+            let waves = summary.waves.iter().take(furthest(players));
+            waves.map(|wave| Mark { x: wave.wave as f64, y: Estimate::share(wave.cleared, summary.runs) }).collect()
+        }),
+        Along::Time => closely(players, |insight| {
+            insight.by_time.iter().map(|at| Mark { x: at.seconds.round(), y: at.alive }).collect()
+        }),
+    };
+    Chart::lines("Still alive", along.label(), "Share, 95% interval", Unit::Share, series)
+}
+
+/// Without a leak, and without defeat.
+pub fn headroom(players: &[Observed]) -> [Chart; 2] {
+    [("Headroom: hp before a leak", false), ("Headroom: hp before defeat", true)].map(|(title, fatal)| {
+        let series = closely(players, |insight| {
+            let spreads =
+                insight.headroom.iter().map(|at| (at.wave, if fatal { at.without_defeat } else { at.without_leak }));
+            spreads.map(|(wave, spread)| Mark::of_spread(wave as f64, spread)).collect()
+        });
+        Chart::lines(title, "Wave", BAND, Unit::Factor, series)
+    })
+}
+
+/// By wave, by enemy, and the lives that games ended with.
+pub fn losses(level: &Level, players: &[Observed]) -> [Chart; 3] {
+    let by_wave = closely(players, |insight| {
+        insight.lives_lost_by_wave.iter().zip(1..).map(|(&y, wave)| Mark { x: f64::from(wave), y }).collect()
+    });
+    let lost_to =
+        |insight: &Insight, id: &str| insight.lives_lost_by_enemy.iter().find(|row| row.0 == id).map(|row| row.1);
+    let insights = || players.iter().filter_map(|player| player.insight.as_ref());
+    let leaked: Vec<_> = level
+        .preset
+        .enemies
+        .iter()
+        .filter(|enemy| insights().any(|insight| lost_to(insight, &enemy.id).is_some()))
+        .collect();
+    let by_enemy = closely(players, |insight| {
+        let lost = leaked.iter().map(|enemy| lost_to(insight, &enemy.id).unwrap_or_default());
+        lost.zip(0..).map(|(y, x)| Mark { x: f64::from(x), y }).collect()
+    });
+    let categories = leaked.iter().map(|enemy| enemy.label().to_owned()).collect();
+    [
+        Chart::lines("Lives lost by wave", "Wave", MEAN, Unit::Number, by_wave).as_bars(),
+        Chart { categories, ..Chart::lines("Lives lost by enemy", "Enemy", MEAN, Unit::Number, by_enemy).as_bars() },
+        final_lives(level.economy.lives, players),
+    ]
+}
+
+fn final_lives(start: u64, players: &[Observed]) -> Chart {
+    let width = start.div_ceil(25).max(1);
+    let series = each(players, |Observed { summary, .. }| {
+        // Defeat has a bar of its own.
+        let mut bins = vec![0; start.div_ceil(width) as usize + 1];
+        summary.final_lives.iter().for_each(|&(lives, games)| bins[lives.min(start).div_ceil(width) as usize] += games);
+        let mark = |(games, bin): (u64, u64)| Mark { x: (bin * width) as f64, y: Estimate::share(games, summary.runs) };
+        bins.into_iter().zip(0..).map(mark).collect()
+    });
+    let x_label = if width == 1 { "Lives at the end" } else { "Lives at the end, up to" };
+    Chart::lines("Final lives", x_label, "Share, 95% interval", Unit::Share, series).as_bars()
+}
+
+pub fn heat(insight: &Insight, kind: HeatKind) -> Heat {
+    Heat { title: kind.title().into(), unit: kind.unit(), values: insight.heat[kind as usize].clone() }
+}
+
+/// Puts an earlier chart's series behind a chart's own, in grey.
+pub fn with_ghost(mut chart: Chart, earlier: Chart, suffix: &str) -> Chart {
+    let ghost = |series: Series| Series { name: format!("{}, {suffix}", series.name), tone: Tone::Ghost, ..series };
+    chart.series.splice(..0, earlier.series.into_iter().map(ghost));
+    chart
+}

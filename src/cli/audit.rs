@@ -1,0 +1,67 @@
+//! `towerlab audit`
+
+use super::games::{Players, Setup, Subject};
+use super::output::{Failure, Outcome};
+use super::reports::{Reports, json_with, protect};
+use crate::balance::audit::{Audit, USUAL_SEEDS, audit};
+use crate::balance::report::analyses;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(mut_arg("plan", |arg| arg.hide(true)), mut_arg("precision", |arg| arg.hide(true)))]
+pub struct Args {
+    /// The level or campaign to audit
+    file: PathBuf,
+    #[command(flatten)]
+    players: Players,
+    #[command(flatten)]
+    setup: Setup,
+    /// Exit with 1 if there is any finding
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let (campaign, subjects) = args.setup.open_all(&args.file)?;
+    let (bots, sample) = args.players.bots_only("an audit", USUAL_SEEDS)?;
+    if sample.precision.is_some() {
+        return Err(Failure::Usage("an audit takes --runs, the seeds for each trial, and not --precision".into()));
+    }
+    let inputs: Vec<_> =
+        subjects.iter().flat_map(Subject::files).chain([args.file.as_path()]).chain(args.players.files()).collect();
+    protect(&inputs, args.reports.files())?;
+    let audits: Vec<(&Subject, Audit)> = args.setup.run(|progress| {
+        let pairs = subjects.iter().flat_map(|subject| bots.iter().map(move |bot| (subject, bot)));
+        pairs
+            .map(|(subject, bot)| audit(&subject.level, bot, sample, progress).map(|audit| (subject, audit)))
+            .collect::<Result<_, _>>()
+    })??;
+    let report = |(subject, audit): &(&Subject, Audit)| {
+        json_with(json!({"level": subject.level.name, "seed": sample.seed}), audit)
+    };
+    let mut reports: Vec<_> = audits.iter().map(report).collect::<Result<_, _>>()?;
+    let json = if campaign.is_none() && reports.len() == 1 {
+        reports.swap_remove(0)
+    } else {
+        let findings: Value = reports.iter().flat_map(placed_findings).collect();
+        json!({"version": 1, "campaign": campaign, "seed": sample.seed, "findings": findings, "levels": reports})
+    };
+    let sections: Vec<_> =
+        audits.iter().map(|(subject, audit)| subject.section(analyses::audit(&subject.level, audit))).collect();
+    let sheet = analyses::audit_sheet(
+        sections.iter().zip(&audits).map(|(section, (_, audit))| (section.title.as_str(), audit)),
+    );
+    args.reports.deliver("Audit", &sections, &sheet, &json)?;
+    if args.strict && !sheet.rows.is_empty() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// One audit's findings, each with the level and player that it is about.
+fn placed_findings(report: &Value) -> impl Iterator<Item = Value> {
+    report["findings"].as_array().into_iter().flatten().cloned().map(|mut finding| {
+        (finding["level"], finding["player"]) = (report["level"].clone(), report["player"].clone());
+        finding
+    })
+}

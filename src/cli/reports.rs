@@ -1,0 +1,73 @@
+//! The ways in which a command that plays games hands over its results.
+
+use super::output::{Outcome, print, print_json};
+use crate::balance::report::html::{self, Section};
+use crate::balance::report::{self, Block, Table};
+use crate::store;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Reports {
+    /// Write the results for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a self-contained web page with the map, plots and findings
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// Refuses, before any game is played, to write a result over one of the command's own inputs.
+pub fn protect<'a>(inputs: &[&Path], outputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+    match outputs.into_iter().find(|output| inputs.iter().any(|input| store::same_file(input, output))) {
+        Some(output) => Err(format!("{} is an input of this command; write to another file", output.display()).into()),
+        None => Ok(()),
+    }
+}
+
+impl Reports {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(&self.html)
+    }
+
+    pub fn wants_page(&self) -> bool {
+        self.html.is_some()
+    }
+
+    /// Prints first, so that a file that cannot be written does not cost the results.
+    pub fn deliver(&self, kind: &str, sections: &[Section], sheet: &Table, json: &serde_json::Value) -> Outcome {
+        self.print(sections, json)?;
+        self.write(kind, sections, sheet)
+    }
+
+    pub fn print(&self, sections: &[Section], json: &serde_json::Value) -> Outcome {
+        if self.json { print_json(json) } else { print_sections(sections) }
+    }
+
+    pub fn write(&self, kind: &str, sections: &[Section], sheet: &Table) -> Outcome {
+        if let Some(path) = &self.csv {
+            store::write(path, sheet.to_csv())?;
+        }
+        if let Some(path) = &self.html {
+            store::write(path, html::page(kind, sections))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn print_sections(sections: &[Section]) -> Outcome {
+    let titled = |section: &Section| [vec![Block::Heading(section.title.clone())], section.blocks.clone()].concat();
+    print(report::text(&sections.iter().flat_map(titled).collect::<Vec<_>>()))
+}
+
+/// An object with the format's version and these fields first, and then those of `rest`.
+pub fn json_with(head: serde_json::Value, rest: &impl serde::Serialize) -> serde_json::Result<serde_json::Value> {
+    let parts = [serde_json::json!({"version": 1}), head, serde_json::to_value(rest)?];
+    let fields = parts.into_iter().filter_map(|part| match part {
+        serde_json::Value::Object(fields) => Some(fields),
+        _ => None,
+    });
+    Ok(serde_json::Value::Object(fields.flatten().collect()))
+}

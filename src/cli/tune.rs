@@ -1,0 +1,78 @@
+//! `towerlab tune`
+
+use super::games::{Players, Setup, number, span};
+use super::output::{Failure, Outcome, note, print_json};
+use super::reports::{json_with, print_sections, protect};
+use crate::balance::report::{Block, analyses};
+use crate::balance::sweep::Span;
+use crate::balance::tune::{tune, win_rate_targets};
+use crate::store;
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(mut_arg("plan", |arg| arg.hide(true)))]
+pub struct Args {
+    /// The level to tune
+    level: PathBuf,
+    /// A parameter and its bounds, such as scale.hp=0.2..3, or waves.*.scale.hp=0.5..2 for every row (repeatable)
+    #[arg(long, value_name = "PATH=FROM..TO", value_parser = span, required = true)]
+    vary: Vec<Span>,
+    /// Aim for this win rate, from 0 to 1, in place of the level's own targets
+    #[arg(long, value_name = "X", value_parser = rate)]
+    win_rate: Option<f64>,
+    /// Where to write the tuned level, with --set and --ban applied. Nothing is written if the targets are not met
+    #[arg(long, value_name = "LEVEL")]
+    out: PathBuf,
+    /// Write the nearest level even if the targets are not met
+    #[arg(long)]
+    nearest: bool,
+    #[command(flatten)]
+    players: Players,
+    #[command(flatten)]
+    setup: Setup,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    let value =
+        text.strip_suffix('%').map_or_else(|| number(text), |percent| number(percent).map(|value| value / 100.0))?;
+    if (0.0..=1.0).contains(&value) { Ok(value) } else { Err("a win rate lies between 0 and 1, such as 0.6".into()) }
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let (bots, sample) = args.players.bots_only("tuning", 1000)?;
+    let mut subject = args.setup.subject(&args.level)?;
+    // Tuning a level in place is fine, but its preset and the personas are not levels.
+    protect(&subject.files().skip(1).chain(args.players.files()).collect::<Vec<_>>(), [&args.out])?;
+    let mut tuned = subject.level.clone();
+    if let Some(rate) = args.win_rate {
+        subject.level.targets = win_rate_targets(&tuned, bots.iter().map(|bot| bot.name.as_str()), rate);
+    } else if !tuned.targets.has_tests() {
+        return Err(format!("{} stores no targets; add some, or give --win-rate", args.level.display()).into());
+    }
+    let panel = subject.panel(&bots)?;
+    let tuning = args.setup.run(|progress| tune(&subject.level, &args.vary, &panel, sample, progress))??;
+    let (out, writes) = (args.out.display().to_string(), tuning.met || args.nearest);
+    let saved = writes.then(|| -> Outcome {
+        tuning.apply(&mut tuned)?;
+        if !store::save_derived(&subject.open, tuned, &args.out)? && subject.open.preset_source.is_some() {
+            note(format_args!("The shared preset is as it was: {out} has its own copy, with the new numbers."));
+        }
+        Ok(())
+    });
+    let written = matches!(saved, Some(Ok(())));
+    if args.json {
+        print_json(&json_with(json!({"level": subject.level.name, "out": written.then_some(&out)}), &tuning)?)?;
+    } else {
+        let mut blocks = analyses::tuning(&tuning);
+        blocks.extend(written.then(|| Block::Text(format!("Wrote {out}."))));
+        blocks
+            .extend((!writes).then(|| Block::Text("Nothing was written. Add --nearest to write this anyway.".into())));
+        print_sections(&[subject.section(blocks)])?;
+    }
+    saved.transpose()?;
+    if tuning.met { Ok(()) } else { Err(Failure::Reported) }
+}
