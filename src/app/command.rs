@@ -18,6 +18,10 @@ enum Scope {
     Level,
     /// Shows this view first, from anywhere.
     Shows(View),
+    /// As `Shows`, but its keys work in that view alone.
+    In(View),
+    /// In whichever view has rows or tiles to select.
+    Selection,
 }
 
 macro_rules! commands {
@@ -59,6 +63,28 @@ commands! {
     Quit "Quit" X [CTRL Q] Always;
     Undo "Undo" UNDO [CTRL Z] Level;
     Redo "Redo" REDO [CTRL Y, CTRL_SHIFT Z] Level;
+    Duplicate "Duplicate" COPY [CTRL D] Selection;
+    Delete "Delete" TRASH [] Selection;
+    AddRow "Add a row" PLUS [CTRL Enter] Selection;
+    DraftWaves "Draft waves…" WAND_SPARKLES [] Shows(View::Waves);
+    ResizeMap "Resize map…" SCALING [] Shows(View::Map);
+    TraceRoad "Lay a route along the road" WAND_SPARKLES [] Shows(View::Map);
+    SelectTool "Select and move" MOUSE_POINTER [PLAIN V] In(View::Map);
+    Brush "Brush" BRUSH [PLAIN B] In(View::Map);
+    Line "Line" SLASH [PLAIN L] In(View::Map);
+    Rectangle "Rectangle" SQUARE [PLAIN R] In(View::Map);
+    Fill "Fill" PAINT_BUCKET [PLAIN F] In(View::Map);
+    Erase "Erase" ERASER [PLAIN E] In(View::Map);
+    Pick "Pick a tile kind" PIPETTE [PLAIN I] In(View::Map);
+    DrawRoute "Draw a route" ROUTE [PLAIN P] In(View::Map);
+    Grass "Paint grass" BRUSH [PLAIN Num1] In(View::Map);
+    Road "Paint road" BRUSH [PLAIN Num2] In(View::Map);
+    Field "Paint field" BRUSH [PLAIN Num3] In(View::Map);
+    Rock "Paint rock" BRUSH [PLAIN Num4] In(View::Map);
+    LargerBrush "Larger brush" PLUS [PLAIN CloseBracket] In(View::Map);
+    SmallerBrush "Smaller brush" MINUS [PLAIN OpenBracket] In(View::Map);
+    FlipLeftRight "Flip left and right" FLIP_LEFT_RIGHT [PLAIN X] In(View::Map);
+    FlipTopBottom "Flip top and bottom" FLIP_TOP_BOTTOM [PLAIN Y] In(View::Map);
     Play "Play" PLAY [PLAIN F5] Shows(View::Playtest);
     Simulate "Simulate" CHART_LINE [PLAIN F6] Shows(View::Balance);
     ShowStart "Start screen" HOUSE [] Shows(View::Start);
@@ -87,7 +113,10 @@ pub const MENUS: &[(&str, &[&[Command]])] = {
     use Command::*;
     &[
         ("File", &[&[New, Open, ShowStart], &[Save, SaveAs], &[Import, Export], &[Quit]]),
-        ("Edit", &[&[Undo, Redo], &[Play, Simulate]]),
+        (
+            "Edit",
+            &[&[Undo, Redo], &[AddRow, Duplicate, Delete], &[ResizeMap, TraceRoad, DraftWaves], &[Play, Simulate]],
+        ),
         (
             "View",
             &[&[Problems, LiveBalance, Grid], &[DarkTheme, LightTheme, SystemTheme], &[Larger, Smaller, NormalSize]],
@@ -100,17 +129,22 @@ impl Command {
     /// The view that it brings up.
     pub fn view(self) -> Option<View> {
         match self.scope() {
-            Scope::Shows(view) => Some(view),
-            Scope::Always | Scope::Level => None,
+            Scope::Shows(view) | Scope::In(view) => Some(view),
+            Scope::Always | Scope::Level | Scope::Selection => None,
         }
     }
 
     /// Why it cannot run now.
     pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
+        let has_rows = matches!(workspace.view(), View::Towers | View::Enemies | View::Waves);
         let has_step = |direction| workspace.document.next_step(direction).is_some();
         match self {
             Self::ShowStart => None,
             _ if self.scope() != Scope::Always && !workspace.has_level() => Some("Open a level first."),
+            Self::AddRow if !has_rows => Some("This view has no table."),
+            Self::Duplicate | Self::Delete if !has_rows && workspace.view() != View::Map => {
+                Some("This view has nothing to select.")
+            }
             Self::Undo if !has_step(Direction::Undo) => Some("There is nothing to undo."),
             Self::Redo if !has_step(Direction::Redo) => Some("There is nothing to redo."),
             _ => None,
@@ -130,13 +164,16 @@ impl Command {
     }
 
     /// Takes the command whose keys were pressed out of the input.
-    pub fn pressed(ctx: &Context, _workspace: &Workspace) -> Option<Self> {
+    pub fn pressed(ctx: &Context, workspace: &Workspace) -> Option<Self> {
         if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
             return None;
         }
         // A text field has an undo of its own.
         let typing = ctx.text_edit_focused();
-        let listens = |command: &&Self| !(typing && matches!(command, Self::Undo | Self::Redo));
+        let listens = |command: &&Self| match command.scope() {
+            Scope::In(view) => view == workspace.view() && !typing && !ctx.input(|input| input.pointer.any_down()),
+            _ => !(typing && matches!(command, Self::Undo | Self::Redo)),
+        };
         let keys = Self::ALL.iter().filter(listens).flat_map(|&it| it.shortcuts().iter().map(move |keys| (it, keys)));
         let mut keys: Vec<_> = keys.collect();
         // Ctrl+S also matches while Shift is held, so Ctrl+Shift+S must be asked first.

@@ -4,18 +4,26 @@ mod balance;
 mod bars;
 mod canvas;
 mod command;
+mod enemies;
 mod exchange;
 mod file_dialog;
 mod filing;
+mod form;
 mod job;
 mod launch;
+mod level;
+mod looks;
 mod map;
 mod palette;
 mod playtest;
+mod preset;
 mod problems;
+mod sheet;
 mod start;
 #[cfg(test)]
 mod tests;
+mod towers;
+mod waves;
 mod workspace;
 
 pub use launch::run;
@@ -35,6 +43,11 @@ use workspace::{Request, View, Workspace};
 #[derive(Default)]
 struct Views {
     map: map::MapView,
+    towers: towers::TowersView,
+    enemies: enemies::EnemiesView,
+    waves: waves::WavesView,
+    level: level::LevelView,
+    preset: preset::PresetLink,
     playtest: playtest::Playtest,
     balance: balance::Balance,
 }
@@ -84,11 +97,15 @@ impl App {
             ui.push_id(workspace.view(), |ui| match workspace.view() {
                 View::Start => self.start.show(ui, workspace, &mut self.filing),
                 View::Map => self.views.map.show(ui, workspace),
-                View::Towers | View::Enemies | View::Waves | View::Level => {}
+                View::Towers => self.views.towers.show(ui, workspace, &mut self.views.preset),
+                View::Enemies => self.views.enemies.show(ui, workspace, &mut self.views.preset),
+                View::Waves => self.views.waves.show(ui, workspace),
+                View::Level => self.views.level.show(ui, workspace, &mut self.views.preset),
                 View::Playtest => self.views.playtest.show(ui, workspace),
                 View::Balance => self.views.balance.show(ui, workspace),
             })
         });
+        self.views.preset.show_dialogs(ui, workspace);
         self.exchange.show(ui, workspace);
         palette::Palette::show(&mut self.palette, ui, workspace);
         self.shows_shortcuts = self.shows_shortcuts && palette::shortcut_list(ui);
@@ -145,6 +162,15 @@ impl App {
     }
 
     fn serve(&mut self, ctx: &Context, request: Request) {
+        let stays_on_the_map = match request {
+            Request::Run(Command::Undo) if self.views.map.drop_draft_point() => return,
+            Request::Run(Command::Grid | Command::Palette | Command::Shortcuts | Command::Redo) => true,
+            Request::Run(command) => command.view() == Some(View::Map),
+            _ => false,
+        };
+        if !stays_on_the_map {
+            self.views.map.finish(&mut self.workspace);
+        }
         match request {
             Request::Run(command) => match command.obstacle(&self.workspace) {
                 Some(reason) => self.workspace.note(reason),
@@ -161,7 +187,27 @@ impl App {
     }
 
     fn go_to(&mut self, place: Place) {
-        self.workspace.switch_to(View::of(place));
+        let (workspace, view) = (&mut self.workspace, View::of(place));
+        workspace.switch_to(view);
+        match view {
+            View::Map => self.views.map.select(workspace, place),
+            View::Towers => self.views.towers.select(workspace, place),
+            View::Enemies => self.views.enemies.select(workspace, place),
+            View::Waves => self.views.waves.select(workspace, place),
+            _ => {}
+        }
+    }
+
+    /// Does something to the selection of the view on show.
+    fn act(&mut self, command: Command, action: sheet::Action) {
+        let workspace = &mut self.workspace;
+        match workspace.view() {
+            View::Map => self.views.map.run(workspace, command),
+            View::Towers => self.views.towers.act(workspace, action),
+            View::Enemies => self.views.enemies.act(workspace, action),
+            View::Waves => self.views.waves.act(workspace, action),
+            _ => {}
+        }
     }
 
     fn run(&mut self, ctx: &Context, command: Command) {
@@ -192,16 +238,13 @@ impl App {
             Command::NormalSize => settings.set_scale(1.0),
             Command::Palette => self.palette = Some(palette::Palette::default()),
             Command::Shortcuts => self.shows_shortcuts = true,
-            // Showing their view is all that these do.
-            Command::Play
-            | Command::ShowStart
-            | Command::ShowMap
-            | Command::ShowTowers
-            | Command::ShowEnemies
-            | Command::ShowWaves
-            | Command::ShowLevel
-            | Command::ShowPlaytest
-            | Command::ShowBalance => {}
+            Command::AddRow => self.act(command, sheet::Action::Add),
+            Command::Duplicate => self.act(command, sheet::Action::Duplicate),
+            Command::Delete => self.act(command, sheet::Action::Delete),
+            Command::DraftWaves => self.views.waves.draft(workspace),
+            _ if command.view() == Some(View::Map) => self.views.map.run(workspace, command),
+            // Showing their view is all that the others do.
+            _ => {}
         }
         ctx.request_repaint();
     }

@@ -66,6 +66,7 @@ pub struct Workspace {
     /// False until the user has picked a level to work on.
     has_level: bool,
     is_edited: bool,
+    was_typing: bool,
     requests: VecDeque<Request>,
     /// The status bar's hint: the one shown, and the one set during this frame.
     hints: [String; 2],
@@ -86,6 +87,7 @@ impl Workspace {
             view: View::Start,
             has_level: false,
             is_edited: false,
+            was_typing: false,
             requests: VecDeque::new(),
             hints: Default::default(),
             art: None,
@@ -135,6 +137,11 @@ impl Workspace {
 
     pub(super) fn set_edited(&mut self, is_edited: bool) {
         self.is_edited = is_edited;
+    }
+
+    /// Whether a text field had the keyboard when the frame began, so that this frame's keys were meant for it.
+    pub fn was_typing(&self) -> bool {
+        self.was_typing
     }
 
     pub fn has_level(&self) -> bool {
@@ -246,6 +253,7 @@ impl Workspace {
     }
 
     pub(super) fn end_frame(&mut self) {
+        self.was_typing = self.ctx.text_edit_focused();
         let hint = std::mem::take(&mut self.hints[1]);
         if hint != self.hints[0] {
             self.hints[0] = hint;

@@ -77,6 +77,7 @@ fn rename_weapon(level: &mut Level, old: &str, new: &str) {
             *ban = format!("{new}{rest}");
         }
     }
+    level.targets.needed.iter_mut().filter(|id| *id == old).for_each(|id| new.clone_into(id));
     let preset = &mut level.preset;
     let new_is_a_type = preset.damage_types().contains(new);
     let towers = preset.towers.iter_mut().map(|tower| (&mut tower.id, &mut tower.damage_type));
@@ -129,7 +130,9 @@ pub fn uses(level: &Level, place: Place) -> Vec<String> {
         }
         _ => {
             let resisting = enemies.filter(|enemy| enemy.takes.contains_key(id));
-            resisting.map(|enemy| format!("`{}` has a factor for `{id}` damage", enemy.id)).collect()
+            let needed =
+                level.targets.needed.contains(id).then(|| format!("`{id}` is a needed tower among the targets"));
+            resisting.map(|enemy| format!("`{}` has a factor for `{id}` damage", enemy.id)).chain(needed).collect()
         }
     }
 }
@@ -161,6 +164,7 @@ pub fn forget(level: &mut Level, place: Place) {
             level.banned.retain(|ban| ban.split_once('.') != Some((&tower.id, &id)));
         }
         _ => {
+            level.targets.needed.retain(|needed| *needed != id);
             preset.towers.retain(|tower| tower.id != id);
             preset.abilities.retain(|ability| ability.id != id);
             level.banned.retain(|ban| ban.split('.').next() != Some(&id));
@@ -169,4 +173,9 @@ pub fn forget(level: &mut Level, place: Place) {
             }
         }
     }
+}
+
+pub fn set_banned(level: &mut Level, id: &str, banned: bool) {
+    level.banned.retain(|ban| ban != id);
+    level.banned.extend(banned.then(|| id.to_owned()));
 }

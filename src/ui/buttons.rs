@@ -32,11 +32,11 @@ pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
 }
 
 pub fn icon_toggle(ui: &mut Ui, icon: &str, name: &str, on: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ROW_HEIGHT + 2.0, ROW_HEIGHT), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(ui.spacing().interact_size + vec2(2.0, 0.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
     let (fill, ink) = flat_colors(ui, &response, on);
     ui.painter().rect_filled(rect, RADIUS, fill);
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, theme::font(15.0), ink);
+    ui.painter().text(rect.center() + vec2(0.0, 1.0), Align2::CENTER_CENTER, icon, theme::font(15.0), ink);
     response.on_hover_text(name)
 }
 

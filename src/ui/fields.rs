@@ -1,10 +1,10 @@
 //! Inputs that take a value and give back a new one only when the user has settled on it.
 
-use super::numbers;
-use super::theme::{ROW_HEIGHT, SPACE_S, tokens};
-use egui::{ComboBox, DragValue, Key, Margin, RichText, TextEdit, Ui, vec2};
+use super::theme::{ROW_HEIGHT, SPACE_S, TEXT_SIZE, font, tokens};
+use super::{icons, numbers};
+use egui::{Align2, ComboBox, DragValue, Key, Margin, RichText, TextEdit, Ui, vec2};
 
-const FIELD_WIDTH: f32 = 124.0;
+const FIELD_WIDTH: f32 = 136.0;
 
 #[derive(Clone, Copy)]
 pub struct NumberSpec<'a> {
@@ -22,7 +22,7 @@ pub fn number_field(ui: &mut Ui, name: &str, value: f64, spec: NumberSpec) -> Op
         .clamp_existing_to_range(false)
         .speed(numbers::drag_step(value, spec.max, spec.whole))
         .update_while_editing(false)
-        .custom_formatter(|value, _| numbers::decimals(value, 6))
+        .custom_formatter(|value, _| shown(value))
         .custom_parser(parse)
         .min_size(vec2(ui.available_width().min(FIELD_WIDTH), ROW_HEIGHT));
     if !spec.unit.is_empty() {
@@ -33,8 +33,13 @@ pub fn number_field(ui: &mut Ui, name: &str, value: f64, spec: NumberSpec) -> Op
     }
     ui.add(field).accessible_name(name);
     // Entering and leaving the field must not round a value that has more decimals than are shown.
-    let changed = numbers::decimals(edited, 6) != numbers::decimals(value, 6);
+    let changed = shown(edited) != shown(value);
     changed.then(|| if spec.whole { edited.round() } else { edited })
+}
+
+fn shown(value: f64) -> String {
+    let (plain, scientific) = (numbers::decimals(value, 6), format!("{value:e}"));
+    if value.abs() >= 1e9 && scientific.len() < plain.len() { scientific } else { plain }
 }
 
 fn parse(text: &str) -> Option<f64> {
@@ -77,6 +82,15 @@ pub fn choice<S: AsRef<str>>(
 ) -> Option<usize> {
     let mut picked = None;
     let list = ComboBox::from_id_salt(name).selected_text(shown).width(ui.available_width().min(FIELD_WIDTH));
+    let list = list.icon(|ui, rect, _, _| {
+        ui.painter().text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            icons::CHEVRON_DOWN,
+            font(TEXT_SIZE),
+            tokens(ui).text_weak,
+        );
+    });
     let list = list.truncate().show_ui(ui, |ui| {
         for (index, option) in options.into_iter().enumerate() {
             if ui.selectable_label(option.as_ref() == shown, option.as_ref()).clicked() {

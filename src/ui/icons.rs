@@ -1,4 +1,4 @@
-//! Icons, as text. Each has its name in Lucide.
+//! Icons, as text. Most have their name in Lucide.
 
 #![allow(dead_code, reason = "this lists what the bundled font holds")]
 
@@ -47,8 +47,8 @@ pub const FILE_PLUS: &str = "\u{e0c9}";
 pub const FLAG: &str = "\u{e0d1}";
 pub const FLAME: &str = "\u{e0d2}";
 pub const FLASK_CONICAL: &str = "\u{e0d5}";
-pub const FLIP_HORIZONTAL: &str = "\u{e35e}";
-pub const FLIP_VERTICAL: &str = "\u{e360}";
+pub const FLIP_TOP_BOTTOM: &str = "\u{e35e}";
+pub const FLIP_LEFT_RIGHT: &str = "\u{e360}";
 pub const FOLDER: &str = "\u{e0d7}";
 pub const FOLDER_OPEN: &str = "\u{e247}";
 pub const FOOTPRINTS: &str = "\u{e3b9}";

@@ -37,6 +37,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// The least of 1, 2, 5, 10, 20 and so on, fractions included, that is at least `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].map(|step| step * power).into_iter().find(|step| *step >= least).unwrap_or(power * 10.0)
+}
+
 /// How much a point of dragging changes a number of this size.
 pub fn drag_step(value: f64, max: f64, whole: bool) -> f64 {
     let step = if max <= 1.0 { 0.01 } else { 10f64.powf((value.abs().max(1.0) / 3.0).log10().floor() - 1.0) };

@@ -1,6 +1,7 @@
 //! What a spreadsheet does to a block of cells: set, scale, fill, copy and paste.
 
 use super::{Column, Kind, Subject, Table, Value, rows};
+use crate::format::tables::{Convention, guard, unguard};
 use crate::level::{Level, Place};
 use std::ops::RangeInclusive;
 
@@ -24,29 +25,15 @@ pub enum Series {
 
 type Outcome = Result<(), String>;
 
-/// Reads `1.5`, `1,5`, `1,200.5`, `1 200` and `40%`. `1,200` could be either of two numbers, and is refused.
+/// Reads a plain number, or one as spreadsheets show it: `1,5`, `1,200.5`, `40%`.
 pub(super) fn parse_number(text: &str) -> Result<f64, String> {
-    let (digits, divisor) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits, 100.0));
-    let digits: String = digits.chars().filter(|symbol| !symbol.is_whitespace()).collect();
-    let plain = match (digits.rsplit_once(','), digits.matches(',').count()) {
-        (Some((whole, rest)), 1) if !digits.contains('.') => {
-            if rest.len() == 3 && (1..=3).contains(&whole.len()) && whole != "0" {
-                return Err(format!("`{text}` could be {whole}{rest} or {whole}.{rest}; write it as one of those"));
-            }
-            digits.replace(',', ".")
-        }
-        (Some((_, rest)), 1) if !rest.contains('.') => digits.replace('.', "").replace(',', "."),
-        _ => digits.replace(',', ""),
-    };
-    let number = plain.parse::<f64>().ok().filter(|number| number.is_finite());
-    number
-        .map(|number| tidy_unless(divisor == 1.0, number / divisor))
-        .ok_or_else(|| format!("`{text}` is not a number"))
+    let plain = text.parse().ok().filter(|number: &f64| number.is_finite());
+    plain.map_or_else(|| Convention::default().read(text, false, 0), Ok).map(|number| number + 0.0)
 }
 
 /// Drops the binary noise of arithmetic, so that 10 × 1.1 is 11.
-fn tidy_unless(is_exact: bool, number: f64) -> f64 {
-    (if is_exact { number } else { format!("{number:.11e}").parse().unwrap_or(number) }) + 0.0
+fn tidy(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number) + 0.0
 }
 
 /// Reads `*1.1`, `/2`, `+5`, `+10%` and `-=5` as a factor and an offset. `-5` is one too, where it can be no value.
@@ -70,7 +57,7 @@ impl Column {
     /// Sets a computed number, rounded and held within the column's limits.
     pub fn set_near(&self, level: &mut Level, row: Place, number: f64) -> Outcome {
         let Kind::Number(bounds) = self.kind else { return Ok(()) };
-        self.set(level, row, Value::Number(bounds.clamp(tidy_unless(false, number))))
+        self.set(level, row, Value::Number(bounds.clamp(tidy(number))))
     }
 }
 
@@ -131,7 +118,7 @@ impl Table {
         let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
         for &row in &self.rows[block.rows.clone()] {
             let cells = block.columns.clone().map(|position| match self.column(position).get(level, row) {
-                Value::Text(text) if text.starts_with(FORMULA_STARTS) => format!("'{text}"),
+                Value::Text(text) => guard(&text).into_owned(),
                 value => value.text(),
             });
             // Writing to memory cannot fail.
@@ -175,17 +162,13 @@ impl Table {
     }
 }
 
-/// A spreadsheet would run text that starts so, unless an apostrophe comes first.
-const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
-
 fn split(text: &str) -> Result<Vec<Vec<String>>, String> {
     // The reader skips empty lines, which in a single column are empty cells.
     let text: Vec<_> = text.lines().map(|line| if line.is_empty() { "\"\"" } else { line }).collect();
     let text = text.join("\n");
     let mut reader =
         csv::ReaderBuilder::new().delimiter(b'\t').has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let unescape =
-        |cell: &str| cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell).to_owned();
-    let lines = reader.records().map(|line| line.map(|line| line.iter().map(unescape).collect()));
+    let lines =
+        reader.records().map(|line| line.map(|line| line.iter().map(|cell| unguard(cell).to_owned()).collect()));
     lines.collect::<Result<_, _>>().map_err(|error| error.to_string())
 }

@@ -12,8 +12,9 @@ mod write;
 
 pub use header::IGNORE;
 pub use import::{Choices, Imported, headings, import, recognise};
+pub use number::Convention;
 pub use sheet::Book;
-pub use text::guard;
+pub use text::{guard, unguard};
 pub use write::write;
 
 use crate::level::did_you_mean;

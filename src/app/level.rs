@@ -1,0 +1,153 @@
+//! The Level view: what belongs to no table.
+
+use super::looks::{LookEditor, Owner};
+use super::{form, preset::PresetLink, workspace::Workspace};
+use crate::editor::{ids, table::title_of};
+use crate::level::{Level, Pacing, Tile};
+use crate::ui::{self, theme};
+use egui::{Frame, RichText, ScrollArea, Ui};
+
+const COLUMN_WIDTH: f32 = 330.0;
+
+#[derive(Clone, Copy)]
+enum Card {
+    About,
+    Economy,
+    Waves,
+    Roster,
+    Offer,
+    Tiles,
+}
+
+#[derive(Default)]
+pub struct LevelView {
+    looks: LookEditor,
+}
+
+impl LevelView {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, link: &mut PresetLink) {
+        use Card::*;
+        let columns: &[&[Card]] = match (ui.available_width() / COLUMN_WIDTH) as usize {
+            ..2 => &[&[About, Economy, Waves, Roster, Offer, Tiles]],
+            2 => &[&[About, Economy, Roster], &[Waves, Offer, Tiles]],
+            _ => &[&[About, Economy], &[Waves, Tiles], &[Roster, Offer]],
+        };
+        let margin = ((ui.available_width() - 1320.0) / 2.0).clamp(theme::SPACE_L, 127.0);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(egui::vec2(margin, theme::SPACE_L)).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = theme::SPACE_M;
+                ui.columns(columns.len(), |uis| {
+                    for (ui, cards) in uis.iter_mut().zip(columns) {
+                        ui.spacing_mut().item_spacing.x = theme::SPACE_S;
+                        for &card in *cards {
+                            ui.push_id(card as u8, |ui| ui::card(ui, |ui| self.card(ui, workspace, link, card)));
+                            ui.add_space(theme::SPACE_S);
+                        }
+                    }
+                });
+            });
+        });
+        self.looks.show_dialog(ui, workspace);
+    }
+
+    fn card(&mut self, ui: &mut Ui, workspace: &mut Workspace, link: &mut PresetLink, card: Card) {
+        let level = workspace.level();
+        match card {
+            Card::About => {
+                ui::section(ui, "Level");
+                about(ui, workspace, "Level", (&level.name, &level.notes), |it| (&mut it.name, &mut it.notes));
+            }
+            Card::Economy => {
+                ui::section(ui, "Economy");
+                form::numbers(ui, workspace, "economy", &level.economy, |level| &mut level.economy);
+                let (mut selling, help) = (level.economy.selling, "Whether the player may sell towers.");
+                if form::field(ui, workspace, "Selling", help, |ui| ui.checkbox(&mut selling, "Allowed").changed()) {
+                    workspace.edit("Change selling", |level| level.economy.selling = selling);
+                }
+            }
+            Card::Waves => waves(ui, workspace, &level),
+            Card::Roster => {
+                let preset = &level.preset;
+                ui::section(ui, "Roster");
+                link.summary(ui, workspace);
+                ui.add_space(theme::SPACE_XS);
+                about(ui, workspace, "Roster", (&preset.name, &preset.notes), |it| {
+                    (&mut it.preset.name, &mut it.preset.notes)
+                });
+                form::numbers(ui, workspace, "roster", preset, |level| &mut level.preset);
+            }
+            Card::Offer => offer(ui, workspace, &level),
+            Card::Tiles => {
+                ui::section(ui, "Tile looks");
+                for tile in Tile::ALL {
+                    self.looks.field(ui, workspace, &title_of(tile.name()), Owner::Tile(tile));
+                }
+            }
+        }
+    }
+}
+
+fn about(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    owner: &str,
+    (name, notes): (&str, &str),
+    find: fn(&mut Level) -> (&mut String, &mut String),
+) {
+    let label = format!("{owner} name");
+    if let Some(name) = form::field(ui, workspace, "Name", "The name that people see.", |ui| {
+        ui::text_field(ui, &label, name, "Untitled")
+    }) {
+        workspace.edit("Rename", |level| *find(level).0 = name);
+    }
+    let label = format!("{owner} notes");
+    if let Some(notes) =
+        form::field(ui, workspace, "Notes", "Free text, which saving keeps.", |ui| ui::notes_field(ui, &label, notes))
+    {
+        workspace.edit("Change notes", |level| *find(level).1 = notes);
+    }
+}
+
+fn waves(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
+    ui::section(ui, "Waves");
+    let (mut pacing, options) =
+        (level.pacing, [(Pacing::AfterClear, "After clear"), (Pacing::AfterSpawn, "After spawn")]);
+    let help =
+        "The next countdown starts when a wave is cleared, or when its last enemy appears, so that waves overlap.";
+    if form::field(ui, workspace, "Pacing", help, |ui| ui::segmented(ui, &mut pacing, &options)) {
+        workspace.edit("Change pacing", |level| level.pacing = pacing);
+    }
+    ui::section(ui, "Scale");
+    ui::hint(ui, "Factors on every wave.");
+    form::numbers(ui, workspace, "scale", &level.scale, |level| &mut level.scale);
+    ui::section(ui, "Growth");
+    ui::hint(ui, "Factors that compound from each wave to the next.");
+    form::numbers(ui, workspace, "growth", &level.growth, |level| &mut level.growth);
+}
+
+fn offer(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
+    ui::section(ui, "On offer");
+    ui::hint(ui, "Click to ban something in this level alone.");
+    let mut toggle = |ui: &mut Ui, id: &str, label: RichText| {
+        let is_banned = level.is_banned(id);
+        let label = if is_banned { label.strikethrough().color(ui::tokens(ui).danger) } else { label };
+        let button = ui.add(egui::Button::new(label).frame_when_inactive(!is_banned));
+        if button.accessible_name(format!("{} {id}", if is_banned { "Offer" } else { "Ban" })).clicked() {
+            workspace.edit("Change bans", |level| ids::set_banned(level, id, !is_banned));
+        }
+    };
+    ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
+    for tower in &level.preset.towers {
+        ui.horizontal_wrapped(|ui| {
+            toggle(ui, &tower.id, theme::bold(tower.label()));
+            for upgrade in tower.upgrades.iter().filter(|_| !level.is_banned(&tower.id)) {
+                toggle(ui, &format!("{}.{}", tower.id, upgrade.id), RichText::new(upgrade.label()).size(12.0));
+            }
+        });
+    }
+    let known: std::collections::HashSet<_> = level.preset.bannable_ids().into_iter().collect();
+    ui.horizontal_wrapped(|ui| {
+        level.preset.abilities.iter().for_each(|ability| toggle(ui, &ability.id, theme::bold(ability.label())));
+        level.banned.iter().filter(|ban| !known.contains(*ban)).take(50).for_each(|ban| toggle(ui, ban, ban.into()));
+    });
+}

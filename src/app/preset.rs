@@ -1,0 +1,92 @@
+//! Whose roster the tables edit: the level's own, or a file that levels share.
+
+use super::{bars::file_name, file_dialog::FileDialog, workspace::Workspace};
+use crate::store::builtin;
+use crate::ui::{self, Tone, icons};
+use egui::{Context, Popup, Ui};
+
+#[derive(Default)]
+pub struct PresetLink {
+    linking: Option<FileDialog>,
+    extracting: Option<FileDialog>,
+}
+
+fn explanation(workspace: &Workspace) -> String {
+    match &workspace.document.level().preset_link {
+        Some(link) => format!(
+            "Towers, enemies and abilities are in {link}. Saving changes them for every level that uses that file."
+        ),
+        None => "Towers, enemies and abilities are saved in this level's own file. No other level is affected.".into(),
+    }
+}
+
+impl PresetLink {
+    /// A chip for a table's toolbar, which opens the actions.
+    pub fn chip(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (icon, text, tone) = match workspace.document.preset_path() {
+            Some(path) => (icons::LINK, format!("Shared preset {}", file_name(&path)), Tone::Warning),
+            None => (icons::FILE, "This level's own roster".into(), Tone::Neutral),
+        };
+        let chip = ui::chip(ui, &format!("{icon} {text} {}", icons::CHEVRON_DOWN), tone).accessible_name(text);
+        Popup::menu(&chip).width(280.0).show(|ui| {
+            ui::hint(ui, &explanation(workspace));
+            ui.separator();
+            self.actions(ui, workspace);
+        });
+    }
+
+    pub fn summary(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let tone = if workspace.level().preset_link.is_some() { Tone::Warning } else { Tone::Neutral };
+        ui::banner(ui, tone, &explanation(workspace));
+        ui.horizontal_wrapped(|ui| self.actions(ui, workspace));
+    }
+
+    fn actions(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if ui::button(ui, icons::LINK, "Use a shared preset…").clicked() {
+            self.linking = Some(FileDialog::open("Use a shared preset", &["ron"], workspace.folder()));
+        }
+        if ui::button(ui, icons::UPLOAD, "Extract to a file…").clicked() {
+            let suggested = workspace.suggested_path("preset.ron");
+            self.extracting = Some(FileDialog::save("Extract the roster to a file", &["ron"], &suggested));
+        }
+        if workspace.level().preset_link.is_some() && ui::button(ui, icons::UNLINK, "Embed a copy").clicked() {
+            workspace.edit("Embed preset", |level| level.preset_link = None);
+        }
+        ui.menu_button(format!("{}  Use a built-in roster", icons::LAYERS), |ui| {
+            for file in builtin::PRESETS {
+                if ui.button(file.id).clicked() && may_switch(workspace) {
+                    workspace.try_edit("Switch preset", |level| {
+                        (level.preset, level.preset_link) = (builtin::preset(file.id)?, None);
+                        Ok(())
+                    });
+                }
+            }
+        })
+        .response
+        .accessible_name("Use a built-in roster");
+    }
+
+    /// Call on every frame.
+    pub fn show_dialogs(&mut self, ctx: &Context, workspace: &mut Workspace) {
+        let linked = FileDialog::ask(&mut self.linking, ctx).filter(|_| may_switch(workspace));
+        let linked = linked.map(|path| workspace.document.link_preset(&path));
+        let extracted = FileDialog::ask(&mut self.extracting, ctx).map(|path| workspace.document.extract_preset(&path));
+        match linked.or(extracted) {
+            Some(Ok(())) => workspace.tell(Tone::Good, explanation(workspace)),
+            Some(Err(cause)) => workspace.tell(Tone::Danger, cause.lines().next().unwrap_or_default()),
+            None => {}
+        }
+    }
+}
+
+/// Edits to a shared preset would have no file to go to once the level no longer links to it.
+fn may_switch(workspace: &mut Workspace) -> bool {
+    let is_edited = workspace.document.is_preset_edited();
+    if is_edited {
+        workspace.tell(
+            Tone::Warning,
+            "The shared preset has unsaved edits. Save or undo them, or embed a copy, before switching.",
+        );
+    }
+    !is_edited
+}

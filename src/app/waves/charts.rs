@@ -1,0 +1,116 @@
+//! Hp and gold by wave, with growth and repeats applied.
+
+use crate::app::{form, workspace::Workspace};
+use crate::editor::derived::{self, WaveTotals};
+use crate::level::Place;
+use crate::ui::{self, numbers::brief, theme, tokens};
+use egui::{Color32, Ui};
+use egui_plot::{Bar, BarChart, GridMark, Plot};
+
+/// With more waves than this, each bar stands for several and shows their highest.
+const MOST_BARS: usize = 120;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measure {
+    Hp,
+    HpPerSecond,
+    Bounty,
+    GoldSoFar,
+}
+
+pub struct Charts {
+    measures: [Measure; 2],
+    totals: (u64, Vec<WaveTotals>),
+}
+
+impl Default for Charts {
+    fn default() -> Self {
+        Self { measures: [Measure::Hp, Measure::Bounty], totals: Default::default() }
+    }
+}
+
+impl Charts {
+    /// Returns the wave row that was clicked.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, selected_row: usize) -> Option<Place> {
+        if self.totals.0 != workspace.revision() {
+            self.totals = (workspace.revision(), derived::wave_totals(&workspace.level()));
+        }
+        let options = [
+            [(Measure::Hp, "Total hp"), (Measure::HpPerSecond, "Hp a second")],
+            [(Measure::Bounty, "Bounty"), (Measure::GoldSoFar, "Gold so far")],
+        ];
+        let mut clicked = None;
+        ui.columns(2, |columns| {
+            for ((ui, measure), options) in columns.iter_mut().zip(&mut self.measures).zip(options) {
+                form::toolbar(ui, |ui| _ = ui::segmented(ui, measure, &options));
+                let size = ui.available_size() - egui::vec2(theme::SPACE_L, theme::SPACE_XS);
+                clicked = clicked.or(chart(ui, &self.totals.1, *measure, Some(selected_row), size));
+            }
+        });
+        clicked.map(Place::Wave)
+    }
+}
+
+/// The waves of `selected_row` stand out. Returns the row of the wave that was clicked.
+pub fn chart(
+    ui: &mut Ui,
+    totals: &[WaveTotals],
+    measure: Measure,
+    selected_row: Option<usize>,
+    size: egui::Vec2,
+) -> Option<usize> {
+    let (unit, color, value): (_, Color32, fn(&WaveTotals) -> f64) = match measure {
+        Measure::Hp => ("hp", tokens(ui).lives, |wave| wave.hp),
+        Measure::HpPerSecond => ("hp a second", tokens(ui).lives, |wave| wave.hp_per_second),
+        Measure::Bounty => ("gold", tokens(ui).gold, |wave| wave.bounty),
+        Measure::GoldSoFar => ("gold so far", tokens(ui).gold, |wave| wave.gold_so_far),
+    };
+    let each = totals.len().div_ceil(MOST_BARS).max(1);
+    let bars = totals.chunks(each).enumerate().map(|(index, waves)| {
+        let stands_out = selected_row.is_none_or(|row| waves.iter().any(|wave| wave.row == row));
+        let bar =
+            Bar::new((index * each) as f64 + (each + 1) as f64 / 2.0, waves.iter().map(value).fold(0.0, f64::max));
+        bar.width(each as f64 * 0.75)
+            .fill(color.gamma_multiply(if stands_out { 1.0 } else { 0.42 }))
+            .stroke(egui::Stroke::NONE)
+    });
+    let read_out = move |bar: &Bar, _: &BarChart| format!("Wave {:.0}\n{} {unit}", bar.argument, brief(bar.value));
+    let bars = BarChart::new(unit, bars.collect()).element_formatter(Box::new(read_out));
+    let peak = totals.iter().map(value).fold(1.0, f64::max);
+    let (across, up) = (marks(totals.len() as f64, size.x / 45.0), marks(peak, size.y / 50.0));
+    let plot =
+        Plot::new(("waves", unit)).width(size.x.max(40.0)).height(size.y.max(40.0)).min_size(egui::Vec2::splat(40.0));
+    let plot = plot
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false);
+    let plot =
+        plot.show_background(false).show_grid([false, true]).grid_color(tokens(ui).hovered).show_crosshair(false);
+    let axis = |hints: egui_plot::AxisHints<'static>| {
+        vec![hints.formatter(|mark, _| brief(mark.value)).label_spacing(1.0..=2.0)]
+    };
+    let plot = plot.custom_x_axes(axis(egui_plot::AxisHints::new_x().label("Wave")));
+    let plot = plot.custom_y_axes(axis(egui_plot::AxisHints::new_y().min_thickness(44.0)));
+    let plot = plot.x_grid_spacer(move |_| across.iter().skip(1).copied().collect()).y_grid_spacer(move |_| up.clone());
+    let shown = ui.scope(|ui| {
+        ui.style_mut().text_styles.insert(egui::TextStyle::Body, theme::font(theme::SMALL_SIZE));
+        ui.visuals_mut().override_text_color = Some(tokens(ui).text_weak);
+        plot.show(ui, |plot| {
+            plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max(
+                [0.3, -peak * 0.04],
+                [totals.len() as f64 + 0.7, peak * 1.08],
+            ));
+            plot.bar_chart(bars);
+            plot.pointer_coordinate().filter(|_| plot.response().clicked())
+        })
+    });
+    totals.get((shown.inner.inner?.x.round() as usize).checked_sub(1)?).map(|wave| wave.row)
+}
+
+/// Round whole numbers from 0 to `end`, about `most` of them at most.
+fn marks(end: f64, most: f32) -> Vec<GridMark> {
+    let step_size = crate::ui::numbers::round_step(end / f64::from(most.max(1.0))).max(1.0);
+    (0..=(end / step_size) as u32).map(|index| GridMark { value: f64::from(index) * step_size, step_size }).collect()
+}
