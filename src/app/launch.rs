@@ -34,7 +34,7 @@ pub fn open_window<A: eframe::App + 'static>(
     {
         return Err(format!("there is no display to open a window on; {NO_WINDOW}"));
     }
-    let viewport = viewport.with_app_id("towerlab").with_min_inner_size([900.0, 560.0]);
+    let viewport = viewport.with_app_id("towerlab").with_icon(icon()).with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let themed = |ctx: &egui::Context| {
         crate::ui::theme::install(ctx);
@@ -42,4 +42,15 @@ pub fn open_window<A: eframe::App + 'static>(
     };
     eframe::run_native("Towerlab", options, Box::new(|creation| Ok(Box::new(themed(&creation.egui_ctx)))))
         .map_err(|error| format!("the display gave no window ({error}); {NO_WINDOW}"))
+}
+
+/// A white tower on the accent colour.
+fn icon() -> egui::IconData {
+    const ROWS: [u8; 8] = [0, 0b0101_1010, 0b0111_1110, 0b0011_1100, 0b0011_1100, 0b0010_0100, 0b0110_0110, 0];
+    const SIDE: usize = 64;
+    let pixel = |at: usize| {
+        let is_tower = ROWS[at / SIDE / 8] >> (at % SIDE / 8) & 1 == 1;
+        if is_tower { [255; 4] } else { [0x41, 0x69, 0xe1, 255] }
+    };
+    egui::IconData { rgba: (0..SIDE * SIDE).flat_map(pixel).collect(), width: SIDE as u32, height: SIDE as u32 }
 }

@@ -1,13 +1,11 @@
 //! Choosing a colour, a shape or a sprite.
 
-use super::canvas::{Figure, PALETTE};
+use super::canvas::{Figure, PALETTE, shade};
 use super::{bars::file_name, file_dialog::FileDialog, form, workspace::Workspace};
 use crate::level::{Level, Look, Place, Shape, Tile, UpgradeSet};
 use crate::store::links;
 use crate::ui::{self, icons, theme, tokens};
-use egui::{
-    Button, Color32, Context, Popup, PopupCloseBehavior, Response, Role, Sense, Ui, Vec2, WidgetInfo, color_picker,
-};
+use egui::{Button, Color32, Context, Popup, PopupCloseBehavior, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 
 const SHAPES: [Shape; 7] =
     [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Pentagon, Shape::Hexagon, Shape::Star];
@@ -96,14 +94,14 @@ impl LookEditor {
         });
         Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
             |ui| {
-                ui.set_width(216.0);
+                ui.set_width(264.0);
                 ui.spacing_mut().item_spacing = Vec2::splat(theme::SPACE_XS);
                 colors(ui, workspace, owner, &figure);
                 if !matches!(owner, Owner::Tile(_)) {
                     ui.horizontal(|ui| {
                         for shape in SHAPES {
                             let option = Figure { shape, sprite: None, ..figure.clone() };
-                            if swatch(ui, &format!("{shape:?}"), &option, 27.0, look.shape == shape).clicked() {
+                            if swatch(ui, &format!("{shape:?}"), &option, 34.0, look.shape == shape).clicked() {
                                 owner.change(workspace, |look| look.shape = shape);
                             }
                         }
@@ -137,26 +135,29 @@ impl LookEditor {
 
 fn colors(ui: &mut Ui, workspace: &mut Workspace, owner: Owner, figure: &Figure) {
     let text = |color: Color32| format!("#{:02x}{:02x}{:02x}", color.r(), color.g(), color.b());
-    let mut color = figure.color;
-    for row in PALETTE.chunks(6) {
+    let mut chosen = None;
+    for amount in [0.45, 0.0, -0.3, -0.55] {
         ui.horizontal(|ui| {
-            for &option in row {
-                let disc = Figure { color: option, shape: Shape::Circle, sprite: None };
-                if swatch(ui, &text(option), &disc, 32.0, option == figure.color).clicked() {
-                    color = option;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for color in PALETTE.map(|color| shade(color, amount)) {
+                let option = Figure { color, shape: Shape::Square, sprite: None };
+                if swatch(ui, &text(color), &option, 22.0, color == figure.color).clicked() {
+                    chosen = Some(text(color));
                 }
             }
         });
     }
-    ui.spacing_mut().slider_width = 212.0;
-    color_picker::color_picker_color32(ui, &mut color, color_picker::Alpha::Opaque);
-    if color != figure.color {
-        owner.change(workspace, |look| look.color = text(color));
+    let typed = ui::property(ui, "Colour", "Any colour, as #rrggbb.", |ui| {
+        ui::text_field(ui, "Colour code", &text(figure.color), "")
+    });
+    let typed = typed.map(|code| format!("#{}", code.trim().trim_start_matches('#').to_lowercase()));
+    if let Some(code) = chosen.or(typed) {
+        owner.change(workspace, |look| look.color = code);
     }
 }
 
 fn swatch(ui: &mut Ui, name: &str, figure: &Figure, width: f32, selected: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(egui::vec2(width, 26.0), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(egui::vec2(width, theme::ROW_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
     if selected || response.hovered() {
         ui.painter().rect_filled(rect, theme::RADIUS, if selected { tokens(ui).selection } else { tokens(ui).control });

@@ -143,6 +143,11 @@ impl App {
             }
             None => {}
         }
+        if ctx.input(|input| input.viewport().close_requested()) {
+            // What is half typed or half drawn counts as work to be asked about.
+            ctx.memory_mut(egui::Memory::stop_text_input);
+            self.views.map.finish(&mut self.workspace);
+        }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         match dropped {
             Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) => {

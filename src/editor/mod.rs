@@ -9,6 +9,8 @@ pub mod map;
 mod saving;
 pub mod starter;
 pub mod table;
+#[cfg(test)]
+pub mod tests;
 pub mod upgrades;
 
 pub use document::Document;

@@ -87,7 +87,7 @@ pub fn chip(ui: &mut Ui, text: &str, tone: Tone) -> Response {
     let color = tokens(ui).tone(tone);
     let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::font(SMALL_SIZE), color);
     let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 14.0, 18.0), Sense::CLICK);
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, text));
     ui.painter().rect_filled(rect, 9, color.gamma_multiply(0.16));
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, color);
     response

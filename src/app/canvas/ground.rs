@@ -66,7 +66,7 @@ fn cells(first: Cell, last: Cell) -> impl Iterator<Item = Cell> {
 }
 
 /// Lighter above 0, darker below.
-pub(super) fn shade(color: Color32, amount: f32) -> Color32 {
+pub fn shade(color: Color32, amount: f32) -> Color32 {
     color.lerp_to_gamma(if amount > 0.0 { Color32::WHITE } else { hex(0x0c1420) }, amount.abs())
 }
 

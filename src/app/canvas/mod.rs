@@ -10,7 +10,7 @@ mod surface;
 
 pub use art::{Art, Figure, PALETTE, default_tile_color};
 pub use camera::{Camera, Projection};
-pub use ground::Ground;
+pub use ground::{Ground, shade};
 pub use routes::{RouteWays, route_color};
 pub use surface::Surface;
 

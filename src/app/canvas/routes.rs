@@ -2,34 +2,55 @@
 
 use super::Projection;
 use super::ground::shade;
-use crate::level::{Level, Point, Route, TileMap, routes};
+use crate::app::job::Job;
+use crate::level::{Level, Point, Route, RouteMode, TileMap, routes};
 use crate::ui::{icons, theme, theme::hex};
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
+use egui::{Align2, Color32, Context, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 
 pub fn route_color(index: usize) -> Color32 {
     [hex(0xe2492f), hex(0x2d6fe0), hex(0x9b3fd6), hex(0x0b8f96), hex(0xd9368b), hex(0xc97a06)][index % 6]
 }
 
+/// A search of more tiles than this, all legs together, could be felt in a frame.
+const MOST_SEARCHED_AT_ONCE: usize = 40_000;
+
+/// A blocked route has no way.
+type Ways = Vec<Option<Vec<Point>>>;
+
 /// The way that walkers take on each route of a map with no towers, found again only when tiles or routes change.
 #[derive(Default)]
 pub struct RouteWays {
-    tiles: Option<TileMap>,
-    routes: Vec<Route>,
-    ways: Vec<Option<Vec<Point>>>,
+    /// What the ways were, or are being, found for.
+    asked: Option<(TileMap, Vec<Route>)>,
+    ways: Ways,
+    background: Option<Context>,
+    search: Option<Job<Ways>>,
 }
 
 impl RouteWays {
-    /// A blocked route has no way.
+    /// From now on a long search runs as a job, and the old ways stand in until it is done.
+    pub fn never_block(&mut self, ctx: &Context) {
+        self.background.get_or_insert_with(|| ctx.clone());
+    }
+
+    /// One for each route, and `None` for a blocked one.
     pub fn of(&mut self, level: &Level) -> &[Option<Vec<Point>>] {
-        let same_tiles = self.tiles.as_ref() == Some(&level.tiles);
-        if !same_tiles || self.routes != level.routes {
-            let way = |(index, route): (usize, &Route)| match self.routes.get(index) {
-                Some(known) if same_tiles && known == route => self.ways[index].clone(),
-                _ => routes::ground_path(&level.tiles, route),
-            };
-            self.ways = level.routes.iter().enumerate().map(way).collect();
-            (self.tiles, self.routes) = (Some(level.tiles.clone()), level.routes.clone());
+        if let Some(ways) = self.search.as_mut().and_then(Job::latest) {
+            (self.ways, self.search) = (ways, None);
         }
+        let is_current =
+            self.asked.as_ref().is_some_and(|(tiles, routes)| *tiles == level.tiles && *routes == level.routes);
+        if !is_current && self.search.is_none() {
+            let (tiles, routes) = self.asked.insert((level.tiles.clone(), level.routes.clone())).clone();
+            let mazes = routes.iter().filter(|route| route.mode == RouteMode::Pathfind);
+            let work = mazes.map(|route| route.points.len().saturating_sub(1) * tiles.tiles().len()).sum::<usize>();
+            let find = move || routes.iter().map(|route| routes::ground_path(&tiles, route)).collect();
+            match self.background.as_ref().filter(|_| work > MOST_SEARCHED_AT_ONCE) {
+                Some(ctx) => self.search = Some(Job::spawn(ctx, move |_| find())),
+                None => self.ways = find(),
+            }
+        }
+        self.ways.resize(level.routes.len(), Some(Vec::new()));
         &self.ways
     }
 

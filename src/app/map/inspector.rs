@@ -63,12 +63,12 @@ impl MapView {
         }
         form::numbers(ui, workspace, "route", route, |level| &mut level.routes[index]);
         self.times(ui, level, index);
+        ui.horizontal_wrapped(|ui| self.route_buttons(ui, workspace, level, index));
         ui.scope(|ui| {
             for problem in workspace.problems().iter().filter(|problem| problem.place == Place::Route(index)) {
                 ui::banner(ui, problems::tone(problem), &problems::sentence(problem));
             }
         });
-        ui.horizontal_wrapped(|ui| self.route_buttons(ui, workspace, level, index));
         ui::section(
             ui,
             if route.mode == RouteMode::Pathfind { "Spawn, checkpoints and goal (x, y)" } else { "Points (x, y)" },

@@ -55,6 +55,7 @@ fn report(workspace: &mut Workspace, outcome: Result<(), String>) {
 impl MapView {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.tools.reconcile(&workspace.level());
+        self.ways.never_block(ui);
         ui::side_panel(ui, Panel::left("tools"), 164.0, |ui| self.tool_panel(ui, workspace));
         form::inspector(ui, |ui| self.inspector(ui, workspace));
         form::toolbar(ui, |ui| {

@@ -11,6 +11,7 @@ const SMALLEST_LABELLED_TILE: f32 = 26.0;
 struct Shading {
     /// The revision and the tower that it is of.
     of: (u64, usize),
+    ways: Vec<Option<Vec<Point>>>,
     lengths: Vec<f32>,
     peak: f32,
     texture: TextureHandle,
@@ -66,13 +67,14 @@ impl Coverage {
         };
         let (loadout, tiles, projection) = (tower.loadout(UpgradeSet::NONE), &level.tiles, surface.projection);
         let range = loadout.stats[Stat::Range];
-        self.shading.take_if(|shading| shading.of != (revision, index));
+        self.shading.take_if(|shading| shading.of != (revision, index) || shading.ways != ways);
         let shading = self.shading.get_or_insert_with(|| {
             let routes = level.routes.iter().zip(ways);
-            let ways = routes.map(
-                |(route, way)| if loadout.hits_ground { way.as_deref().unwrap_or_default() } else { &route.points },
-            );
-            let mut lengths = coverage(tiles, &ways.collect::<Vec<_>>(), range);
+            let walked =
+                routes.map(
+                    |(route, way)| if loadout.hits_ground { way.as_deref().unwrap_or_default() } else { &route.points },
+                );
+            let mut lengths = coverage(tiles, &walked.collect::<Vec<_>>(), range);
             lengths
                 .iter_mut()
                 .zip(tiles.tiles())
@@ -87,6 +89,7 @@ impl Coverage {
             workspace.ctx().request_repaint();
             Shading {
                 of: (revision, index),
+                ways: ways.to_vec(),
                 lengths,
                 peak,
                 texture: workspace.ctx().load_texture("coverage", image, TextureOptions::NEAREST),

@@ -3,35 +3,12 @@
 use crate::app::App;
 use crate::app::canvas::Projection;
 use crate::editor::Document;
-use crate::level::{Enemy, Group, Level, Point, Preset, Route, Stat, TileMap, Tower, Upgrade, Wave};
+use crate::level::{Level, Point};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::{Harness, Node, kittest::Queryable};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-/// A straight road, two towers, two enemies and two waves.
-pub fn small_level() -> Level {
-    let stats = |damage| [(Stat::Damage, damage), (Stat::Range, 3.0), (Stat::FireRate, 1.0)].into();
-    let tower = |id: &str, cost, damage| Tower { id: id.into(), cost, stats: stats(damage), ..Tower::default() };
-    let enemy = |id: &str, hp| Enemy { id: id.into(), hp, speed: 2.0, bounty: 10, ..Enemy::default() };
-    let group = |enemy: &str, count| Group { enemy: enemy.into(), count, ..Group::default() };
-    let wave = |enemy, count| Wave { groups: vec![group(enemy, count)], ..Wave::default() };
-    let barbs = Upgrade { id: "barbs".into(), cost: 50, add: [(Stat::Damage, 5.0)].into(), ..Upgrade::default() };
-    let towers = vec![Tower { upgrades: vec![barbs], ..tower("archer", 100, 10.0) }, tower("cannon", 150, 30.0)];
-    Level {
-        name: "Small".into(),
-        preset: Preset { towers, enemies: vec![enemy("grunt", 20.0), enemy("brute", 60.0)], ..Preset::default() },
-        tiles: TileMap::from_rows(&["..........", "..........", "==========", "..........", ".........."]).unwrap(),
-        routes: vec![Route {
-            id: "main".into(),
-            points: vec![Point::new(0.0, 2.0), Point::new(9.0, 2.0)],
-            ..Route::default()
-        }],
-        waves: vec![wave("grunt", 3), wave("brute", 2)],
-        ..Level::default()
-    }
-}
 
 pub struct Driver {
     pub harness: Harness<'static, Option<App>>,
@@ -162,7 +139,23 @@ impl Driver {
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.harness.event(Event::PointerMoved(pos));
-        self.send(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.send(Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: self.harness.ctx.input(|input| input.modifiers),
+        });
+    }
+
+    /// What a copy or a cut puts on the clipboard.
+    pub fn clipboard_after(&mut self, event: Event) -> String {
+        self.harness.input_mut().events.push(event);
+        self.harness.step();
+        let text =
+            |command: &_| if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None };
+        let copied = self.harness.output().platform_output.commands.iter().find_map(text);
+        self.settle();
+        copied.unwrap_or_default()
     }
 
     pub fn click_at(&mut self, pos: Pos2) {

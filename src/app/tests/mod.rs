@@ -2,7 +2,13 @@
 
 mod driver;
 mod exchange;
+mod frame_times;
+mod map;
+mod monkey;
 mod playtest;
+mod safety;
 mod shell;
+mod tables;
 
-pub use driver::{Driver, small_level};
+pub use crate::editor::tests::small_level;
+pub use driver::Driver;

@@ -227,3 +227,56 @@ fn out_of_reach(level: &Level, findings: &mut Findings) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::level::{Ability, Child, Enemy, Group, Layer, Level, Route, Stat, TileMap, Tower, Upgrade, Wave, check};
+
+    fn sound_level() -> Level {
+        let mut level = Level { tiles: TileMap::from_rows(&["===", "..."]).unwrap(), ..Level::default() };
+        let stats = [(Stat::Damage, 5.0), (Stat::Range, 2.0), (Stat::FireRate, 1.0)].into();
+        let upgrades = vec![Upgrade { id: "sky".into(), hits: vec![Layer::Air], ..Upgrade::default() }];
+        level.preset.towers =
+            vec![Tower { id: "bow".into(), cost: 50, stats, hits: vec![Layer::Ground], upgrades, ..Tower::default() }];
+        level.preset.enemies =
+            ["orc", "bat"].map(|id| Enemy { id: id.into(), flying: id == "bat", ..Enemy::default() }).into();
+        level.preset.enemies[0].children.push(Child { enemy: "bat".into(), count: 1 });
+        // Along the road's very edge.
+        level.routes =
+            vec![Route { id: "a".into(), points: vec![(-2.0, 0.5).into(), (2.0, 0.5).into()], ..Route::default() }];
+        level.waves = vec![Wave { groups: vec![Group { enemy: "orc".into(), ..Group::default() }], ..Wave::default() }];
+        level
+    }
+
+    #[track_caller]
+    fn assert_warns(slip: fn(&mut Level), expected: &str) {
+        let mut level = sound_level();
+        slip(&mut level);
+        let found: Vec<_> = check::all(&level).iter().map(ToString::to_string).collect();
+        assert!(found.len() == 1 && found[0].contains(expected) && check::errors(&level).is_empty(), "{found:?}");
+    }
+
+    #[test]
+    fn each_slip_gives_its_own_warning_and_no_other() {
+        assert_eq!(check::all(&sound_level()), []);
+        assert_warns(|it| it.routes[0].points[1].y = 1.0, "routes.a: the route runs over grass");
+        assert_warns(|it| it.banned.push("bow.sky".into()), "no tower on offer can hurt `bat`");
+        assert_warns(|it| it.preset.enemies[0].armor = 5.0, "no tower on offer can hurt `orc`");
+        assert_warns(|it| _ = it.preset.enemies[0].takes.insert("bov".into(), 2.0), "did you mean `bow`?");
+        assert_warns(|it| _ = it.preset.enemies[0].takes_effects.insert("stun".into(), 0.0), "takes_effects.stun");
+        assert_warns(|it| _ = it.preset.towers[0].stats.insert(Stat::Slow, 0.5), "while `slow_time` is 0");
+        assert_warns(
+            |it| _ = it.preset.towers[0].upgrades[0].add.insert(Stat::Burn, 1.0),
+            "upgrades.sky: `burn` does nothing",
+        );
+        assert_warns(|it| it.preset.towers[0].hits.push(Layer::Air), "the upgrade changes nothing");
+        assert_warns(|it| it.economy.gold = 49, "no tower is affordable at the start");
+        assert_warns(|it| it.banned.push("bwo".into()), "did you mean `bow`?");
+        assert_warns(|it| it.preset.enemies[0].heal = 1.0, "`heal_range` is 0");
+        assert_warns(
+            |it| it.preset.abilities.push(Ability { id: "x".into(), damage: 1.0, ..Ability::default() }),
+            "strikes nobody",
+        );
+        assert_warns(|it| it.waves.push(Wave::default()), "waves.2: the wave has no enemies");
+    }
+}

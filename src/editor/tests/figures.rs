@@ -1,0 +1,53 @@
+use super::small_level;
+use crate::editor::derived::{self, Kill};
+use crate::editor::generator::{Curve, Recipe};
+use crate::level::{Child, Enemy, Stat, Tower, UpgradeSet, check};
+
+#[test]
+fn shots_and_seconds_to_kill_count_armor_shred_burning_and_regeneration() {
+    let kill = |extra: &[(Stat, f64)], armor, regen| {
+        let stats = [(Stat::Damage, 10.0), (Stat::FireRate, 2.0)].iter().chain(extra).copied().collect();
+        let loadout = Tower { stats, ..Tower::default() }.loadout(UpgradeSet::NONE);
+        derived::kill(&loadout, &Enemy { armor, regen, ..Enemy::default() }, 40.0, 0.0)
+            .map(|Kill { shots, seconds }| (shots, seconds))
+    };
+    assert_eq!(kill(&[], 0.0, 0.0), Some((4.0, 1.5)));
+    assert_eq!(kill(&[], 5.0, 0.0), Some((8.0, 3.5)));
+    assert_eq!(kill(&[(Stat::Shred, 5.0), (Stat::ShredTime, 1.0)], 5.0, 0.0), Some((5.0, 2.0)));
+    assert_eq!(kill(&[(Stat::Burn, 32.0), (Stat::BurnTime, 1.0)], 0.0, 0.0), Some((2.0, 0.625)));
+    assert_eq!((kill(&[], 10.0, 0.0), kill(&[], 0.0, 20.0)), (None, None));
+}
+
+#[test]
+fn wave_totals_apply_growth_repeats_children_and_interest() {
+    let mut level = small_level();
+    level.preset.enemies[1].children.push(Child { enemy: "grunt".into(), count: 2 });
+    (level.growth.hp, level.waves[0].repeat, level.waves[1].bonus, level.economy.interest) = (2.0, 2, 7, 0.1);
+    let totals =
+        derived::wave_totals(&level).into_iter().map(|it| (it.row, it.hp, it.hp_per_second, it.bounty, it.gold_so_far));
+    let expected = [(0, 60.0, 20.0, 30.0, 253.0), (0, 120.0, 40.0, 30.0, 311.0), (1, 800.0, 400.0, 60.0, 415.0)];
+    assert_eq!(totals.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn drafted_waves_follow_their_budget_whatever_the_growth() {
+    for (curve, appends) in [(Curve::Linear, false), (Curve::Geometric, true)] {
+        let mut level = small_level();
+        level.preset.enemies.push(Enemy { id: "king".into(), hp: 900.0, ..Enemy::default() });
+        (level.growth.hp, level.growth.count) = (1.1, 1.05);
+        let recipe = Recipe { curve, appends, first_hp: 100.0, last_hp: 9000.0, ..Recipe::for_level(&level) };
+        recipe.draft(&mut level).unwrap();
+        let totals = derived::wave_totals(&level);
+        assert_eq!((totals.len(), check::all(&level)), (if appends { 17 } else { 15 }, vec![]));
+        for (index, wave) in totals[totals.len() - 15..].iter().enumerate() {
+            assert!((wave.hp / recipe.budget(index) - 1.0).abs() < 0.011, "wave {index}: {}", wave.hp);
+        }
+        let comes = |id: &str, wave: &crate::level::Wave| wave.groups.iter().any(|group| group.enemy == id);
+        let drafted = &level.waves[level.waves.len() - 15..];
+        assert!(
+            comes("king", &drafted[14])
+                && drafted.iter().any(|wave| comes("brute", wave))
+                && !comes("brute", &drafted[0])
+        );
+    }
+}
