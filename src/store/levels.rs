@@ -7,7 +7,7 @@ use crate::level::{Level, Plan, Preset, Problem, check};
 use std::path::Path;
 
 /// Each problem's line costs a pass over the text, so a long list has lines only at its start.
-const MOST_LOCATED_BYTES: usize = 64 << 20;
+const MOST_LOCATED_BYTES: usize = 16 << 20;
 
 /// A level, and the files that it came from as they were then.
 #[derive(Clone, Debug)]

@@ -63,6 +63,11 @@ fn read_json(text: &str, level: Option<&str>, neighbours: Neighbours) -> Result<
 }
 
 fn json<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+    // Two bytes of text can stand for hundreds in memory. Real files at the size limit stay below this.
+    const MOST_JSON_OBJECTS: usize = 1_000_000;
+    if text.bytes().filter(|&byte| byte == b'{').count() > MOST_JSON_OBJECTS {
+        return Err(format!("the file has more JSON objects than the limit of {MOST_JSON_OBJECTS}").into());
+    }
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 /// How far down a sheet, in rows that hold something, the header may be.
 const DEEPEST_HEADER: usize = 40;
 const MOST_COLUMNS: usize = 16_384;
+const MOST_ROWS: usize = 150_000;
 /// What to rename a column to, to have it skipped.
 pub const IGNORE: &str = "ignore";
 
@@ -124,6 +125,8 @@ pub struct Headed<'a> {
     pub rows: Vec<&'a Row>,
     /// Each field's column.
     fields: HashMap<String, usize>,
+    /// The columns whose heading has a `%`.
+    in_percent: HashSet<usize>,
     convention: Convention,
 }
 
@@ -149,6 +152,8 @@ impl<'a> Headed<'a> {
         let (header, mut fields) = (&sheet.rows[at], HashMap::new());
         if header.cells.len() > MOST_COLUMNS {
             return Err(format!("the table has more columns than the limit of {MOST_COLUMNS}").into());
+        } else if sheet.rows.len() > MOST_ROWS {
+            return Err(format!("the table has more rows than the limit of {MOST_ROWS}").into());
         }
         for (column, cell) in header.cells.iter().enumerate().filter(|(_, cell)| !cell.is_blank()) {
             let text = cell.text();
@@ -186,7 +191,12 @@ impl<'a> Headed<'a> {
                 return Err(row.fault(column, &cause));
             }
         }
-        Ok(Self { header, rows, fields, convention: Convention::default() }.with_convention(table, sheet.delimiter))
+        let is_in_percent = |(field, &column): (&String, &usize)| {
+            (!field.contains('%') && header.cell(column).text().contains('%')).then_some(column)
+        };
+        let in_percent = fields.iter().filter_map(is_in_percent).collect();
+        Ok(Self { header, rows, fields, in_percent, convention: Convention::default() }
+            .with_convention(table, sheet.delimiter))
     }
 
     fn with_convention(mut self, table: Table, delimiter: Option<u8>) -> Self {
@@ -194,13 +204,14 @@ impl<'a> Headed<'a> {
             let bound = sheet.bind::<R>().into_iter();
             bound.filter(|(_, column)| matches!(column.access, Access::Number { .. })).map(|(at, _)| at).collect()
         }
-        let columns = match table {
+        let mut columns = match table {
             Table::Towers => numeric::<Tower>(&self),
             Table::Upgrades => numeric::<Upgrade>(&self),
             Table::Enemies => numeric::<Enemy>(&self),
             Table::Waves => [numeric::<Wave>(&self), numeric::<Group>(&self)].concat(),
         };
-        let cells = self.rows.iter().flat_map(|row| columns.iter().filter_map(|&column| row.cells.get(column)));
+        columns.sort_unstable();
+        let cells = self.rows.iter().flat_map(|row| columns.iter().map_while(|&column| row.cells.get(column)));
         let texts = cells.filter_map(|cell| if let Value::Text(text) = cell { Some(text.as_str()) } else { None });
         self.convention = Convention::of(texts, delimiter);
         self
@@ -230,14 +241,14 @@ impl<'a> Headed<'a> {
             Access::Text { set, .. } => return set(target, &row.cell(*at).text()).map_err(fault),
             Access::Number { bounds, set, .. } => (bounds, set),
         };
-        let in_percent = || !column.name.starts_with("takes") && self.header.cell(*at).text().contains('%');
+        let in_percent = self.in_percent.contains(at);
         let value = match row.cell(*at) {
             Value::Text(text) if matches!(text.trim(), "" | "-" | "–" | "—") => None,
             Value::Text(text) => {
-                Some(self.convention.read(text, bounds.whole, if in_percent() { -2 } else { 0 }).map_err(fault)?)
+                Some(self.convention.read(text, bounds.whole, if in_percent { -2 } else { 0 }).map_err(fault)?)
             }
             // A workbook holds 40% as 0.4, whatever its heading says.
-            &Value::Number(number) if number > 1.0 && in_percent() => Some(number / 100.0),
+            &Value::Number(number) if number > 1.0 && in_percent => Some(number / 100.0),
             // A formula's result can be a hair off the whole number that the sheet shows.
             &Value::Number(number) if (number - number.round()).abs() < 1e-9 => Some(number.round()),
             &Value::Number(number) => Some(number),

@@ -2,7 +2,7 @@
 
 use super::columns::{Access, Column, Tabular};
 use super::sheet::{MOST_CELLS, too_many_cells};
-use super::{Table, guard};
+use super::{Table, text::guard};
 use crate::level::{Enemy, Group, Level, Tower, Upgrade, Wave};
 use std::collections::BTreeSet;
 

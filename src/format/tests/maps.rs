@@ -257,6 +257,8 @@ fn what_cannot_be_imported_is_refused_with_its_cause() {
         (TMX.replace("-8,16", "-8,inf"), "no finite position"),
         (TMX.replace("-8,16", "-8,1e9"), "within 1024 tiles"),
         (objects(&LINE.replace("50,0", "4e9,0")), "within 1024 tiles"),
+        (objects(&"<object/>".repeat(20_001)), "more objects than the limit"),
+        ("{\"layers\": [".to_owned() + &"{},".repeat(1_000_000), "more JSON objects than the limit"),
         (TMX[..400].into(), "the XML cannot be read"),
         (TILED_JSON.replace("\"x\":0,\"y\":-4", "\"x\":2000000000,\"y\":-4"), "past the limit of 512"),
         (packed("zlib", &bomb.finish().unwrap()), "more than the 24 tiles"),

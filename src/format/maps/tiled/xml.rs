@@ -1,8 +1,9 @@
 //! TMX, TSX and TX files.
 
 use super::model::{Chunk, Data, Layer, Map, Object, PropertyList, Template, Tile, TileList, Tileset, Vertex};
+use crate::format::Fault;
 use crate::format::fault::{excerpt, line_of};
-use crate::format::{Fault, maps::drawing::MOST_LAYERS};
+use crate::format::maps::drawing::{MOST_LAYERS, MOST_OBJECTS};
 use roxmltree::{Document, Node, ParsingOptions};
 use std::str::FromStr;
 
@@ -11,6 +12,14 @@ const MOST_NODES: u32 = 4_000_000;
 
 pub fn map(text: &str) -> Result<Map, Fault> {
     with_root(text, "map", |node| {
+        if children(node, "tileset").count() > MOST_LAYERS {
+            return Err(fault(node, format!("the map has more tilesets than the limit of {MOST_LAYERS}")));
+        }
+        let outside_tilesets =
+            node.children().filter(|child| !child.has_tag_name("tileset")).flat_map(|child| child.descendants());
+        if let Some(extra) = outside_tilesets.filter(|inner| inner.has_tag_name("object")).nth(MOST_OBJECTS) {
+            return Err(fault(extra, format!("the map has more objects than the limit of {MOST_OBJECTS}")));
+        }
         Ok(Map {
             orientation: word(node, "orientation"),
             width: number(node, "width")?.unwrap_or_default(),
