@@ -21,8 +21,8 @@ pub mod watch;
 pub use campaigns::{OpenCampaign, OpenLevels, open_campaign, open_levels, save_campaign};
 pub use disk::{Source, read, same_file, write};
 pub use error::{FileError, Finding};
+#[cfg(all(test, feature = "gui"))]
+pub use levels::save_preset;
 pub use levels::{
     OpenLevel, load_level, load_plan, load_preset, open_level, save_derived, save_level, save_linked_preset, save_plan,
-    save_preset,
 };
-pub use links::relocate;

@@ -4,9 +4,7 @@ use super::text::{self, squeezed};
 use crate::format::{fault::excerpt, truth};
 use crate::level::fields::HasNumbers;
 use crate::level::limits::Bounds;
-use crate::level::{
-    Child, Effect, Enemy, Group, Layer, Look, Scale, Stat, StatMap, Tower, Upgrade, Wave, did_you_mean,
-};
+use crate::level::{Child, Effect, Enemy, Group, Layer, Stat, Tower, Upgrade, Wave, did_you_mean};
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 
