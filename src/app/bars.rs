@@ -7,7 +7,7 @@ use crate::ui::{self, Tone, icons, theme, tokens};
 use egui::{Align, Align2, Area, Button, Frame, Id, Label, Layout, Margin, MenuBar, Order, Panel, RichText, Ui};
 use std::path::Path;
 
-const TABS: [Command; 7] = [
+const TABS: [Command; 8] = [
     Command::ShowMap,
     Command::ShowTowers,
     Command::ShowEnemies,
@@ -15,6 +15,7 @@ const TABS: [Command; 7] = [
     Command::ShowLevel,
     Command::ShowPlaytest,
     Command::ShowBalance,
+    Command::ShowCampaign,
 ];
 
 fn bar(ui: &mut Ui, panel: Panel, height: f32, add: impl FnOnce(&mut Ui)) {

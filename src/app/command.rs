@@ -95,6 +95,7 @@ commands! {
     ShowLevel "Level" SLIDERS_HORIZONTAL [CTRL Num5] Shows(View::Level);
     ShowPlaytest "Playtest" SWORDS [CTRL Num6] Shows(View::Playtest);
     ShowBalance "Balance" SCALE [CTRL Num7] Shows(View::Balance);
+    ShowCampaign "Campaign" LIST_ORDERED [CTRL Num8] Shows(View::Campaign);
     Problems "Problems" TRIANGLE_ALERT [PLAIN F8] Level;
     LiveBalance "Live balance" ACTIVITY [] Always;
     Grid "Grid" GRID_3X3 [CTRL G] Always;
@@ -112,7 +113,7 @@ commands! {
 pub const MENUS: &[(&str, &[&[Command]])] = {
     use Command::*;
     &[
-        ("File", &[&[New, Open, ShowStart], &[Save, SaveAs], &[Import, Export], &[Quit]]),
+        ("File", &[&[New, Open, ShowStart, ShowCampaign], &[Save, SaveAs], &[Import, Export], &[Quit]]),
         (
             "Edit",
             &[&[Undo, Redo], &[AddRow, Duplicate, Delete], &[ResizeMap, TraceRoad, DraftWaves], &[Play, Simulate]],
@@ -139,7 +140,7 @@ impl Command {
         let has_rows = matches!(workspace.view(), View::Towers | View::Enemies | View::Waves);
         let has_step = |direction| workspace.document.next_step(direction).is_some();
         match self {
-            Self::ShowStart => None,
+            Self::ShowStart | Self::ShowCampaign => None,
             _ if self.scope() != Scope::Always && !workspace.has_level() => Some("Open a level first."),
             Self::AddRow if !has_rows => Some("This view has no table."),
             Self::Duplicate | Self::Delete if !has_rows && workspace.view() != View::Map => {

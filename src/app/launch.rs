@@ -9,7 +9,8 @@ use std::path::PathBuf;
 const NO_WINDOW: &str = "`towerlab simulate LEVEL` plays a level without one";
 
 /// Runs the editor until its window closes.
-pub fn run(level: Option<PathBuf>) -> Result<(), String> {
+pub fn run(mut level: Option<PathBuf>) -> Result<(), String> {
+    let campaign = level.take_if(|path| crate::store::is_campaign(path));
     let document = level.map(|path| Document::open(&path)).transpose().map_err(|error| error.to_string())?;
     let home = Settings::home();
     let settings = home.as_deref().map(Settings::load).unwrap_or_default();
@@ -19,6 +20,7 @@ pub fn run(level: Option<PathBuf>) -> Result<(), String> {
     open_window(viewport, |ctx| {
         let mut app = App::new(ctx, home);
         document.into_iter().for_each(|document| app.workspace.open_document(document));
+        campaign.into_iter().for_each(|path| app.workspace.open(path));
         app
     })
 }

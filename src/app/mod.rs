@@ -2,6 +2,7 @@
 
 mod balance;
 mod bars;
+mod campaign;
 mod canvas;
 mod command;
 mod enemies;
@@ -56,6 +57,7 @@ pub struct App {
     workspace: Workspace,
     views: Views,
     start: start::Start,
+    campaign: campaign::CampaignView,
     filing: Filing,
     exchange: exchange::Exchange,
     palette: Option<palette::Palette>,
@@ -76,6 +78,7 @@ impl App {
             workspace: Workspace::new(ctx, Document::untitled(starter::level()), settings),
             views: Views::default(),
             start: start::Start::default(),
+            campaign: campaign::CampaignView::default(),
             exchange: exchange::Exchange::default(),
             palette: None,
             shows_shortcuts: false,
@@ -102,6 +105,7 @@ impl App {
                 View::Waves => self.views.waves.show(ui, workspace),
                 View::Level => self.views.level.show(ui, workspace, &mut self.views.preset),
                 View::Playtest => self.views.playtest.show(ui, workspace),
+                View::Campaign => self.campaign.show(ui, workspace),
                 View::Balance => self.views.balance.show(ui, workspace),
             })
         });
@@ -176,7 +180,13 @@ impl App {
         if !stays_on_the_map {
             self.views.map.finish(&mut self.workspace);
         }
+        let in_campaign = self.workspace.view() == View::Campaign;
         match request {
+            Request::Run(Command::Undo) if in_campaign => self.campaign.step(Direction::Undo, &mut self.workspace),
+            Request::Run(Command::Redo) if in_campaign => self.campaign.step(Direction::Redo, &mut self.workspace),
+            Request::Leave(Leaving::Open(path)) if crate::store::is_campaign(&path) => {
+                self.campaign.open(&path, &mut self.workspace)
+            }
             Request::Run(command) => match command.obstacle(&self.workspace) {
                 Some(reason) => self.workspace.note(reason),
                 None => self.run(ctx, command),

@@ -122,7 +122,7 @@ fn sidebar(ui: &mut Ui, workspace: &mut Workspace) {
     ui.add_space(theme::SPACE_XS);
     ui.weak("Design a tower defense level, play it, and see how it balances.");
     ui.add_space(theme::SPACE_L);
-    for command in [Command::New, Command::Open, Command::Import] {
+    for command in [Command::New, Command::Open, Command::Import, Command::ShowCampaign] {
         let icon = RichText::new(command.icon()).color(tokens(ui).accent_text);
         command.control(ui, workspace, |ui| ui::list_row(ui, icon, command.label(), &command.keys(ui), false));
     }

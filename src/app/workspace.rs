@@ -20,11 +20,12 @@ pub enum View {
     Level,
     Playtest,
     Balance,
+    Campaign,
 }
 
 impl View {
     pub fn is_for_editing(self) -> bool {
-        !matches!(self, Self::Start | Self::Playtest | Self::Balance)
+        !matches!(self, Self::Start | Self::Playtest | Self::Balance | Self::Campaign)
     }
 
     pub fn of(place: Place) -> Self {

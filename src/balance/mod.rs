@@ -2,7 +2,7 @@
 
 pub mod audit;
 pub mod batch;
-mod beatable;
+pub mod beatable;
 pub mod changes;
 pub mod compare;
 mod distribution;

@@ -1,5 +1,6 @@
 //! The level being edited: its history, its files, and the edits that the window offers. Nothing here draws.
 
+mod campaign;
 pub mod derived;
 mod document;
 pub mod generator;
@@ -13,6 +14,7 @@ pub mod table;
 pub mod tests;
 pub mod upgrades;
 
+pub use campaign::{CampaignDocument, Saved};
 pub use document::Document;
 pub use history::Direction;
 pub use saving::DiskState;

@@ -279,7 +279,7 @@ impl Document {
 }
 
 /// Copies a file to the first free name of `NAME.bak`, `NAME.2.bak` and so on.
-fn keep_copy(source: &Source) -> Result<PathBuf, FileError> {
+pub(super) fn keep_copy(source: &Source) -> Result<PathBuf, FileError> {
     let (mut copy, mut number) = (source.path.with_added_extension("bak"), 1);
     while copy.exists() {
         number += 1;

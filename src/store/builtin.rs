@@ -20,6 +20,7 @@ macro_rules! embed {
 pub const EXAMPLES: &[Builtin] =
     embed!("levels": "meadow", "two-gates", "forest-fork", "waystones", "orchard-rows", "slime-spiral");
 pub const PRESETS: &[Builtin] = embed!("presets": "classic", "bastion", "orchard", "ooze");
+pub const CAMPAIGN: Builtin = Builtin { id: "grand-tour", text: include_str!("../../levels/campaigns/grand-tour.ron") };
 
 /// An example with its preset embedded, so that it can be saved anywhere.
 pub fn example(id: &str) -> Result<Level, String> {

@@ -1,10 +1,10 @@
 //! Loading and saving campaigns.
 
-use super::{FileError, OpenLevel, Source, links, open_level, read};
+use super::{FileError, OpenLevel, Source, builtin, links, open_level, read, write};
 use crate::format::files::FileKind;
 use crate::format::{Fault, campaign};
 use crate::level::Campaign;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A campaign and its file. Its levels are read on request, so that one with a missing level can still be mended.
 #[derive(Clone, Debug)]
@@ -59,18 +59,45 @@ pub fn open_levels(path: &Path) -> Result<OpenLevels, FileError> {
     Ok(OpenLevels { levels: open.each_level().collect::<Result<_, _>>()?, campaign: Some(open.campaign) })
 }
 
+pub fn is_campaign(path: &Path) -> bool {
+    read(path).and_then(|source| source.parse(|text| Ok(FileKind::of(text)))) == Ok(Some(FileKind::Campaign))
+}
+
+/// Writes the built-in campaign with its levels and presets, unless a file is in the way. Returns the campaign's path.
+pub fn write_example_campaign(folder: &Path) -> Result<PathBuf, FileError> {
+    let groups =
+        [("levels/campaigns", &[builtin::CAMPAIGN][..]), ("levels", builtin::EXAMPLES), ("presets", builtin::PRESETS)];
+    let files = groups.iter().flat_map(|(under, files)| {
+        files.iter().map(move |file| (folder.join(under).join(file.id).with_extension("ron"), file.text))
+    });
+    let files: Vec<_> = files.collect();
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
+        return Err(FileError::new(path, "this file exists already; choose another folder"));
+    }
+    files.iter().try_for_each(|(path, text)| write(path, text))?;
+    Ok(files[0].0.clone())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::level::Level;
     use crate::store::save_level;
 
-    fn campaign_of(folder: &Path, links: &[&str]) -> std::path::PathBuf {
+    fn campaign_of(folder: &Path, links: &[&str]) -> PathBuf {
         for name in ["one", "two"] {
             save_level(&Level { name: name.into(), ..Level::default() }, &folder.join(format!("{name}.ron"))).unwrap();
         }
         let campaign = Campaign { levels: links.iter().map(|&link| link.into()).collect(), ..Campaign::default() };
         save_campaign(&campaign, &folder.join("tours/tour.ron")).unwrap().path
+    }
+
+    #[test]
+    fn the_example_campaign_is_written_whole_and_only_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = write_example_campaign(folder.path()).unwrap();
+        assert_eq!(open_levels(&path).unwrap().levels.len(), builtin::EXAMPLES.len());
+        assert!(write_example_campaign(folder.path()).unwrap_err().to_string().contains("exists already"));
     }
 
     #[test]

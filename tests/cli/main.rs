@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod campaigns;
 mod exchange;
 mod files;
 mod library;

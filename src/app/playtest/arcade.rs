@@ -56,8 +56,9 @@ impl Arcade {
         Self { title, levels, current: first, stage, saver: PlanSaver::default(), notice }
     }
 
-    pub fn frame(&mut self, ui: &mut Ui) {
-        self.heading(ui);
+    /// `lead` may add to the start of the heading.
+    pub fn frame(&mut self, ui: &mut Ui, lead: impl FnOnce(&mut Ui)) {
+        self.heading(ui, lead);
         match ui::central(ui, |ui| self.stage.show(ui)) {
             Some(Wish::Restart) => self.begin(ui, self.current),
             Some(Wish::NextLevel) => self.begin(ui, self.current + 1),
@@ -77,10 +78,11 @@ impl Arcade {
         ctx.request_repaint();
     }
 
-    fn heading(&self, ui: &mut Ui) {
+    fn heading(&self, ui: &mut Ui, lead: impl FnOnce(&mut Ui)) {
         let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin::symmetric(16, 0));
         Panel::top("heading").exact_size(32.0).show_separator_line(false).frame(frame).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
+                lead(ui);
                 ui.label(theme::bold(&self.title));
                 if self.levels.len() > 1 {
                     ui.weak(format!("Level {} of {}", self.current + 1, self.levels.len()));
@@ -111,7 +113,7 @@ fn stage_for(
 
 impl eframe::App for Arcade {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.frame(ui);
+        self.frame(ui, |_| {});
     }
 }
 
@@ -131,8 +133,9 @@ mod tests {
         };
         let programme =
             || Programme { title: "Tour".into(), levels: [20, 1, 20].map(level).into(), first: 0, seed: 1, plan: None };
-        let frame =
-            |ui: &mut Ui, it: &mut Option<Arcade>| it.get_or_insert_with(|| Arcade::new(ui, programme())).frame(ui);
+        let frame = |ui: &mut Ui, it: &mut Option<Arcade>| {
+            it.get_or_insert_with(|| Arcade::new(ui, programme())).frame(ui, |_| {})
+        };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_context_setup(theme::install);
         let mut harness = builder.build_ui_state(frame, None);
         for (heading, verdict, way_on) in

@@ -11,7 +11,7 @@ mod stage;
 mod trace;
 mod words;
 
-pub use arcade::{Programme, run_arcade};
+pub use arcade::{Arcade, Programme, run_arcade};
 pub use trace::Trace;
 
 use super::{file_dialog::FileDialog, workspace::Workspace};

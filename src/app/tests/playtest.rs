@@ -232,3 +232,20 @@ fn a_bots_game_is_watched_to_its_end() {
     driver.scrub(1.0);
     assert_eq!(driver.game().outcome(), Some(Outcome::Won));
 }
+
+#[test]
+fn a_sprite_is_drawn_and_a_missing_one_gives_way_to_the_shape_with_a_warning() {
+    let mut driver = Driver::playtest(small_level());
+    let textures = |driver: &Driver| {
+        let meshes = driver.harness.output().shapes.iter().filter(|it| matches!(it.shape, egui::Shape::Mesh(_)));
+        meshes.map(|it| it.shape.texture_id()).collect::<std::collections::HashSet<_>>().len()
+    };
+    let (plain, sprite) = (textures(&driver), driver.path("archer.png"));
+    image::RgbaImage::from_pixel(4, 4, [200, 0, 0, 255].into()).save(&sprite).unwrap();
+    for (path, expected) in [(sprite, plain + 1), (driver.path("gone.png"), plain)] {
+        driver.app().workspace.edit("Look", |level| level.preset.towers[0].look.sprite = path.display().to_string());
+        driver.wait_until(|driver| driver.app().workspace.are_problems_current());
+        assert_eq!(textures(&driver), expected);
+    }
+    assert!(driver.app().workspace.problems().iter().any(|problem| problem.message.contains("gone.png")));
+}

@@ -233,7 +233,9 @@ impl Effect {
                 brush.stamp(Stencil::Glow, at, reach, lighter(self.color, 0.5).gamma_multiply(0.75 * left * left));
                 brush.stamp(Stencil::Ring, at, reach, color.gamma_multiply(0.85));
             }
-            Kind::Spark => brush.stamp(Stencil::Glow, at, 0.3 * tile, core),
+            Kind::Spark => {
+                brush.stamp(Stencil::Glow, at, 0.24 * tile, lighter(self.color, 0.5).gamma_multiply(0.7 * left))
+            }
             Kind::Burst => {
                 brush.stamp(Stencil::Ring, at, (0.2 + 0.3 * eased(self.progress)) * tile, core.gamma_multiply(left));
                 for piece in 0..7 {

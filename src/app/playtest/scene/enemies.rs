@@ -19,7 +19,7 @@ fn radii(preset: &Preset) -> Vec<f32> {
     let mut all: Vec<_> = preset.enemies.iter().map(|enemy| enemy.hp).collect();
     all.sort_by(f64::total_cmp);
     let median = all.get(all.len().saturating_sub(1) / 2).copied().unwrap_or(1.0);
-    preset.enemies.iter().map(|enemy| (0.27 * (enemy.hp / median).powf(0.2) as f32).clamp(0.17, 0.5)).collect()
+    preset.enemies.iter().map(|enemy| (0.29 * (enemy.hp / median).powf(0.2) as f32).clamp(0.2, 0.5)).collect()
 }
 
 /// One enemy as it appears in this frame.

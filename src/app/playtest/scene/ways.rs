@@ -7,6 +7,9 @@ use crate::sim::Game;
 use crate::ui::theme;
 use egui::{Align2, Color32, Stroke};
 
+/// A maze has no road, and its way is hard to follow by arrows alone.
+const TRODDEN: Color32 = Color32::from_black_alpha(30);
+
 pub fn paint(surface: &Surface, game: &Game) {
     let (Surface { painter, projection, .. }, rules) = (surface, game.rules());
     let level = rules.level();
@@ -16,7 +19,12 @@ pub fn paint(surface: &Surface, game: &Game) {
         let mut takers = coming.iter().filter(|(_, named)| named.map_or(route.weight > 0.0, |named| named == index));
         let is_next = takers.clone().next().is_some() && game.countdown().is_some();
         let strength = if is_next { 0.9 } else { 0.4 };
-        projection.trail(painter, &game.ground_way(index), route_color(index).gamma_multiply(strength));
+        let way = game.ground_way(index);
+        if route.mode == RouteMode::Pathfind {
+            let corners = way.iter().map(|&corner| projection.to_screen(corner)).collect();
+            painter.line(corners, Stroke::new(projection.tile_size * 0.42, TRODDEN));
+        }
+        projection.trail(painter, &way, route_color(index).gamma_multiply(strength));
         if route.mode == RouteMode::Pathfind {
             if takers.any(|&(kind, _)| is_flyer(kind)) || game.enemies().any(|enemy| is_flyer(enemy.kind)) {
                 projection.dotted(painter, &route.points, route_color(index).gamma_multiply(0.6));

@@ -13,7 +13,7 @@ mod upgrades;
 
 use super::{scene::Scene, session::Session, words};
 use crate::app::canvas::{Art, MapCanvas};
-use crate::level::Cell;
+use crate::level::{Cell, TICK_RATE};
 use crate::sim::{Command, Game};
 use crate::ui;
 use clock::Clock;
@@ -97,10 +97,10 @@ impl Stage {
         }
     }
 
-    /// Shows another game, paused. The camera and the speed stay.
+    /// Shows another game, paused and at its normal speed. The camera and the selection stay.
     pub fn load(&mut self, session: Session, art: Arc<Art>) {
         let old = std::mem::replace(self, Self::new(session, art, self.seat));
-        (self.canvas, self.clock.gear, self.selected) = (old.canvas, old.clock.gear, old.selected);
+        (self.canvas, self.selected) = (old.canvas, old.selected);
     }
 
     pub fn session(&self) -> &Session {
@@ -165,7 +165,7 @@ impl Stage {
     }
 
     fn step(&mut self) {
-        let seconds = 1.0 / crate::level::TICK_RATE as f32;
+        let seconds = 1.0 / TICK_RATE as f32;
         self.clock.paused = true;
         self.scene.age(0.0, seconds);
         self.play(1, &|| true);

@@ -73,7 +73,7 @@ impl Stage {
                 self.wish = Some(Wish::StartAtWave);
             }
             let nothing = (self.session.actions_taken() == 0).then_some("There is no action to take back.");
-            if ui.unless(nothing, |ui| ui::icon_button(ui, icons::HISTORY, "Take back the last action")).clicked() {
+            if ui.unless(nothing, |ui| ui::icon_button(ui, icons::UNDO, "Take back the last action")).clicked() {
                 self.take_back();
             }
         }

@@ -1,0 +1,105 @@
+//! The campaign's levels in order, each with its figures and the buttons that move it.
+
+use super::plot::percent;
+use super::survey::{Entry, Survey};
+use crate::app::bars::file_name;
+use crate::level::Persona;
+use crate::ui::{self, Explained, Tone, icons, theme, tokens};
+use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Ui, vec2};
+use std::path::Path;
+
+const FIGURES_WIDTH: f32 = 128.0;
+
+/// Each names a row by its index.
+#[derive(Clone, Copy)]
+pub enum Click {
+    /// With the next row.
+    Swap(usize),
+    Remove(usize),
+    Edit(usize),
+    Play(usize),
+}
+
+pub fn show(ui: &mut Ui, entries: &[Entry], bots: &[(&Persona, Color32)], survey: &Survey) -> Option<Click> {
+    let mut click = None;
+    for (index, entry) in entries.iter().enumerate() {
+        let frame =
+            Frame::new().fill(tokens(ui).panel).corner_radius(theme::RADIUS).inner_margin(Margin::symmetric(12, 3));
+        frame.show(ui, |ui| {
+            ui.allocate_ui_with_layout(vec2(ui.available_width(), 34.0), Layout::right_to_left(Align::Center), |ui| {
+                click = click.or(buttons(ui, index, entries.len(), &entry.name()));
+                bots.iter().rev().for_each(|&(bot, color)| figures(ui, entry, bot, color, survey));
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| title(ui, entry, index, bots, survey));
+            });
+        });
+    }
+    click
+}
+
+/// From the right.
+fn buttons(ui: &mut Ui, index: usize, count: usize, name: &str) -> Option<Click> {
+    let buttons = [
+        (icons::TRASH, format!("Take {name} out"), Click::Remove(index), None),
+        (
+            icons::ARROW_DOWN,
+            format!("Move {name} later"),
+            Click::Swap(index),
+            (index + 1 == count).then_some("It is last."),
+        ),
+        (
+            icons::ARROW_UP,
+            format!("Move {name} earlier"),
+            Click::Swap(index.max(1) - 1),
+            (index == 0).then_some("It is first."),
+        ),
+        (icons::PENCIL, format!("Edit {name}"), Click::Edit(index), None),
+        (icons::PLAY, format!("Play from {name}"), Click::Play(index), None),
+    ];
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
+    let clicks = buttons.map(|(icon, label, click, objection)| {
+        ui.unless(objection, |ui| ui::icon_button(ui, icon, &label)).clicked().then_some(click)
+    });
+    ui.spacing_mut().item_spacing.x = spacing;
+    clicks.into_iter().flatten().next()
+}
+
+fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, color: Color32, survey: &Survey) {
+    ui.allocate_ui_with_layout(vec2(FIGURES_WIDTH, 32.0), Layout::top_down(Align::Min), |ui| {
+        ui.set_min_size(vec2(FIGURES_WIDTH, 32.0));
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let Some(now) = survey.of(entry, bot).map(|known| &known.now) else { return };
+        if !survey.is_current(entry, bot) {
+            ui.multiply_opacity(0.4);
+        }
+        let wins = RichText::new(format!("{} wins {}", bot.name, percent(now.win_rate.value)));
+        ui.add(Label::new(wins.size(12.0).color(color)).truncate());
+        ui.label(RichText::new(format!("difficulty {}", percent(now.difficulty().value))).size(12.0).weak());
+    });
+}
+
+fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[(&Persona, Color32)], survey: &Survey) {
+    ui.weak((index + 1).to_string());
+    let changes =
+        bots.iter().filter(|it| survey.is_current(entry, it.0)).filter_map(|it| survey.of(entry, it.0)?.change());
+    let change = changes.max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
+    let width = (ui.available_width() - if change.is_some() { 96.0 } else { 0.0 }).max(40.0);
+    ui.allocate_ui_with_layout(vec2(width, 32.0), Layout::top_down(Align::Min), |ui| {
+        ui.set_min_width(width);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add(Label::new(theme::bold(entry.name())).truncate());
+        let detail = match &entry.level {
+            Err(cause) => RichText::new(cause).color(tokens(ui).danger),
+            Ok(level) => {
+                let preset = level.preset_link.as_ref().map_or("its own roster".into(), |it| file_name(Path::new(it)));
+                let unsaved = if entry.has_unsaved_edits() { "  ·  with unsaved edits" } else { "" };
+                RichText::new(format!("{}  ·  {preset}{unsaved}", file_name(&entry.path))).weak()
+            }
+        };
+        ui.add(Label::new(detail.size(12.0)).truncate());
+    });
+    match change {
+        Some(factor @ 1.0..) => _ = ui::chip(ui, &format!("{} harder", percent(factor - 1.0)), Tone::Warning),
+        Some(factor) => _ = ui::chip(ui, &format!("{} easier", percent(1.0 - factor)), Tone::Accent),
+        None => {}
+    }
+}

@@ -1,0 +1,172 @@
+//! How hard each level of a campaign is, measured off the window's thread.
+
+use crate::app::job::Job;
+use crate::balance::batch::{Batch, Sample};
+use crate::balance::beatable::{Beatable, Gauge};
+use crate::balance::{Halt, Stage, stats::Estimate};
+use crate::bots::{Contestant, Progress};
+use crate::editor::Document;
+use crate::level::{Level, Persona, check};
+use crate::store::{self, OpenCampaign, OpenLevel, links};
+use egui::Context;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub const RUNS: u64 = 200;
+const GAUGE_SEEDS: u64 = 24;
+/// Every version of every level is played on the same seeds, so that a change stands out from the noise.
+const SEED: u64 = 1;
+
+/// One line of the campaign.
+pub struct Entry {
+    pub path: PathBuf,
+    /// As it is now, unsaved edits included, or why it cannot be played.
+    pub level: Result<Arc<Level>, String>,
+    /// As it is on disk, where that differs.
+    saved: Option<Arc<Level>>,
+}
+
+impl Entry {
+    /// The open level's edits count, and so do its edits to a preset that other levels share.
+    pub fn all(campaign: &OpenCampaign, document: &Document) -> Vec<Self> {
+        let entry = |(link, open): (&String, Result<OpenLevel, store::FileError>)| {
+            let path = links::target(&campaign.source.path, link);
+            let open = match open {
+                Ok(open) => open,
+                Err(error) => return Self { path, level: Err(error.findings[0].message.clone()), saved: None },
+            };
+            let presets = open.preset_source.as_ref().zip(document.preset_path());
+            let mut level = open.level.clone();
+            if document.path().is_some_and(|edited| store::same_file(edited, &path)) {
+                level = Level::clone(document.level());
+            } else if presets.is_some_and(|(own, edited)| store::same_file(&own.path, &edited)) {
+                level.preset = document.level().preset.clone();
+                links::relocate_preset(&mut level.preset, document.anchor(), &path);
+            }
+            let saved = (level != open.level).then(|| Arc::new(open.level));
+            let error = check::errors(&level).first().map(ToString::to_string);
+            Self { path, level: error.map_or_else(|| Ok(Arc::new(level)), Err), saved }
+        };
+        campaign.campaign.levels.iter().zip(campaign.each_level()).map(entry).collect()
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    pub fn name(&self) -> String {
+        let named = self.level.as_ref().ok().map(|level| level.name.clone()).filter(|name| !name.is_empty());
+        named.unwrap_or_else(|| crate::app::bars::file_name(&self.path))
+    }
+}
+
+/// One bot on one version of a level.
+pub struct Reading {
+    level: Arc<Level>,
+    pub win_rate: Estimate,
+    beatable: Beatable,
+}
+
+impl Reading {
+    fn take(level: Arc<Level>, bot: Persona, progress: &Progress) -> Result<Self, Halt> {
+        let who = Contestant::Bot(bot);
+        let win_rate = Batch::play(&Stage::new(&level, &who, progress)?, Sample::new(SEED, RUNS), progress)?.win_rate();
+        let beatable = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
+        Ok(Self { level, win_rate, beatable })
+    }
+
+    /// The level's enemy hp as a share of the most that the bot beats.
+    pub fn difficulty(&self) -> Estimate {
+        let Estimate { value, low, high } = self.beatable.factor();
+        Estimate { value: 1.0 / value, low: 1.0 / high, high: 1.0 / low }
+    }
+}
+
+pub struct Readings {
+    pub now: Reading,
+    /// Of the version before.
+    pub before: Option<Reading>,
+}
+
+impl Readings {
+    /// The factor by which the level became harder, unless that is within the noise.
+    pub fn change(&self) -> Option<f64> {
+        let change = self.before.as_ref()?.beatable.relative_to(&self.now.beatable);
+        change.excludes(1.0).then_some(change.value)
+    }
+}
+
+/// A level's file and a bot's name.
+type Key = (PathBuf, String);
+
+#[derive(Default)]
+pub struct Survey {
+    readings: HashMap<Key, Readings>,
+    work: Option<Work>,
+}
+
+struct Work {
+    job: Job<Option<(Key, Reading)>>,
+    progress: Arc<Progress>,
+    done: usize,
+    total: usize,
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+impl Survey {
+    pub fn of(&self, entry: &Entry, bot: &Persona) -> Option<&Readings> {
+        self.readings.get(&(entry.path.clone(), bot.name.clone())).filter(|_| entry.level.is_ok())
+    }
+
+    pub fn is_current(&self, entry: &Entry, bot: &Persona) -> bool {
+        self.of(entry, bot).is_some_and(|known| entry.level.as_ref() == Ok(&known.now.level))
+    }
+
+    /// Measures whatever has changed. With unsaved edits and nothing to compare them to, the saved level goes first.
+    pub fn start<'a>(&mut self, ctx: &Context, entries: &[Entry], bots: impl Iterator<Item = &'a Persona>) {
+        let mut tasks = Vec::new();
+        for (bot, entry) in bots.flat_map(|bot| entries.iter().map(move |entry| (bot, entry))) {
+            let key = (entry.path.clone(), bot.name.clone());
+            let is_wanted = !self.is_current(entry, bot) && tasks.iter().all(|(queued, _, _)| *queued != key);
+            if let (true, Ok(level)) = (is_wanted, &entry.level) {
+                let versions = entry.saved.iter().filter(|_| self.of(entry, bot).is_none()).chain([level]);
+                tasks.extend(versions.map(|level| (key.clone(), Arc::clone(level), bot.clone())));
+            }
+        }
+        let (progress, total) = (Arc::new(Progress::default()), tasks.len());
+        self.work = (total > 0).then(|| {
+            let shared = Arc::clone(&progress);
+            let job = Job::spawn(ctx, move |reporter| {
+                for (key, level, bot) in tasks.into_iter().take_while(|_| !shared.is_cancelled()) {
+                    reporter.send(Reading::take(level, bot, &shared).ok().map(|reading| (key, reading)));
+                }
+                None
+            });
+            Work { job, progress, done: 0, total }
+        });
+    }
+
+    pub fn cancel(&mut self) {
+        self.work = None;
+    }
+
+    /// Takes in what has been measured. Returns the share that is done, while there is more to come.
+    pub fn poll(&mut self) -> Option<f32> {
+        let work = self.work.as_mut()?;
+        while let Some(message) = work.job.receive() {
+            work.done += 1;
+            if let Some((key, now)) = message {
+                let before = self.readings.remove(&key).map(|old| old.now);
+                self.readings.insert(key, Readings { now, before });
+            }
+        }
+        self.work.take_if(|work| !work.job.is_running());
+        self.work.as_ref().map(|work| work.done as f32 / work.total as f32)
+    }
+}

@@ -1,0 +1,76 @@
+use super::{Driver, small_level};
+use crate::level::{Campaign, Level};
+use crate::store;
+use egui::{Key, Modifiers};
+
+/// The levels One and Two share a preset, and Three has its own.
+fn with_three_levels() -> Driver {
+    let driver = Driver::launch();
+    store::save_preset(&small_level().preset, &driver.path("shared.ron")).unwrap();
+    for name in ["One", "Two", "Three"] {
+        let preset_link = (name != "Three").then(|| "shared.ron".into());
+        let mut level = Level { name: name.into(), preset_link, ..small_level() };
+        level.economy.lives = 1;
+        store::save_level(&level, &driver.path(&format!("{name}.ron"))).unwrap();
+    }
+    driver
+}
+
+fn open_tour(driver: &mut Driver, levels: &[&str]) {
+    let (campaign, path) = (Campaign::default(), driver.path("tour.ron"));
+    store::save_campaign(&Campaign { levels: levels.iter().map(|&it| it.into()).collect(), ..campaign }, &path)
+        .unwrap();
+    driver.app().workspace.open(path);
+    driver.settle();
+}
+
+#[test]
+fn a_campaign_is_made_ordered_and_played_in_the_window() {
+    let mut driver = with_three_levels();
+    let path = driver.path("tours/tour.ron");
+    let on_disk = || store::open_campaign(&path).unwrap().campaign;
+    driver.press_with(Modifiers::COMMAND, Key::Num8);
+    driver.click("Start a campaign");
+    driver.choose_file(&path);
+    for name in ["One.ron", "Two.ron", "shared.ron"] {
+        driver.click("Add a level…");
+        driver.choose_file(&driver.path(name));
+    }
+    assert!(driver.sees("this is a preset, not a level"));
+    driver.fill("Campaign name", "My tour");
+    driver.click("Move Two earlier");
+    assert_eq!(
+        (on_disk().name.as_str(), on_disk().levels),
+        ("My tour", vec!["../Two.ron".into(), "../One.ron".into()])
+    );
+    driver.click("Take Two out");
+    assert_eq!(on_disk().levels, ["../One.ron"]);
+    driver.press_with(Modifiers::COMMAND, Key::Z);
+    assert_eq!(on_disk().levels.len(), 2);
+    driver.click("Play from One");
+    assert!(driver.sees("Level 2 of 2") && driver.sees("Gold 200"));
+    driver.click("Back to the campaign");
+    assert!(driver.sees("Take One out"));
+}
+
+#[test]
+fn an_unsaved_edit_to_a_shared_preset_shows_on_just_the_levels_that_share_it() {
+    use egui_kittest::kittest::Queryable;
+    let mut driver = with_three_levels();
+    open_tour(&mut driver, &["One.ron", "Two.ron", "Three.ron"]);
+    driver.click("Edit One");
+    driver.app().workspace.edit("Toughen", |level| level.preset.enemies.iter_mut().for_each(|enemy| enemy.hp *= 2.0));
+    driver.click("Campaign");
+    driver.wait_until(|driver| !driver.sees("Measuring"));
+    assert_eq!(driver.harness.query_all_by_label_contains("% harder").count(), 2);
+    assert_eq!(driver.harness.query_all_by_label_contains("average wins").count(), 3);
+}
+
+#[test]
+fn a_missing_level_is_named_and_keeps_the_campaign_from_being_played() {
+    let mut driver = with_three_levels();
+    open_tour(&mut driver, &["One.ron", "gone.ron"]);
+    assert!(driver.sees("the level `gone.ron` is missing"));
+    driver.click("Play the campaign");
+    assert!(driver.sees("The campaign cannot be played"));
+}
