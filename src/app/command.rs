@@ -185,7 +185,8 @@ impl Command {
 
     /// Empty if it has no shortcut.
     pub fn keys(self, ctx: &Context) -> String {
-        self.shortcuts().first().map(|keys| ctx.format_shortcut(keys)).unwrap_or_default()
+        let named = self.shortcuts().first().map(|keys| ctx.format_shortcut(keys)).unwrap_or_default();
+        named.replace("OpenBracket", "[").replace("CloseBracket", "]")
     }
 
     /// Its label and keys.

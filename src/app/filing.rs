@@ -4,8 +4,8 @@ use super::bars::{self, file_name};
 use super::file_dialog::{Answer, FileDialog};
 use super::workspace::Workspace;
 use crate::editor::{DiskState, Document};
-use crate::store::recovery::{Autosaver, Orphan};
-use crate::store::{Source, settings::Settings, watch::Watcher};
+use crate::store::recovery::{Autosaver, Origin, Orphan};
+use crate::store::{Source, same_file, settings::Settings, watch::Watcher};
 use crate::ui::{self, Tone};
 use egui::{Context, Label, ScrollArea, ViewportCommand};
 use std::path::{Path, PathBuf};
@@ -28,6 +28,8 @@ enum Question {
         harms: String,
     },
     Reload(PathBuf),
+    /// The level that has just opened has work left over from a crash.
+    Recover(Orphan),
     Failure {
         title: &'static str,
         text: String,
@@ -189,6 +191,11 @@ impl Filing {
                 );
                 prompt(ctx, "Changed on disk", &text, &[(Reply::No, "Keep my edits"), (Reply::Yes, "Reload")])
             }
+            Question::Recover(_) => {
+                let text = "Towerlab ended before changes to this level were saved, and kept a copy of them. \
+                            It stays on the Start screen until you recover or discard it.";
+                prompt(ctx, "Recover unsaved work?", text, &[(Reply::Yes, "Recover"), (Reply::No, "Not now")])
+            }
             Question::Failure { title, text } => prompt(ctx, title, text, &[(Reply::No, "OK")]),
         };
         let Some(answer) = answer else {
@@ -202,12 +209,15 @@ impl Filing {
             (Question::SaveFirst, Reply::Discard) => {}
             (Question::SaveAnyway { path, .. }, Reply::Yes) => self.write(&path, workspace),
             (Question::Reload(path), Reply::Yes) => self.reload(&path, workspace),
+            (Question::Recover(orphan), Reply::Yes) => self.leave(Leaving::Recover(orphan), workspace),
+            (Question::Recover(orphan), _) => self.orphans.insert(0, orphan),
             _ => self.stay(),
         }
         ctx.request_repaint();
     }
 
     fn go(&mut self, ctx: &Context, workspace: &mut Workspace) -> Option<Document> {
+        let is_recovery = matches!(self.leaving, Some(Leaving::Recover(_)));
         let document = match self.leaving.take()? {
             Leaving::Open(path) => {
                 Document::open(&path).map_err(|error| self.fail("Not opened", error.to_string())).ok()?
@@ -230,7 +240,22 @@ impl Filing {
             }
         };
         document.path().into_iter().for_each(|path| workspace.settings.remember(path));
+        if !is_recovery {
+            self.offer_recovery(&document, workspace);
+        }
         Some(document)
+    }
+
+    /// A level that is opened from the command line never shows the Start screen and what it offers.
+    fn offer_recovery(&mut self, document: &Document, workspace: &mut Workspace) {
+        let is_of = |path: &Path, origin: &Origin| origin.level_base.is_some() && same_file(path, origin.path.as_ref());
+        match document.path().and_then(|path| self.orphans.iter().position(|it| is_of(path, &it.draft.origin))) {
+            Some(index) => self.question = Some(Question::Recover(self.orphans.remove(index))),
+            None if !self.orphans.is_empty() && !workspace.has_level() => {
+                workspace.tell(Tone::Accent, "Unsaved work on another level can be recovered on the Start screen.");
+            }
+            None => {}
+        }
     }
 
     fn watch_disk(&mut self, ctx: &Context, workspace: &mut Workspace) {

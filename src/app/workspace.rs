@@ -266,8 +266,9 @@ impl Workspace {
         }
         // One check at a time, so that a drag does not start a thread for each frame.
         if self.checking.is_none() && !self.are_problems_current() {
-            let (revision, level, art) = (self.revision(), self.level(), self.art());
-            let find = move || check::all(&level).into_iter().chain(art.warnings.iter().cloned()).collect();
+            let (revision, level, path) = (self.revision(), self.level(), self.document.anchor().to_owned());
+            let find =
+                move || check::all(&level).into_iter().chain(crate::store::sprites::problems(&level, &path)).collect();
             self.checking = Some(Job::spawn(&self.ctx, move |_| (revision, find())));
         }
     }

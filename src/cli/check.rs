@@ -48,7 +48,10 @@ fn examine(path: &Path) -> Result<Report, FileError> {
 
 impl Report {
     fn of_level(open: &OpenLevel) -> Self {
-        let (errors, warnings): (Vec<_>, Vec<_>) = check::all(&open.level).into_iter().partition(Problem::is_error);
+        let (errors, warnings): (Vec<_>, Vec<_>) = check::all(&open.level)
+            .into_iter()
+            .chain(store::sprites::problems(&open.level, &open.source.path))
+            .partition(Problem::is_error);
         Self { errors: open.locate(&errors), warnings: open.locate(&warnings) }
     }
 

@@ -1,6 +1,6 @@
 //! A campaign being edited. It is a short list, so each change is saved at once and there is never any to lose.
 
-use super::{Direction, saving::keep_copy};
+use super::{Direction, saving::keep_comments};
 use crate::level::{Campaign, limits};
 use crate::store::{self, FileError, OpenCampaign, links};
 use std::path::{Path, PathBuf};
@@ -92,7 +92,7 @@ impl CampaignDocument {
             if self.reload()? {
                 return Err(FileError::new(self.path(), "it had changed on disk, and has been read again"));
             }
-            let copy = self.open.source.has_comments().then(|| keep_copy(&self.open.source)).transpose()?;
+            let copy = keep_comments(self.path())?;
             Ok((store::save_campaign(&campaign, self.path())?, copy))
         };
         let (source, copy) = write().map_err(|error| error.to_string())?;

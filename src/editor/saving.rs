@@ -140,10 +140,11 @@ impl Document {
         if self.preset_path().is_some_and(|preset| store::same_file(&preset, &path)) {
             return Err(FileError::new(&path, "this is the level's shared preset; save the level under another name"));
         }
-        let replaced = self.replaced_by_saving(&path).into_iter().filter_map(|source| store::read(&source.path).ok());
-        let copies = replaced.filter(Source::has_comments).map(|now| keep_copy(&now)).collect::<Result<_, _>>()?;
-        let level = Arc::clone(self.level());
         let moves = self.path().is_none_or(|own| !store::same_file(own, &path));
+        let replaced =
+            self.replaced_by_saving(&path).into_iter().map(|source| &source.path).chain(moves.then_some(&path));
+        let copies = replaced.filter_map(|file| keep_comments(file).transpose()).collect::<Result<_, _>>()?;
+        let level = Arc::clone(self.level());
         if moves {
             self.save_elsewhere(path)?;
         } else if self.is_level_edited() || !path.exists() {
@@ -231,6 +232,7 @@ impl Document {
         if store::same_file(path, self.anchor()) {
             return Err("the preset needs a file of its own, not the level's".into());
         }
+        keep_comments(path).map_err(|error| error.to_string())?;
         let link = links::between(self.anchor(), path);
         let level = Level { preset_link: Some(link.clone()), ..Level::clone(self.level()) };
         if let Some(source) = store::save_linked_preset(&level, self.anchor()).map_err(|error| error.to_string())? {
@@ -278,12 +280,14 @@ impl Document {
     }
 }
 
-/// Copies a file to the first free name of `NAME.bak`, `NAME.2.bak` and so on.
-pub(super) fn keep_copy(source: &Source) -> Result<PathBuf, FileError> {
+/// Copies a file that has comments to the first free name of `NAME.bak`, `NAME.2.bak` and so on.
+pub(super) fn keep_comments(path: &Path) -> Result<Option<PathBuf>, FileError> {
+    let source = path.is_file().then(|| store::read(path).ok()).flatten();
+    let Some(source) = source.filter(Source::has_comments) else { return Ok(None) };
     let (mut copy, mut number) = (source.path.with_added_extension("bak"), 1);
     while copy.exists() {
         number += 1;
         copy = source.path.with_added_extension(format!("{number}.bak"));
     }
-    store::write(&copy, &source.bytes).map(|()| copy)
+    store::write(&copy, &source.bytes).map(|()| Some(copy))
 }

@@ -14,6 +14,7 @@ pub mod personas;
 pub mod recovery;
 #[cfg(feature = "gui")]
 pub mod settings;
+pub mod sprites;
 pub mod transfer;
 #[cfg(feature = "gui")]
 pub mod watch;

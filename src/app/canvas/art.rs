@@ -2,7 +2,7 @@
 
 use super::ground::{WHOLE_IMAGE, shade};
 use super::sprites;
-use crate::level::{Enemy, Level, Look, Place, Problem, Severity, Shape, Stat, Tile, Tower, UpgradeSet};
+use crate::level::{Enemy, Level, Look, Shape, Stat, Tile, Tower, UpgradeSet};
 use crate::ui::theme::hex;
 use egui::{Color32, Context, Mesh, Painter, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, emath::Rot2};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -24,7 +24,7 @@ pub const PALETTE: [Color32; 12] = [
     hex(0xb83a7c),
 ];
 
-pub fn default_tile_color(tile: Tile) -> Color32 {
+fn default_tile_color(tile: Tile) -> Color32 {
     [hex(0x5f9e54), hex(0xd9bd86), hex(0x9fb87a), hex(0x8a919c)][tile as usize]
 }
 
@@ -95,8 +95,6 @@ pub struct Art {
     towers: Vec<(Figure, Figure, Vec<[Overrides; 2]>)>,
     enemies: Vec<Figure>,
     tiles: [Figure; 4],
-    /// Sprites that could not be read.
-    pub warnings: Vec<Problem>,
 }
 
 static PLAIN: Figure = Figure { color: hex(0x9fb4cc), shape: Shape::Circle, sprite: None };
@@ -119,44 +117,23 @@ impl Art {
     /// `level_path` is the level's file, which sprites are found from.
     pub fn new(ctx: &Context, level: &Level, level_path: Option<&Path>) -> Self {
         let folder = level_path.and_then(Path::parent).unwrap_or(Path::new(""));
-        let mut warnings = Vec::new();
-        let mut read = |look: &Look, place: Place, path: &dyn Fn() -> String| {
-            let loaded = (!look.sprite.is_empty()).then(|| sprites::load(ctx, &folder.join(&look.sprite)));
-            let sprite = loaded.transpose().unwrap_or_else(|cause| {
-                let message = format!("the sprite `{}` cannot be read, so the shape is drawn: {cause}", look.sprite);
-                warnings.push(Problem { severity: Severity::Warning, place, path: path() + ".sprite", message });
-                None
-            });
+        let read = |look: &Look| {
+            let sprite = (!look.sprite.is_empty()).then(|| sprites::load(ctx, &folder.join(&look.sprite))).flatten();
             Overrides { color: look.rgb().map(|[r, g, b]| Color32::from_rgb(r, g, b)), shape: look.shape, sprite }
         };
-        let figure = |color, shape| Figure { color, shape, sprite: None };
-
-        let preset = &level.preset;
-        let mut towers = Vec::new();
-        for (t, (tower, color)) in preset.towers.iter().zip(colors(preset.towers.iter().map(|t| &t.id))).enumerate() {
-            let (place, path) = (Place::Tower(t), |field: &str| format!("towers.{}.{field}", tower.id));
-            let body = read(&tower.look, place, &|| path("look")).over(figure(color, tower_shape(tower)));
-            let shot = figure(shade(body.color, 0.35), Shape::Circle);
-            let shot = read(&tower.shot_look, place, &|| path("shot_look")).over(shot);
-            let upgrades = tower.upgrades.iter().enumerate().map(|(u, upgrade)| {
-                [(&upgrade.look, "look"), (&upgrade.shot_look, "shot_look")].map(|(look, field)| {
-                    let path = || path(&format!("upgrades.{}.{field}", upgrade.id));
-                    read(look, Place::Upgrade { tower: t, upgrade: u }, &path)
-                })
-            });
-            towers.push((body, shot, upgrades.collect()));
+        let figure = |look, color, shape| read(look).over(Figure { color, shape, sprite: None });
+        let (towers, enemies) = (&level.preset.towers, &level.preset.enemies);
+        let towers = towers.iter().zip(colors(towers.iter().map(|tower| &tower.id))).map(|(tower, color)| {
+            let body = figure(&tower.look, color, tower_shape(tower));
+            let shot = figure(&tower.shot_look, shade(body.color, 0.35), Shape::Circle);
+            (body, shot, tower.upgrades.iter().map(|upgrade| [read(&upgrade.look), read(&upgrade.shot_look)]).collect())
+        });
+        let enemies = enemies.iter().zip(colors(enemies.iter().map(|enemy| &enemy.id)));
+        Self {
+            towers: towers.collect(),
+            enemies: enemies.map(|(enemy, color)| figure(&enemy.look, color, enemy_shape(enemy))).collect(),
+            tiles: Tile::ALL.map(|tile| figure(level.tile_looks.of(tile), default_tile_color(tile), Shape::Square)),
         }
-        let enemies = preset.enemies.iter().zip(colors(preset.enemies.iter().map(|enemy| &enemy.id))).enumerate();
-        let enemies = enemies.map(|(index, (enemy, color))| {
-            let path = || format!("enemies.{}.look", enemy.id);
-            read(&enemy.look, Place::Enemy(index), &path).over(figure(color, enemy_shape(enemy)))
-        });
-        let enemies = enemies.collect();
-        let tiles = Tile::ALL.map(|tile| {
-            let overrides = read(level.tile_looks.of(tile), Place::Level, &|| format!("tile_looks.{}", tile.name()));
-            overrides.over(figure(default_tile_color(tile), Shape::Square))
-        });
-        Self { towers, enemies, tiles, warnings }
     }
 
     /// Of the bought upgrades that set a part of the look, the last in the file decides.

@@ -10,7 +10,7 @@ use egui::{Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, Textur
 const MOST_DETAILED_TILES: i32 = 5000;
 const SMALLEST_DETAILED_TILE: f32 = 5.0;
 const SMALLEST_DECORATED_TILE: f32 = 16.0;
-pub(super) const WHOLE_IMAGE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+pub const WHOLE_IMAGE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 #[derive(Default)]
 pub struct Ground {

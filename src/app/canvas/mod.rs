@@ -8,9 +8,9 @@ mod routes;
 mod sprites;
 mod surface;
 
-pub use art::{Art, Figure, PALETTE, default_tile_color};
+pub use art::{Art, Figure, PALETTE};
 pub use camera::{Camera, Projection};
-pub use ground::{Ground, shade};
+pub use ground::{Ground, WHOLE_IMAGE, shade};
 pub use routes::{RouteWays, route_color};
 pub use surface::Surface;
 

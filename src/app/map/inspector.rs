@@ -63,6 +63,9 @@ impl MapView {
         }
         form::numbers(ui, workspace, "route", route, |level| &mut level.routes[index]);
         self.times(ui, level, index);
+        if route.mode == RouteMode::Pathfind {
+            ui::hint(ui, "Walkers follow the arrows, and flyers the dots.");
+        }
         ui.horizontal_wrapped(|ui| self.route_buttons(ui, workspace, level, index));
         ui.scope(|ui| {
             for problem in workspace.problems().iter().filter(|problem| problem.place == Place::Route(index)) {

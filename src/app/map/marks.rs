@@ -41,7 +41,8 @@ impl MapView {
         let has_flyers = level.preset.enemies.iter().any(|enemy| enemy.flying);
         let selected = selected.filter(|&route| route < level.routes.len());
         let in_order = || (0..level.routes.len()).filter(|&index| Some(index) != selected).chain(selected);
-        for index in in_order() {
+        // An overlay has numbers of its own on the way.
+        for index in in_order().filter(|_| !self.overlay.is_on()) {
             let (route, is_selected) = (&level.routes[index], Some(index) == selected);
             let color = route_color(index).gamma_multiply(if is_selected || selected.is_none() { 1.0 } else { 0.6 });
             if route.mode == RouteMode::Pathfind && (has_flyers || is_selected || ways[index].is_none()) {

@@ -34,7 +34,7 @@ pub struct MapView {
     canvas: MapCanvas,
     ways: RouteWays,
     tools: Toolbox,
-    overlay: overlay::Coverage,
+    overlay: overlay::Overlay,
     /// The enemy whose walking time is shown.
     walker: usize,
     resizing: Option<resizing::Resizing>,
@@ -59,8 +59,10 @@ impl MapView {
         ui::side_panel(ui, Panel::left("tools"), 164.0, |ui| self.tool_panel(ui, workspace));
         form::inspector(ui, |ui| self.inspector(ui, workspace));
         form::toolbar(ui, |ui| {
-            self.overlay.controls(ui, workspace);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.view_buttons(ui, workspace));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.view_buttons(ui, workspace);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.overlay.controls(ui, workspace));
+            });
         });
         // The ground is laid before the input is read, so a change shows in the next frame.
         let (level, revision) = (workspace.level(), workspace.revision());
@@ -69,7 +71,7 @@ impl MapView {
         if workspace.revision() != revision {
             ui.request_repaint();
         }
-        self.overlay.paint(&surface, workspace, self.ways.of(&level), &level, revision);
+        self.overlay.paint(&surface, &level, revision, self.ways.of(&level));
         self.paint_marks(ui, workspace, &surface, &level);
         self.drawn = Some(level.tiles.clone());
         self.resizing.take_if(|resizing| resizing.show(ui, workspace));

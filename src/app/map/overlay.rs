@@ -1,123 +1,212 @@
-//! Shades each buildable tile by how much route a tower would cover from it.
+//! Shades the map's tiles: by how much route a tower would cover from each, or by what happens there in bots' games.
 
-use crate::app::{canvas::Surface, workspace::Workspace};
+use crate::app::canvas::{Surface, WHOLE_IMAGE};
+use crate::app::{job::Job, workspace::Workspace};
+use crate::balance::batch::{Batch, Sample};
+use crate::balance::insight::{HeatKind, Insight};
+use crate::balance::{Halt, Stage, summary::Summary};
+use crate::bots::{Contestant, Progress};
 use crate::editor::map::{coverage, shapes::Area};
-use crate::level::{Level, Point, Stat, UpgradeSet};
+use crate::level::{Level, Point, Stat, TileMap, UpgradeSet};
 use crate::ui::{self, numbers, theme, theme::hex};
-use egui::{Align2, Color32, ColorImage, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui};
+use egui::{Align2, Color32, ColorImage, Context, Label, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui};
+use std::sync::Arc;
 
 const SMALLEST_LABELLED_TILE: f32 = 26.0;
+const BOT: &str = "average";
+const GAMES: u64 = 40;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Layer {
+    Games(HeatKind),
+    /// Of the tower at this index.
+    Coverage(usize),
+}
+
+type Ways = [Option<Vec<Point>>];
+type Heat = Result<[Vec<f32>; 3], Halt>;
+
+/// A value for each tile, or a negative one where the layer does not apply.
 struct Shading {
-    /// The revision and the tower that it is of.
-    of: (u64, usize),
-    ways: Vec<Option<Vec<Point>>>,
-    lengths: Vec<f32>,
+    values: Vec<f32>,
     peak: f32,
     texture: TextureHandle,
 }
 
+/// Games under way, which end when this is dropped.
+struct Watching {
+    job: Job<Heat>,
+    progress: Arc<Progress>,
+    revision: u64,
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
 #[derive(Default)]
-pub struct Coverage {
-    tower: Option<usize>,
+pub struct Overlay {
+    layer: Option<Layer>,
     shading: Option<Shading>,
+    /// The revision and the ways that the coverage on show is of.
+    covered: (u64, Vec<Option<Vec<Point>>>),
+    watching: Option<Watching>,
+    /// With its revision.
+    heat: Option<(u64, Heat)>,
 }
 
 /// From dark to bright, so that it reads with any colour vision.
-fn heat(share: f32) -> Color32 {
+fn ramp(share: f32) -> Color32 {
     let stops = [hex(0x1b1040), hex(0x7b2a8c), hex(0xe8653f), hex(0xfde869)];
     let position = share.clamp(0.0, 0.999) * 3.0;
     stops[position as usize].lerp_to_gamma(stops[position as usize + 1], position.fract())
 }
 
-impl Coverage {
+impl Shading {
+    fn new(ctx: &Context, tiles: &TileMap, values: Vec<f32>) -> Self {
+        let peak = values.iter().copied().fold(0.0, f32::max);
+        let colors: Vec<_> = (0..=63u8).map(|step| ramp(f32::from(step) / 63.0).gamma_multiply(0.8)).collect();
+        let texel = |&value: &f32| {
+            if value < 0.0 { Color32::TRANSPARENT } else { colors[((value / peak * 63.0) as usize).min(63)] }
+        };
+        let image = ColorImage::new([tiles.width(), tiles.height()], values.iter().map(texel).collect());
+        // The legend was drawn earlier in this frame.
+        ctx.request_repaint();
+        Self { values, peak, texture: ctx.load_texture("map overlay", image, TextureOptions::NEAREST) }
+    }
+}
+
+impl Overlay {
+    pub fn is_on(&self) -> bool {
+        self.shading.is_some()
+    }
+
     pub fn controls(&mut self, ui: &mut Ui, workspace: &Workspace) {
         let level = workspace.level();
-        self.tower.take_if(|tower| *tower >= level.preset.towers.len());
-        ui.weak("Coverage")
-            .on_hover_text("Shades each tile by the length of route that a tower there would have in range.");
+        let towers = &level.preset.towers;
+        let layers = (0..towers.len()).map(Layer::Coverage).chain(HeatKind::ALL.map(Layer::Games));
+        let layers: Vec<_> = [None].into_iter().chain(layers.map(Some)).collect();
+        let name = |layer: &Option<Layer>| match *layer {
+            None => "None".to_owned(),
+            Some(Layer::Coverage(tower)) => format!("{} coverage", towers[tower].label()),
+            Some(Layer::Games(kind)) => ["Bots' towers", "Damage", "Kills"][kind as usize].to_owned(),
+        };
+        let present = self.layer.filter(|_| layers.contains(&self.layer));
+        ui.weak("Overlay");
         ui.add_space(theme::SPACE_XS);
-        let shown = self.tower.map_or("Off", |tower| level.preset.towers[tower].label());
-        let options = ["Off"].into_iter().chain(level.preset.towers.iter().map(|tower| tower.label()));
-        if let Some(picked) = ui::choice(ui, "Coverage of", shown, options) {
-            self.tower = picked.checked_sub(1);
+        let chosen =
+            ui::choice(ui, "Overlay layer", &name(&present), layers.iter().map(name)).map_or(present, |it| layers[it]);
+        if chosen != self.layer {
+            *self = Self { layer: chosen, heat: self.heat.take(), ..Self::default() };
         }
-        if let Some(shading) = self.shading.as_ref().filter(|_| self.tower.is_some()) {
-            ui.add_space(theme::SPACE_S);
+        ui.add_space(theme::SPACE_S);
+        let (is_stale, Some(layer)) = (self.watching.is_some(), self.layer) else { return };
+        let peak = self.shading.as_ref().map(|shading| numbers::brief((f64::from(shading.peak) * 10.0).round() / 10.0));
+        let caption = match (layer, peak, &self.heat) {
+            (Layer::Coverage(_), Some(peak), _) => format!("{peak} tiles of route"),
+            (Layer::Games(_), _, _) if is_stale => format!("playing {GAMES} games…"),
+            (Layer::Games(kind), Some(peak), _) => format!("{peak} {}, by the {BOT} bot", kind.unit()),
+            (Layer::Games(_), None, Some((_, Err(halt)))) => format!("No games: {halt}"),
+            _ => String::new(),
+        };
+        if self.is_on() {
             ui.weak("0");
             let (bar, _) = ui.allocate_exact_size(egui::vec2(72.0, 8.0), Sense::hover());
             for step in 0..24u8 {
                 let part = Rect::from_min_size(bar.min + egui::vec2(f32::from(step) * 3.0, 0.0), egui::vec2(3.0, 8.0));
-                ui.painter().rect_filled(part, 0, heat(f32::from(step) / 23.0));
+                ui.painter().rect_filled(part, 0, ramp(f32::from(step) / 23.0));
             }
-            ui.weak(format!("{} tiles of route", numbers::decimals(shading.peak.into(), 1)));
+        }
+        ui.add(Label::new(RichText::new(caption).weak()).truncate());
+    }
+
+    fn cover(&mut self, ctx: &Context, level: &Level, tower: usize, ways: &Ways) {
+        let Some(loadout) = level.preset.towers.get(tower).map(|tower| tower.loadout(UpgradeSet::NONE)) else { return };
+        let walked = ways.iter().map(|way| way.as_deref().unwrap_or_default());
+        let flown = level.routes.iter().map(|route| &route.points[..]);
+        let ways: Vec<_> = if loadout.hits_ground { walked.collect() } else { flown.collect() };
+        let lengths = coverage(&level.tiles, &ways, loadout.stats[Stat::Range]).into_iter().zip(level.tiles.tiles());
+        let lengths = lengths.map(|(length, tile)| if tile.is_buildable() { length } else { -1.0 });
+        self.shading = Some(Shading::new(ctx, &level.tiles, lengths.collect()));
+    }
+
+    /// The shading of an earlier revision stays until the games of this one are over.
+    fn watch(&mut self, ctx: &Context, level: &Arc<Level>, revision: u64, kind: HeatKind) {
+        self.watching.take_if(|watching| watching.revision != revision);
+        if let Some(heat) = self.watching.as_mut().and_then(|watching| watching.job.latest()) {
+            (self.heat, self.watching, self.shading) = (Some((revision, heat)), None, None);
+            ctx.request_repaint();
+        }
+        match self.heat.as_ref().filter(|(of, _)| *of == revision) {
+            Some((_, Ok(heat))) if self.shading.is_none() => {
+                let values = heat[kind as usize].iter().map(|&value| if value > 0.0 { value } else { -1.0 });
+                self.shading = Some(Shading::new(ctx, &level.tiles, values.collect()));
+            }
+            None if self.watching.is_none() && !ctx.input(|input| input.pointer.any_down()) => {
+                let (level, progress) = (Arc::clone(level), Arc::new(Progress::default()));
+                let shared = Arc::clone(&progress);
+                self.watching =
+                    Some(Watching { job: Job::spawn(ctx, move |_| play(&level, &shared)), progress, revision });
+                ctx.request_repaint();
+            }
+            _ => {}
         }
     }
 
-    pub fn paint(
-        &mut self,
-        surface: &Surface,
-        workspace: &Workspace,
-        ways: &[Option<Vec<Point>>],
-        level: &Level,
-        revision: u64,
-    ) {
-        let Some((index, tower)) = self.tower.and_then(|index| Some((index, level.preset.towers.get(index)?))) else {
-            return;
-        };
-        let (loadout, tiles, projection) = (tower.loadout(UpgradeSet::NONE), &level.tiles, surface.projection);
-        let range = loadout.stats[Stat::Range];
-        self.shading.take_if(|shading| shading.of != (revision, index) || shading.ways != ways);
-        let shading = self.shading.get_or_insert_with(|| {
-            let routes = level.routes.iter().zip(ways);
-            let walked =
-                routes.map(
-                    |(route, way)| if loadout.hits_ground { way.as_deref().unwrap_or_default() } else { &route.points },
-                );
-            let mut lengths = coverage(tiles, &walked.collect::<Vec<_>>(), range);
-            lengths
-                .iter_mut()
-                .zip(tiles.tiles())
-                .filter(|(_, tile)| !tile.is_buildable())
-                .for_each(|(length, _)| *length = -1.0);
-            let peak = lengths.iter().copied().fold(0.0, f32::max);
-            let ramp: Vec<_> = (0..=63u8).map(|step| heat(f32::from(step) / 63.0).gamma_multiply(0.8)).collect();
-            let texel = |&length: &f32| {
-                if length < 0.0 { Color32::TRANSPARENT } else { ramp[(length / peak.max(0.01) * 63.0) as usize] }
-            };
-            let image = ColorImage::new([tiles.width(), tiles.height()], lengths.iter().map(texel).collect());
-            workspace.ctx().request_repaint();
-            Shading {
-                of: (revision, index),
-                ways: ways.to_vec(),
-                lengths,
-                peak,
-                texture: workspace.ctx().load_texture("coverage", image, TextureOptions::NEAREST),
+    pub fn paint(&mut self, surface: &Surface, level: &Arc<Level>, revision: u64, ways: &Ways) {
+        let (ctx, tiles, projection) = (surface.painter.ctx(), &level.tiles, surface.projection);
+        match self.layer {
+            Some(Layer::Coverage(tower)) if self.covered.0 != revision || self.covered.1 != ways => {
+                self.covered = (revision, ways.to_vec());
+                self.cover(ctx, level, tower, ways);
             }
-        });
-        let whole = Rect::from_min_max(Pos2::ZERO, egui::pos2(1.0, 1.0));
-        surface.painter.image(shading.texture.id(), projection.map_rect(tiles), whole, Color32::WHITE);
+            Some(Layer::Games(kind)) => self.watch(ctx, level, revision, kind),
+            _ => {}
+        }
+        self.shading.take_if(|shading| shading.values.len() != tiles.tiles().len());
+        let Some(shading) = &self.shading else { return };
+        let opacity = if self.watching.is_some() { 0.5 } else { 1.0 };
+        surface.painter.image(
+            shading.texture.id(),
+            projection.map_rect(tiles),
+            WHOLE_IMAGE,
+            Color32::WHITE.gamma_multiply(opacity),
+        );
         if projection.tile_size >= SMALLEST_LABELLED_TILE {
-            let (min, max) = projection.visible(surface.painter.clip_rect(), tiles);
+            let ((min, max), decimals) =
+                (projection.visible(surface.painter.clip_rect(), tiles), usize::from(shading.peak < 4.0));
             for cell in (Area { min, max }).cells() {
-                if let Some(length) =
-                    tiles.index(cell).map(|index| shading.lengths[index]).filter(|length| *length >= 0.5)
-                {
-                    let ink = if length > shading.peak * 0.7 { Color32::BLACK } else { Color32::WHITE };
+                let value = tiles.index(cell).map_or(0.0, |index| shading.values[index]);
+                let text = if value < 1000.0 {
+                    numbers::decimals(value.max(0.0).into(), decimals)
+                } else {
+                    format!("{:.0}k", value / 1e3)
+                };
+                if text != "0" {
+                    let ink = if value > shading.peak * 0.7 { Color32::BLACK } else { Color32::WHITE };
                     surface.painter.text(
                         projection.to_screen(cell.centre()),
                         Align2::CENTER_CENTER,
-                        format!("{length:.0}"),
+                        text,
                         theme::font(11.0),
                         ink,
                     );
                 }
             }
         }
-        if let Some(cell) =
-            surface.hovered_cell(tiles).filter(|&cell| tiles.get(cell).is_some_and(|tile| tile.is_buildable()))
-        {
-            surface.range(cell.centre(), range, Color32::WHITE);
+        let site = surface.hovered_cell(tiles).filter(|&cell| tiles.get(cell).is_some_and(|tile| tile.is_buildable()));
+        if let (Some(Layer::Coverage(tower)), Some(cell)) = (self.layer, site) {
+            let range = level.preset.towers.get(tower).and_then(|tower| tower.stats.get(&Stat::Range));
+            surface.range(cell.centre(), range.copied().unwrap_or_default(), Color32::WHITE);
         }
     }
+}
+
+fn play(level: &Level, progress: &Progress) -> Heat {
+    let (bot, sample) = (Contestant::Bot(crate::store::personas::find(BOT)?), Sample::new(1, GAMES));
+    let stage = Stage::new(level, &bot, progress)?;
+    let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
+    Ok(Insight::of(&stage, sample, &summary, progress)?.heat)
 }

@@ -105,7 +105,8 @@ fn stage_for(
 ) -> (Stage, Option<(Tone, String)>) {
     let (rules, path) = &levels[index];
     let art = Art::new(ctx, rules.level(), Some(path));
-    let warning = art.warnings.first().map(|problem| (Tone::Warning, problem.to_string()));
+    let problems = crate::store::sprites::problems(rules.level(), path);
+    let warning = problems.first().map(|problem| (Tone::Warning, problem.to_string()));
     let mut stage = Stage::new(session, Arc::new(art), Seat::Player { has_next_level: index + 1 < levels.len() });
     stage.set_paused(!stage.session().is_watching());
     (stage, warning)

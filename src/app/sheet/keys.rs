@@ -156,6 +156,7 @@ impl Sheet {
         let popup = popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).width(cell.width());
         let list = popup.open_bool(&mut self.is_choosing).show(|ui| {
             let mut picked = None;
+            ui.set_min_width(cell.width() - 12.0);
             ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 for option in options {
                     if ui.button(if option.is_empty() { column.placeholder } else { option }).clicked() {

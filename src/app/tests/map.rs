@@ -101,9 +101,14 @@ fn painting_lands_under_the_pointer_after_zooming_and_panning() {
 }
 
 #[test]
-fn the_coverage_overlay_names_its_best_tile() {
+fn overlays_show_coverage_and_kills_and_follow_edits() {
     let mut user = Driver::with_level(small_level());
-    user.click("Coverage of");
-    user.click("archer");
+    user.click("Overlay layer");
+    user.click("archer coverage");
     assert!(user.sees("5.7 tiles of route"));
+    user.click("Overlay layer");
+    user.click("Kills");
+    user.wait_until(|user| user.sees("deaths a game"));
+    user.app().workspace.edit("Break", |level| level.routes.clear());
+    user.wait_until(|user| user.sees("No games"));
 }

@@ -121,3 +121,18 @@ fn the_tables_say_whose_roster_they_edit() {
     user.click("Embed a copy");
     assert_eq!(user.level().preset_link, None);
 }
+
+#[test]
+fn opening_a_level_offers_what_a_crash_left_of_it() {
+    let mut user = with_file("");
+    set_gold(&mut user, 300);
+    let folder = user.folder.clone();
+    drop(user);
+
+    let mut user = Driver::launch_in(folder);
+    user.click("a.ron");
+    user.click("Recover");
+    user.press_with(Modifiers::COMMAND, Key::S);
+    assert_eq!(gold_on_disk(&user), 300);
+    user.wait_until(|user| !has_recovery_file(user));
+}
