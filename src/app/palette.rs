@@ -89,25 +89,38 @@ const GESTURES: &[(&str, &[(&str, &str)])] = &[
             ("Move rows", "Alt+↑, Alt+↓"),
         ],
     ),
+    (
+        "In a playtest",
+        &[
+            ("Choose a tower", "1 to 9"),
+            ("Use an ability", "Q, W, E, R"),
+            ("Call the wave", "N"),
+            ("Upgrade, aim, sell", "U, T, S"),
+            ("Pause", "Space"),
+            ("Slower, faster", "[, ]"),
+            ("Step one tick", "."),
+            ("Back, forward in time", "←, →"),
+        ],
+    ),
 ];
 
 /// Returns whether the list stays open.
 pub fn shortcut_list(ctx: &Context) -> bool {
     let row = |ui: &mut Ui, what: &str, keys: &str| {
-        egui::Sides::new().height(19.0).show(ui, |ui| ui.label(what), |ui| ui.weak(keys));
+        egui::Sides::new().height(19.0).shrink_left().truncate().show(ui, |ui| ui.label(what), |ui| ui.weak(keys));
     };
-    let (closed, dismissed) = ui::dialog(ctx, "Keyboard shortcuts", 940.0, |ui| {
+    let (closed, dismissed) = ui::dialog(ctx, "Keyboard shortcuts", 1180.0, |ui| {
         let keyed: Vec<_> = Command::ALL.iter().filter(|command| !command.keys(ctx).is_empty()).collect();
         let height = ctx.content_rect().height() - 180.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(theme::SPACE_XL * 1.5, 2.0);
-            ui.columns(3, |columns| {
+            ui.spacing_mut().item_spacing = egui::vec2(theme::SPACE_XL, 2.0);
+            ui.columns(4, |columns| {
                 for (ui, commands) in columns.iter_mut().zip(keyed.chunks(keyed.len().div_ceil(2))) {
                     commands.iter().for_each(|command| row(ui, command.label(), &command.keys(ctx)));
                 }
-                for (title, gestures) in GESTURES {
-                    ui::section(&mut columns[2], title);
-                    gestures.iter().for_each(|(what, keys)| row(&mut columns[2], what, keys));
+                for ((title, gestures), column) in GESTURES.iter().zip([2, 2, 3]) {
+                    ui::section(&mut columns[column], title);
+                    gestures.iter().for_each(|(what, keys)| row(&mut columns[column], what, keys));
                 }
             });
         });
