@@ -3,7 +3,7 @@
 //! A region's outline is drawn at the corners between tiles: the four tiles that meet there give one of 16 stencils,
 //! which round both the outer and the inner bends.
 
-use egui::{Color32, ColorImage, Context, Id, Rect, TextureFilter, TextureHandle, TextureOptions, Vec2, pos2, vec2};
+use egui::{Color32, ColorImage, Context, Id, Pos2, Rect, TextureFilter, TextureHandle, TextureOptions, Vec2, vec2};
 
 const SLOT: usize = 64;
 /// Each stencil is drawn past its edges, so that filtering never reads its neighbour.
@@ -50,8 +50,8 @@ impl Stencil {
         let (x, y) = self.slot();
         let (width, height) = ((COLUMNS * SLOT) as f32, (ROWS * SLOT) as f32);
         let inner = SLOT as f32 - 2.0 * PADDING;
-        let corner = pos2((x as f32 + PADDING) / width, (y as f32 + PADDING) / height);
-        Rect::from_min_size(corner, vec2(inner / width, inner / height))
+        let min = Pos2 { x: (x as f32 + PADDING) / width, y: (y as f32 + PADDING) / height };
+        Rect { min, max: Pos2 { x: min.x + inner / width, y: min.y + inner / height } }
     }
 
     /// The distance from the shape's edge, negative inside. The stencil spans -0.5 to 0.5.

@@ -4,10 +4,12 @@ use super::atlas::{self, Stencil};
 use super::{Art, Projection};
 use crate::level::{Cell, Tile, TileMap};
 use crate::ui::theme::hex;
+use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2};
 
 /// With more tiles in sight than this, each is too small for detail and becomes one texel.
-const MOST_DETAILED_TILES: i32 = 5000;
+const MOST_DETAILED_TILES: i32 = 3600;
+const USUAL_STAMPS_A_TILE: usize = 6;
 const SMALLEST_DETAILED_TILE: f32 = 5.0;
 const SMALLEST_DECORATED_TILE: f32 = 16.0;
 pub const WHOLE_IMAGE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -32,7 +34,10 @@ impl Ground {
             painter.image(texture.id(), map_rect, WHOLE_IMAGE, Color32::WHITE);
             return;
         }
-        let mesh = Mesh::with_texture(atlas::texture(painter.ctx()).id());
+        let mut mesh = Mesh::with_texture(atlas::texture(painter.ctx()).id());
+        let stamps = in_sight.max(0) as usize * USUAL_STAMPS_A_TILE;
+        mesh.reserve_vertices(4 * stamps);
+        mesh.reserve_triangles(2 * stamps);
         let mut stamper = Stamper { mesh, projection, tiles, first, last, colors };
         stamper.terrain();
         painter.add(stamper.mesh);
@@ -65,9 +70,11 @@ fn cells(first: Cell, last: Cell) -> impl Iterator<Item = Cell> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
 }
 
-/// Lighter above 0, darker below.
+/// An opaque colour made lighter above 0, and darker below.
 pub fn shade(color: Color32, amount: f32) -> Color32 {
-    color.lerp_to_gamma(if amount > 0.0 { Color32::WHITE } else { hex(0x0c1420) }, amount.abs())
+    let ([red, green, blue], share) = if amount > 0.0 { ([255.0; 3], amount) } else { ([12.0, 20.0, 32.0], -amount) };
+    let mix = |from: u8, to: f32| (from as f32 + (to - from as f32) * share + 0.5) as u8;
+    Color32::from_rgb(mix(color.r(), red), mix(color.g(), green), mix(color.b(), blue))
 }
 
 /// A number from 0 to 1 that depends only on its tile, so that scenery stays put.
@@ -139,36 +146,54 @@ impl Stamper<'_> {
     }
 
     fn each(&mut self, tile: Tile, mut draw: impl FnMut(&mut Self, Cell)) {
-        for cell in cells(self.first, self.last) {
-            if self.tiles.get(cell) == Some(tile) {
-                draw(self, cell);
+        let (tiles, width) = (self.tiles.tiles(), self.tiles.width());
+        for y in self.first.y..self.last.y + 1 {
+            for x in self.first.x..self.last.x + 1 {
+                if tiles[y as usize * width + x as usize] == tile {
+                    draw(self, Cell { x, y });
+                }
             }
         }
     }
 
     fn region(&mut self, covers: fn(Tile) -> bool, rim: Color32, fill: Color32, offset: Vec2) {
-        let tiles = self.tiles;
+        let (tiles, width, height) = (self.tiles.tiles(), self.tiles.width(), self.tiles.height());
+        let covered = Tile::ALL.map(|tile| u8::from(covers(tile)));
         // Past the map's edge its last tile goes on, so that a road runs off the map.
-        let covered = |x: i32, y: i32| {
-            let (x, y) = ((x.max(0) as usize).min(tiles.width() - 1), (y.max(0) as usize).min(tiles.height() - 1));
-            u8::from(covers(tiles.tiles()[y * tiles.width() + x]))
-        };
+        let clamped = |at: i32, size: usize| (at.max(0) as usize).min(size - 1);
         let to_corner = offset - Vec2::splat(0.5);
-        for cell @ Cell { x, y } in cells(self.first, Cell::new(self.last.x + 1, self.last.y + 1)) {
-            let corners = covered(x - 1, y - 1) | covered(x, y - 1) << 1 | covered(x - 1, y) << 2 | covered(x, y) << 3;
-            if corners != 0 && corners != 15 {
-                self.stamp(Stencil::Region(corners), cell, to_corner, 1.0, rim);
-            }
-            if corners != 0 && fill != Color32::TRANSPARENT {
-                self.stamp(Stencil::Interior(corners), cell, to_corner, 1.0, fill);
+        for y in self.first.y..self.last.y + 2 {
+            let (above, below) = (clamped(y - 1, height) * width, clamped(y, height) * width);
+            let pair = |x: usize| covered[tiles[above + x] as usize] | covered[tiles[below + x] as usize] << 2;
+            let mut west = pair(clamped(self.first.x - 1, width));
+            for x in self.first.x..self.last.x + 2 {
+                let east = pair(clamped(x, width));
+                let corners = west | east << 1;
+                west = east;
+                if corners != 0 && corners != 15 {
+                    self.stamp(Stencil::Region(corners), Cell { x, y }, to_corner, 1.0, rim);
+                }
+                if corners != 0 && fill != Color32::TRANSPARENT {
+                    self.stamp(Stencil::Interior(corners), Cell { x, y }, to_corner, 1.0, fill);
+                }
             }
         }
     }
 
     /// `offset` and `size` are in tiles.
     fn stamp(&mut self, stencil: Stencil, cell: Cell, offset: Vec2, size: f32, color: Color32) {
-        let scale = self.projection.tile_size;
-        let centre = self.projection.to_screen(cell.centre()) + offset * scale;
-        self.mesh.add_rect_with_uv(Rect::from_center_size(centre, Vec2::splat(size * scale)), stencil.uv(), color);
+        // Spelled out in plain numbers, since this runs some 20,000 times a frame in development builds too.
+        let Projection { corner, tile_size } = self.projection;
+        let left = corner.x + (cell.x as f32 + 0.5 + offset.x - size / 2.0) * tile_size;
+        let top = corner.y + (cell.y as f32 + 0.5 + offset.y - size / 2.0) * tile_size;
+        let (right, bottom, Rect { min, max }) = (left + size * tile_size, top + size * tile_size, stencil.uv());
+        let first = self.mesh.vertices.len() as u32;
+        self.mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first + 2, first + 1, first + 3]);
+        self.mesh.vertices.extend_from_slice(&[
+            Vertex { pos: Pos2 { x: left, y: top }, uv: min, color },
+            Vertex { pos: Pos2 { x: right, y: top }, uv: Pos2 { x: max.x, y: min.y }, color },
+            Vertex { pos: Pos2 { x: left, y: bottom }, uv: Pos2 { x: min.x, y: max.y }, color },
+            Vertex { pos: Pos2 { x: right, y: bottom }, uv: max, color },
+        ]);
     }
 }
