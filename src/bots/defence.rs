@@ -34,6 +34,7 @@ pub struct Defence {
     pub catalogue: Catalogue,
     pub streams: Vec<Stream>,
     pub posts: Vec<Post>,
+    k: [f64; 3],
     /// The posts whose gear supports or burns.
     helpers: Vec<usize>,
     /// How many times over the towers can kill each stream.
@@ -43,6 +44,7 @@ pub struct Defence {
 impl Defence {
     pub fn reset(&mut self, streams: Vec<Stream>) {
         self.catalogue.forget_matchups();
+        self.k = [super::knob("BASE", 0.3), super::knob("CREDIT", 0.03), super::knob("BUSY", 0.85)];
         (self.streams, self.strength) = (streams, ByStream::default());
         self.posts.clear();
         self.helpers.clear();
@@ -51,8 +53,9 @@ impl Defence {
     /// How good it would be to have these strengths. The weakest streams count for the most.
     pub fn merit(&self, strength: &ByStream) -> f64 {
         // Later waves will also meet what is bought between now and then.
-        let worry =
-            |(stream, strength): (&Stream, &f64)| stream.weight / (strength + 0.3 + 0.15 * stream.waves_ahead as f64);
+        let worry = |(stream, strength): (&Stream, &f64)| {
+            stream.weight / (strength + self.k[0] + self.k[1] * stream.waves_ahead as f64)
+        };
         -self.streams.iter().zip(strength).map(worry).sum::<f64>()
     }
 
@@ -127,7 +130,7 @@ impl Defence {
                 (matchup.dps + matchup.dps_per_shred * aid.shred[index]) * boost + matchup.burn_dps * post.own_burn;
             let passing = post.covers[index].tiles / stream.speed * (1.0 + aid.slow[index]);
             // Once those in front have died upstream, a tower has less of the stream's length to work on.
-            let busy = passing + 0.75 * (stream.count - 1.0) * stream.interval.min(passing);
+            let busy = passing + self.k[2] * (stream.count - 1.0) * stream.interval.min(passing);
             dealt[index] = dps * busy / stream.demand;
         }
         dealt

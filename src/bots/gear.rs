@@ -121,7 +121,7 @@ fn matchup(loadout: &Loadout, stream: &Stream, enemy: &Enemy, armor_floor: f64) 
     let useful = |damage: f64, armor: f64| {
         let strike = (damage - armor).max(damage * armor_floor) * factor;
         // Part of the last strike is overkill, and so are the shots then in flight.
-        let wasted = strike * (0.4 + 0.5 * flight * rate) + flight * 0.08 * stream.hp;
+        let wasted = strike * (super::knob("OVER", 0.4) + 0.5 * flight * rate) + flight * 0.08 * stream.hp;
         strike.min(stream.hp).min(strike * stream.hp / (stream.hp + wasted) * 1.1)
     };
     let dps_against = |armor: f64| {

@@ -21,4 +21,5 @@ mod walls;
 
 pub use entrant::{Contestant, Entrant};
 pub use progress::Progress;
+use search::chain::knob;
 pub use search::{Goal, Solution, solve};

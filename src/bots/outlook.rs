@@ -59,7 +59,8 @@ fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: us
             let (hp, speed) = (wave.scale.hp_of(&enemies[kind]) * hp_factor, wave.scale.speed_of(&enemies[kind]));
             streams.extend(survey.tracks_of(kind, route).map(|(track, share)| {
                 let (count, interval) = ((listed * each * share).max(1.0), (group.interval / (each * share)).max(0.05));
-                let weight = (listed * each * share * enemies[kind].lives as f64 + 0.5).sqrt();
+                let lives = enemies[kind].lives as f64;
+                let weight = (listed * each * share * lives * (1.0 + super::knob("LIVES", 0.5) * lives) + 0.5).sqrt();
                 Stream {
                     kind,
                     track,
@@ -81,7 +82,7 @@ fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: us
     let alone = streams.clone();
     streams.truncate(STREAMS_A_WAVE);
     let total_weight: f64 = streams.iter().map(|stream| stream.weight).sum();
-    let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * 0.6);
+    let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * super::knob("FAR", 0.25));
     for stream in &mut streams {
         let under_fire = |s: &Stream| (tracks[s.track].tiles() / s.speed * 0.25).min(20.0) + 0.1;
         let ends = |s: &Stream| s.starts + (s.count - 1.0) * s.interval + under_fire(s);

@@ -2,7 +2,7 @@
 
 use super::bot::Bot;
 use super::defence::ByStream;
-use super::sites;
+use super::{knob, sites};
 use crate::level::{Cell, Habit, Stat, UpgradeSet};
 use crate::sim::{Command, Game};
 
@@ -14,6 +14,7 @@ const TOWERS_IN_MIND: usize = 8;
 pub struct Purchase {
     pub command: Command,
     pub cell: Cell,
+    cost: f64,
 }
 
 /// The best purchases so far in one choice.
@@ -34,10 +35,10 @@ fn keep_best(best: &mut Option<(Purchase, f64)>, purchase: Purchase, score: f64)
 }
 
 impl Shortlist {
-    /// How a wait for this much gold lowers a purchase's worth.
-    fn discount(&self, cost: f64) -> f64 {
-        let shortfall = (cost - self.gold).max(0.0);
-        1.0 / (1.0 + shortfall / self.patience)
+    /// Merit for the gold, lowered by the wait for it. Of a `total` paid in steps, the `first` is the most pressing.
+    fn worth(&self, gain: f64, first: f64, total: f64, site_price: f64) -> f64 {
+        let shortfall = (first - self.gold).max(0.0) + knob("REST", 0.3) * (total - self.gold.max(first)).max(0.0);
+        gain / (total + site_price + 1.0) / (1.0 + shortfall / self.patience)
     }
 }
 
@@ -51,7 +52,7 @@ impl Bot {
         let mut list = Shortlist {
             gold: game.gold() as f64,
             merit_now: self.defence.merit(&self.defence.strength),
-            patience: 1e-3 + 3.0 * patience * wave_gold * (safety * safety).clamp(0.02, 2.0),
+            patience: 1e-3 + knob("PAT", 5.0) * patience * wave_gold * (safety * safety).clamp(knob("PATLO", 0.5), 2.0),
             fighting: None,
             farming: None,
         };
@@ -62,11 +63,14 @@ impl Bot {
             self.consider_upgrades(&mut list);
         }
         let economy = &self.survey.level().economy;
-        if safety >= 1.0 && patience > 0.0 {
+        if patience > 0.0 {
             let pays_back = |rate: f64| {
-                rate * (waves_left - 1.0).min(15.0) * (0.45 + 0.5 * patience) > 1.0 && rate > economy.interest
+                rate * (waves_left - 1.0).min(15.0) * (0.55 + 0.5 * patience) > 1.0 && rate > economy.interest
             };
-            if let Some((farm, _)) = list.farming.filter(|farm| pays_back(farm.1)) {
+            if let Some((farm, rate)) = list.farming
+                && pays_back(rate)
+                && self.can_spare(game, farm.cost, rate)
+            {
                 return Some(farm);
             }
             let earns_more = economy.interest * list.gold < economy.interest_cap as f64 && waves_left > 1.0;
@@ -77,6 +81,28 @@ impl Bot {
         list.fighting.map(|best| best.0).or_else(|| self.dead_weight(game))
     }
 
+    /// Whether the waves in view can still be met with this much gold sunk into something that pays `rate` of it a wave.
+    fn can_spare(&self, game: &Game, cost: f64, rate: f64) -> bool {
+        let loadouts = || self.defence.posts.iter().map(|post| &self.defence.catalogue[post.gear].loadout);
+        let farmed: f64 = loadouts().map(|loadout| loadout.stats[Stat::WaveIncome]).sum::<f64>() + cost * rate;
+        let in_arms: f64 = loadouts()
+            .filter(|loadout| loadout.stats[Stat::WaveIncome] == 0.0)
+            .map(|loadout| loadout.cost as f64)
+            .sum();
+        let to_come = &self.survey.gold_to_come[self.wave.unwrap_or(0)..];
+        self.defence.streams.iter().zip(self.defence.strength).all(|(stream, strength)| {
+            let ahead = stream.waves_ahead;
+            let by_then = (game.gold() as f64 - cost + to_come[0] - to_come[ahead] + farmed * ahead as f64).max(0.0);
+            // Gold is taken to add to a defence in proportion, and to buy the answer to a stream that has none yet.
+            let strength = if ahead == 0 {
+                strength
+            } else {
+                strength.max(0.3 * self.defence.margin(0)) * (1.0 + by_then / (in_arms + 1.0))
+            };
+            strength >= knob("SAFE", 0.75) * self.temper.caution * if ahead == 0 { 1.0 } else { knob("SAFE2", 1.0) }
+        })
+    }
+
     fn consider_building(&mut self, game: &Game, list: &mut Shortlist) {
         let survey = self.survey.clone();
         let skipped = self.dice.below(survey.offered.len());
@@ -85,28 +111,23 @@ impl Bot {
             let gear = self.studied(kind, UpgradeSet::NONE);
             let loadout = &self.defence.catalogue[gear].loadout;
             let (cost, income) = (loadout.cost as f64, loadout.stats[Stat::WaveIncome]);
-            let purchase = |cell| Purchase { command: Command::Build { tower: kind, at: cell }, cell };
+            let purchase = |cell| Purchase { command: Command::Build { tower: kind, at: cell }, cell, cost };
             if income > 0.0
                 && let Some(&cell) = survey.sites.spare.iter().find(|&&cell| self.is_free(game, cell))
             {
                 keep_best(&mut list.farming, purchase(cell), income / (cost + site_price + 1.0));
             }
-            let Some((cell, gain)) = self.best_site(game, gear, list.merit_now) else { continue };
-            let mut worth = gain / (cost + site_price + 1.0) * list.discount(cost);
-            if self.temper.traits.patience > 0.0 && self.temper.traits.may(Habit::Upgrade) {
-                // A weak tower may be the way to a strong one.
-                for prospect in self.defence.catalogue.prospects(&survey, gear).iter().filter(|p| p.steps == 1).take(3)
-                {
-                    let cost = self.defence.catalogue[prospect.gear].loadout.cost as f64;
-                    let gain = self.gain(cell, prospect.gear, None, list.merit_now);
-                    worth = worth.max(0.9 * gain / (cost + site_price + 1.0) * list.discount(cost));
-                }
+            // A weak tower may be the way to a strong one, which may want another site.
+            let looks_ahead = self.temper.traits.patience > 0.0 && self.temper.traits.may(Habit::Upgrade);
+            let prospects = self.defence.catalogue.prospects(&survey, gear);
+            let dream = self.dice.pick(&prospects).filter(|_| looks_ahead).map(|prospect| prospect.gear);
+            for (gear, faith) in std::iter::once((gear, 1.0)).chain(dream.map(|gear| (gear, knob("WAY", 0.9)))) {
+                self.defence.catalogue.study(&survey, gear, &self.defence.streams);
+                let Some((cell, gain)) = self.best_site(game, gear, list.merit_now) else { break };
+                let worth = list.worth(gain, cost, self.defence.catalogue[gear].loadout.cost as f64, site_price);
+                let felt = worth * faith * self.temper.tastes[kind] * self.temper.slip(&mut self.dice);
+                keep_best(&mut list.fighting, purchase(cell), felt);
             }
-            keep_best(
-                &mut list.fighting,
-                purchase(cell),
-                worth * self.temper.tastes[kind] * self.temper.slip(&mut self.dice),
-            );
         }
     }
 
@@ -117,7 +138,7 @@ impl Bot {
         let wave = self.wave.unwrap_or(0);
         let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + 10).min(to_come.len() - 1)];
         let cheapest = self.cheapest_cost() as f64;
-        self.temper.traits.patience * (0.5 * gold / free - cheapest).clamp(0.0, 4.0 * cheapest)
+        self.temper.traits.patience * (knob("SITE", 0.35) * gold / free - cheapest).clamp(0.0, 4.0 * cheapest)
     }
 
     fn is_free(&self, game: &Game, cell: Cell) -> bool {
@@ -129,7 +150,7 @@ impl Bot {
     /// The best of a few sites for some gear, and the merit that it adds there.
     fn best_site(&mut self, game: &Game, gear: usize, merit_now: f64) -> Option<(Cell, f64)> {
         let mut best: Option<(Cell, f64, f64)> = None;
-        let looks = 1 + (7.0 * (1.0 - self.temper.traits.noise)) as usize;
+        let looks = 1 + (knob("LOOKS", 4.0) * (1.0 - self.temper.traits.noise)) as usize;
         for look in 0..looks {
             let Some(cell) = self.think_of_a_site(game, gear, look) else { continue };
             let gain = self.gain(cell, gear, None, merit_now);
@@ -185,7 +206,8 @@ impl Bot {
         let mut strength = self.defence.strength_with(&self.defence.post(&self.tracks, cell, gear), replaced);
         if replaced.is_none() && !self.blueprint.walls.is_empty() {
             for (stream, strength) in self.defence.streams.iter().zip(&mut strength) {
-                *strength *= 1.0 + self.tracks[stream.track].maze_route.map_or(0.0, |_| self.blueprint.stretch);
+                *strength *= 1.0
+                    + self.tracks[stream.track].maze_route.map_or(0.0, |_| self.blueprint.stretch * knob("STR", 3.0));
             }
         }
         self.defence.merit(&strength) - merit_now
@@ -203,11 +225,19 @@ impl Bot {
                     (&self.defence.catalogue[gear].loadout, &self.defence.catalogue[prospect.gear].loadout);
                 let (cost, income) =
                     ((then.cost - now.cost) as f64, then.stats[Stat::WaveIncome] - now.stats[Stat::WaveIncome]);
-                let purchase = Purchase { command: Command::Upgrade { at: cell, upgrade: prospect.first_step }, cell };
+                let purchase =
+                    Purchase { command: Command::Upgrade { at: cell, upgrade: prospect.first_step }, cell, cost };
                 keep_best(&mut list.farming, purchase, income / (cost + 1.0));
+                let first = self.survey.level().preset.towers[self.defence.catalogue[gear].kind].upgrades
+                    [prospect.first_step]
+                    .cost;
                 let worth =
-                    self.gain(cell, prospect.gear, Some(index), list.merit_now) / (cost + 1.0) * list.discount(cost);
-                keep_best(&mut list.fighting, purchase, worth * appetite * self.temper.slip(&mut self.dice));
+                    list.worth(self.gain(cell, prospect.gear, Some(index), list.merit_now), first as f64, cost, 0.0);
+                keep_best(
+                    &mut list.fighting,
+                    purchase,
+                    worth * appetite * knob("UP", 1.0) * self.temper.slip(&mut self.dice),
+                );
             }
             weighed += usize::from(!prospects.is_empty());
             if weighed == TOWERS_IN_MIND {
@@ -229,6 +259,6 @@ impl Bot {
                     && post.dealt.iter().all(|dealt| *dealt == 0.0)
             },
         )?;
-        Some(Purchase { command: Command::Sell { at: post.cell }, cell: post.cell })
+        Some(Purchase { command: Command::Sell { at: post.cell }, cell: post.cell, cost: 0.0 })
     }
 }

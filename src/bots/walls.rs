@@ -1,5 +1,6 @@
 //! Plans several towers at once so that, as walls, they lead walkers the long way past the guns.
 
+use super::knob;
 use super::survey::Survey;
 use crate::level::{Cell, Point, Tile, routes};
 use crate::sim::{CUT_OFF, Dice, Grid};
@@ -125,14 +126,15 @@ impl<'a> Drawing<'a> {
 
     /// Anneals a set of up to `count` walls for `trials` steps.
     pub fn plan(&mut self, count: usize, gun: Gun, trials: usize, dice: &mut Dice) -> Blueprint {
-        let everywhere = 0.4 * gun.dps;
+        let everywhere = knob("EVERY", 1.0) * gun.dps;
         let Some(before) = self.trace(everywhere) else { return Blueprint::default() };
         let (mut walls, mut score, mut walked) = (Vec::new(), before, self.walked.clone());
-        let (first_walk, mut best) = (walked.clone(), (before, Vec::new()));
+        let mut best = (before, Vec::new());
         for trial in 0..trials {
             let old_walls = walls.clone();
             self.vary(&mut walls, &walked, count, gun, dice);
-            let slack = 0.07 * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
+            let slack =
+                knob("WHEAT", 0.07) * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
             match self.trace(everywhere).filter(|&new| new >= score * (1.0 - slack)) {
                 Some(new) => {
                     score = new;
@@ -150,14 +152,25 @@ impl<'a> Drawing<'a> {
         // What the same guns would deal if walkers kept their old way, but had the guns placed along it.
         let unbent = before + walls.len() as f64 * gun.dps * 2.0 * gun.range;
         let stretch = (after / unbent - 1.0).max(0.0) / walls.len().max(1) as f64;
-        let near_old_way = |wall: &Cell| {
-            first_walk
-                .iter()
-                .filter(|&&node| self.grid.cell(node).centre().distance(wall.centre()) <= gun.range)
-                .count()
-        };
-        walls.sort_by_cached_key(near_old_way);
+        if walls.len() * walls.len() <= 2 * trials {
+            self.rank(&mut walls, gun, everywhere);
+        }
         Blueprint { walls, stretch, ways }
+    }
+
+    /// Puts first the walls that would be missed least, since the gold for them may be slow to come.
+    fn rank(&mut self, walls: &mut [Cell], gun: Gun, everywhere: f64) {
+        for first in 0..walls.len() {
+            let without = |index: usize| {
+                self.mark(walls[index], gun, -1.0);
+                let score = self.trace(everywhere).unwrap_or(0.0);
+                self.mark(walls[index], gun, 1.0);
+                (index, score)
+            };
+            let least_missed = (first..walls.len()).map(without).max_by(|a, b| a.1.total_cmp(&b.1));
+            walls.swap(first, least_missed.map_or(first, |(index, _)| index));
+            self.mark(walls[first], gun, -1.0);
+        }
     }
 
     fn redraw(&mut self, walls: &mut Vec<Cell>, wanted: Vec<Cell>, gun: Gun) {

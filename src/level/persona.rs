@@ -43,7 +43,7 @@ impl Default for Persona {
         Self {
             version: super::FORMAT_VERSION,
             name: String::new(),
-            noise: 0.2,
+            noise: 0.14,
             variety: 0.3,
             reaction: 1.0,
             foresight: 2,
@@ -76,7 +76,7 @@ super::fields::numbers! {
         noise "" Bounds::FRACTION, "How far it misjudges each tile and purchase.";
         variety "" Bounds::FRACTION, "How much its players differ from one another, in skill and in taste for towers.";
         reaction "s" Bounds::real(0.0, 60.0), "How long it takes to notice that it can act.";
-        foresight "waves" Bounds::whole(0.0, 100.0), "How many coming waves it reads. At 0 it knows only those that it has met.";
+        foresight "waves" Bounds::whole(0.0, 100.0), "How many waves past the one at hand it reads. At 0 it knows only what it has met.";
         patience "" Bounds::FRACTION, "How long it will save for a better purchase, and how far ahead it invests.";
         upgrading "×" Bounds::real(0.0, 10.0), "How it values an upgrade beside a new tower that does as much.";
         mazing "" Bounds::FRACTION, "How well it plans walls that lengthen the walk. At 0 it plans none.";

@@ -5,76 +5,92 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// Appointments, taken by tick and within a tick by `order`.
-#[derive(Clone, Debug, Default)]
-pub struct Agenda(BinaryHeap<Reverse<u128>>);
+#[derive(Clone, Debug)]
+pub struct Agenda {
+    heap: BinaryHeap<Reverse<u128>>,
+    /// That of the first appointment, at hand because every tick asks.
+    pub next_tick: Tick,
+}
 
 impl Agenda {
-    #[inline]
-    pub fn push(&mut self, tick: Tick, order: u64, slot: u32) {
-        self.0.push(Reverse(u128::from(tick) << 96 | u128::from(order) << 32 | u128::from(slot)));
+    pub fn new() -> Self {
+        Self { heap: BinaryHeap::new(), next_tick: NEVER }
     }
 
     #[inline]
-    pub fn next_tick(&self) -> Tick {
-        self.0.peek().map_or(NEVER, |entry| (entry.0 >> 96) as Tick)
+    pub fn push(&mut self, tick: Tick, order: u64, slot: u32) {
+        self.heap.push(Reverse(u128::from(tick) << 96 | u128::from(order) << 32 | u128::from(slot)));
+        self.next_tick = self.next_tick.min(tick);
     }
 
     /// The order and slot of the next appointment that is due.
     #[inline]
     pub fn pop_due(&mut self, tick: Tick) -> Option<(u64, u32)> {
-        if self.next_tick() > tick {
+        if self.next_tick > tick {
             return None;
         }
-        self.0.pop().map(|Reverse(entry)| ((entry >> 32) as u64, entry as u32))
+        let Reverse(entry) = self.heap.pop()?;
+        self.next_tick = self.heap.peek().map_or(NEVER, |next| (next.0 >> 96) as Tick);
+        Some(((entry >> 32) as u64, entry as u32))
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.heap.clear();
+        self.next_tick = NEVER;
     }
 }
 
-const SLOTS: usize = 256;
+const SLOTS: usize = 512;
+const WORDS: usize = SLOTS / 64;
 
-/// The furthest ahead that the wheel can look.
+/// The furthest ahead that a wheel can look.
 pub const WHEEL_REACH: Tick = SLOTS as Tick - 1;
 
-/// A set of towers for each coming tick. As bits, they come out in the order built with no sorting.
+/// A set of towers, or of shots, for each coming tick. As bits, they come out in order with no sorting.
 #[derive(Clone, Debug)]
 pub struct Wheel {
-    /// One ring of ticks for each 64 towers.
-    rings: Vec<[u64; SLOTS]>,
-    /// The ticks that may hold a tower.
-    marked: [u64; SLOTS / 64],
+    /// A ring of ticks for the first 64 members, and one for each further 64.
+    first: [u64; SLOTS],
+    more: Vec<[u64; SLOTS]>,
+    /// The ticks that may hold a member.
+    marked: [u64; WORDS],
 }
 
 impl Wheel {
     pub fn new() -> Self {
-        Self { rings: Vec::new(), marked: [0; SLOTS / 64] }
+        Self { first: [0; SLOTS], more: Vec::new(), marked: [0; WORDS] }
     }
 
-    pub fn make_room(&mut self, towers: usize) {
-        self.rings.resize(towers.div_ceil(64), [0; SLOTS]);
-    }
-
-    #[inline]
-    pub fn ring_count(&self) -> usize {
-        self.rings.len()
-    }
-
-    #[inline]
-    pub fn insert(&mut self, tower: usize, tick: Tick) {
+    #[inline(always)]
+    pub fn insert(&mut self, member: usize, tick: Tick) {
         let slot = tick as usize % SLOTS;
-        self.rings[tower / 64][slot] |= 1 << (tower % 64);
+        if member < 64 {
+            self.first[slot] |= 1 << member;
+        } else {
+            self.later_ring(member)[slot] |= 1 << (member % 64);
+        }
         self.marked[slot / 64] |= 1 << (slot % 64);
     }
 
-    #[inline]
-    pub fn remove(&mut self, tower: usize, tick: Tick) {
-        self.rings[tower / 64][tick as usize % SLOTS] &= !(1 << (tower % 64));
+    #[inline(never)]
+    fn later_ring(&mut self, member: usize) -> &mut [u64; SLOTS] {
+        if self.more.len() < member / 64 {
+            self.more.resize(member / 64, [0; SLOTS]);
+        }
+        &mut self.more[member / 64 - 1]
     }
 
-    /// Whether the tick may hold a tower. Its rings must then be taken.
     #[inline]
+    pub fn remove(&mut self, member: usize, tick: Tick) {
+        let slot = tick as usize % SLOTS;
+        let ring = if member < 64 { &mut self.first } else { self.later_ring(member) };
+        ring[slot] &= !(1 << (member % 64));
+        let is_empty = (self.first[slot] == 0) & self.more.is_empty();
+        self.marked[slot / 64] &= !(u64::from(is_empty) << (slot % 64));
+    }
+
+    /// Whether the tick may hold a member. Its rings must then be taken.
+    #[inline(always)]
     pub fn open(&mut self, tick: Tick) -> bool {
         let slot = tick as usize % SLOTS;
         let was_marked = self.marked[slot / 64] >> (slot % 64) & 1 == 1;
@@ -82,25 +98,28 @@ impl Wheel {
         was_marked
     }
 
-    #[inline]
-    pub fn take(&mut self, ring: usize, tick: Tick) -> u64 {
-        std::mem::take(&mut self.rings[ring][tick as usize % SLOTS])
+    #[inline(always)]
+    pub fn ring_count(&self) -> usize {
+        1 + self.more.len()
     }
 
-    /// The first marked tick from `now` on.
-    #[inline]
-    pub fn next_tick(&self, now: Tick) -> Tick {
-        let (word, bit) = (now as usize % SLOTS / 64, now % 64);
-        let words = self.marked.len();
-        let soon = (u128::from(self.marked[(word + 1) % words]) << 64 | u128::from(self.marked[word])) >> bit;
-        if soon != 0 {
-            return now + soon.trailing_zeros();
+    /// Empties one ring's part of a tick: the members from 64 times its number on.
+    #[inline(always)]
+    pub fn take(&mut self, ring: usize, tick: Tick) -> u64 {
+        let ring = if ring == 0 { &mut self.first } else { &mut self.more[ring - 1] };
+        std::mem::take(&mut ring[tick as usize % SLOTS])
+    }
+
+    /// The first tick from `now` on that is marked on this wheel or the other.
+    #[inline(always)]
+    pub fn next_tick(&self, other: &Self, now: Tick) -> Tick {
+        let marks = |start: Tick| self.marked[start as usize / 64 % WORDS] | other.marked[start as usize / 64 % WORDS];
+        let soon = (u128::from(marks(now + 64)) << 64 | u128::from(marks(now))) >> (now % 64);
+        if soon as u64 != 0 {
+            return now + (soon as u64).trailing_zeros();
         }
-        let later = (2..=words).map(|ahead| (ahead as Tick, self.marked[(word + ahead) % words]));
-        later
-            .into_iter()
-            .find(|(_, marks)| *marks != 0)
-            .map_or(NEVER, |(ahead, marks)| now - bit + ahead * 64 + marks.trailing_zeros())
+        let mut starts = (1..=WORDS as Tick).map(|ahead| now / 64 * 64 + ahead * 64);
+        starts.find(|&start| marks(start) != 0).map_or(NEVER, |start| start + marks(start).trailing_zeros())
     }
 }
 

@@ -6,7 +6,7 @@ use super::lanes::Motion;
 use super::path::{Length, TOLERANCE, to_length, to_tiles};
 use super::shots::NO_SHOT;
 use super::weapon::Origin;
-use super::{Event, Game, HZ, NEVER, Outcome, Tick, whole};
+use super::{Event, Game, HZ, NEVER, Outcome, Tick, floor_ticks, whole};
 use crate::level::limits::{self, Bounds};
 use crate::level::{EPSILON, Effect, Point, TICK_RATE};
 
@@ -50,8 +50,8 @@ impl Enemy {
             let slowed_for = self.effects[Effect::Slow as usize].strongest.ends.saturating_sub(moves);
             least = least.max((distance as f64 / step as f64).min(slowed_for.into()));
         }
-        // The margin covers rounding; the cap keeps sums of ticks from overflowing.
-        (least - 1e-6).min(1e9) as Tick + 1
+        // The margin covers rounding.
+        floor_ticks(least - 1e-6) + 1
     }
 }
 
@@ -117,7 +117,6 @@ impl Game {
             self.admit(self.unborn[index] as usize, self.tick + 1);
         }
         self.unborn.clear();
-        self.overcrowded |= self.living > limits::LIVING_ENEMIES;
     }
 
     pub(super) fn book_leak(&mut self, slot: usize, moves: Tick) {
@@ -136,7 +135,7 @@ impl Game {
         let [slow, burn, _] = &enemy.effects;
         let mut turn = if slow.is_running() { slow.strongest.ends } else { NEVER };
         if burn.is_running() {
-            let moves_to_die = ((enemy.hp - EPSILON) / enemy.burn_per_tick - 1e-6).min(1e9) as Tick;
+            let moves_to_die = floor_ticks((enemy.hp - EPSILON) / enemy.burn_per_tick - 1e-6);
             turn = turn.min(burn.strongest.ends).min(enemy.hp_moves + moves_to_die);
         }
         if enemy.mends {
@@ -166,7 +165,7 @@ impl Game {
         if self.enemies[slot].effects[Effect::Burn as usize].has_ended(tick) {
             self.settle_burn(slot, tick);
             self.enemies[slot].effects[Effect::Burn as usize].expire(tick);
-            self.update_burn(slot);
+            self.update_burn(slot, tick);
         }
         let enemy = &self.enemies[slot];
         if enemy.hp_after(tick + 1) <= EPSILON {
@@ -224,7 +223,6 @@ impl Game {
     }
 
     /// Takes what has burned so far off the enemy's hp.
-    #[inline]
     pub(super) fn settle_burn(&mut self, slot: usize, moves: Tick) {
         let enemy = &mut self.enemies[slot];
         let (before, after) = (enemy.hp, enemy.hp_after(moves));
@@ -246,7 +244,9 @@ impl Game {
         self.enemies[slot].effects[effect as usize].strongest.strength * takes
     }
 
-    pub(super) fn update_burn(&mut self, slot: usize) {
+    /// Any burn before this one has been settled up to `moves`.
+    pub(super) fn update_burn(&mut self, slot: usize, moves: Tick) {
+        self.enemies[slot].hp_moves = moves;
         self.enemies[slot].burn_per_tick = self.felt(slot, Effect::Burn) / HZ;
     }
 
@@ -328,7 +328,7 @@ impl Game {
     }
 
     /// As `position`, and remembers the segment for next time.
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(&mut self, slot: usize, moves: Tick) -> Point {
         let (path, motion) = (&self.lanes[self.enemies[slot].lane as usize].path, &mut self.motions[slot]);
         let left = motion.left(moves);

@@ -121,11 +121,12 @@ pub struct Game {
 
     pub(super) shots: Vec<Shot>,
     pub(super) free_shots: Vec<u32>,
-    pub(super) landings: Agenda,
+    pub(super) landings: Wheel,
 
     /// Scratch lists, kept for their memory.
     pub(super) nearby: Vec<(u32, f64)>,
     pub(super) targets: Vec<(u32, f64)>,
+    pub(super) due_shots: Vec<(u64, u32)>,
     pub(super) strike_stamp: u64,
 
     pub(super) news: u8,
@@ -156,7 +157,7 @@ impl Game {
             waves: Vec::new(),
             waves_cleared: 0,
             next_wave_at: NEVER,
-            spawns: Agenda::default(),
+            spawns: Agenda::new(),
             emptied_waves: Vec::new(),
             motions: Vec::with_capacity(32),
             enemies: Vec::with_capacity(32),
@@ -164,7 +165,7 @@ impl Game {
             living: 0,
             appeared: 0,
             unborn: Vec::new(),
-            enemy_turns: Agenda::default(),
+            enemy_turns: Agenda::new(),
             last_change: 0,
             overcrowded: false,
             lanes: rules
@@ -183,9 +184,10 @@ impl Game {
             idle_towers: Vec::new(),
             shots: Vec::new(),
             free_shots: Vec::new(),
-            landings: Agenda::default(),
+            landings: Wheel::new(),
             nearby: Vec::new(),
             targets: Vec::new(),
+            due_shots: Vec::new(),
             strike_stamp: 0,
             news: 0,
             history: Vec::with_capacity(32),
@@ -213,15 +215,17 @@ impl Game {
         self.events.iter_mut().flat_map(|events| events.drain(..))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn emit(&mut self, event: impl FnOnce(&Self) -> Event) {
         if self.events.is_some() {
-            self.keep(event(self));
+            self.keep(event);
         }
     }
 
     #[cold]
-    fn keep(&mut self, event: Event) {
+    #[inline(never)]
+    fn keep(&mut self, event: impl FnOnce(&Self) -> Event) {
+        let event = event(self);
         self.events.get_or_insert_default().push((self.tick.into(), event));
     }
 
@@ -251,75 +255,84 @@ impl Game {
         let wanted_news = (u8::from(wake.on_wave) * WAVE_NEWS)
             | (u8::from(wake.on_leak) * LEAK_NEWS)
             | (u8::from(wake.on_kill) * KILL_NEWS);
-        let has_income = self.rules.level().economy.income > 0.0;
         if self.outcome.is_some() {
             return true;
         }
         self.news = 0;
-        // The first tick is always played, since an action may have left it work.
+        let has_income = self.rules.level().economy.income > 0.0;
+        // The first tick is always played in full, since an action may have left it work.
+        let mut is_plain = false;
         for _ in 0..TICKS_PER_SLICE {
-            self.play_tick();
+            self.play_tick(is_plain, has_income);
             self.tick += 1;
-            if self.outcome.is_some() || self.gold >= wake.gold || self.news & wanted_news != 0 {
+            if self.outcome.is_some() | (self.gold >= wake.gold) | (self.news & wanted_news != 0) {
                 return true;
             }
-            let mut next = self.next_busy_tick();
+            let combat = self.wheel.next_tick(&self.landings, self.tick);
+            let mut other = self.next_tick_beyond_combat().min(until);
             if has_income {
-                next = next.min(self.tick_that_may_pay(wake.gold));
-                self.pay_income(next.min(until));
+                other = other.min(self.tick_that_may_pay(wake.gold));
+                self.pay_income(combat.min(other));
             }
-            self.tick = next.min(until);
-            if next >= until {
+            (self.tick, is_plain) = (combat.min(other), combat < other);
+            if self.tick == until {
                 return true;
             }
         }
         false
     }
 
-    #[inline]
-    fn next_busy_tick(&self) -> Tick {
-        if self.exhaustive {
-            return self.tick;
-        }
-        let stall = if self.living > 0 { LAST_TICK.min(self.last_change + STALL_TICKS) } else { LAST_TICK };
-        let arrivals = self.next_wave_at.min(self.spawns.next_tick());
-        let combat = self.wheel.next_tick(self.tick).min(self.landings.next_tick());
-        stall.min(arrivals).min(combat).min(self.enemy_turns.next_tick())
+    #[inline(always)]
+    fn next_tick_beyond_combat(&self) -> Tick {
+        let stall = if self.living > 0 { self.last_change + STALL_TICKS } else { NEVER };
+        let next = self.next_wave_at.min(self.spawns.next_tick).min(self.enemy_turns.next_tick).min(stall);
+        if self.exhaustive { self.tick } else { next.min(LAST_TICK) }
     }
 
-    #[inline]
-    fn play_tick(&mut self) {
+    /// In a plain tick, only shots and towers are due.
+    #[inline(always)]
+    fn play_tick(&mut self, is_plain: bool, has_income: bool) {
         let tick = self.tick;
-        if self.next_wave_at == tick {
-            self.start_wave();
-        }
-        if self.spawns.next_tick() <= tick {
-            self.spawn_due();
-        }
-        if self.exhaustive {
-            self.wake_everything();
-        }
-        if self.enemy_turns.next_tick() <= tick {
-            self.take_enemy_turns();
+        if !is_plain {
+            self.move_enemies();
             if self.outcome.is_some() {
-                return self.pay_income(tick);
+                return;
             }
         }
-        while let Some((serial, slot)) = self.landings.pop_due(tick) {
-            self.fly_shot(serial, slot);
+        if self.landings.open(tick) {
+            self.fly_shots();
         }
         if self.wheel.open(tick) {
             self.fire_towers();
         }
-        if !self.unborn.is_empty() {
-            self.admit_children();
+        if !is_plain | has_income | !self.unborn.is_empty() | !self.emptied_waves.is_empty() {
+            self.settle();
         }
-        self.pay_income(tick + 1);
+    }
+
+    /// Steps 2 and 3 of a tick.
+    #[inline(never)]
+    fn move_enemies(&mut self) {
+        if self.next_wave_at == self.tick {
+            self.start_wave();
+        }
+        self.spawn_due();
+        if self.exhaustive {
+            self.wake_everything();
+        }
+        self.take_enemy_turns();
+    }
+
+    /// Step 6 of a tick.
+    #[inline(never)]
+    fn settle(&mut self) {
+        self.admit_children();
+        self.pay_income(self.tick + 1);
         if !self.emptied_waves.is_empty() {
             self.pay_cleared_waves();
         }
-        let stuck = self.living > 0 && tick - self.last_change >= STALL_TICKS;
-        if stuck || self.overcrowded || tick >= LAST_TICK {
+        let stuck = self.living > 0 && self.tick - self.last_change >= STALL_TICKS;
+        if stuck || self.living > limits::LIVING_ENEMIES || self.overcrowded || self.tick >= LAST_TICK {
             self.outcome.get_or_insert(Outcome::Stalled);
         }
     }

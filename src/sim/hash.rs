@@ -33,8 +33,7 @@ impl Game {
         }
         for tower in &self.towers {
             print.words(&[tower.kind as u64, tower.cell.x as u64, tower.cell.y as u64]);
-            print.words(&[tower.upgrades.0, tower.targeting as u64, tower.spent]);
-            print.numbers(&[tower.loaded_at]);
+            print.words(&[tower.upgrades.0, tower.targeting as u64, tower.spent, tower.loaded_at]);
         }
         // A lost game stops in mid-tick, and what was on the move then decides nothing.
         if self.outcome.is_none() {

@@ -18,8 +18,12 @@ pub struct Motion {
 }
 
 impl Motion {
+    /// Serials that no appointment can name.
+    const UNBORN: u64 = u64::MAX - 1;
+    const GONE: u64 = u64::MAX;
+
     pub fn standing(left: Length, kind: u32, segment: u32) -> Self {
-        Self { origin: left, step: 0, serial: 0, kind, segment }
+        Self { origin: left, step: 0, serial: Self::UNBORN, kind, segment }
     }
 
     /// The distance left once `moves` ticks have moved their enemies. Negative for an enemy that is gone.
@@ -34,12 +38,13 @@ impl Motion {
     }
 
     pub fn vanish(&mut self) {
-        (self.origin, self.step, self.serial) = (-TILE, 0, u64::MAX);
+        (self.origin, self.step, self.serial) = (-TILE, 0, Self::GONE);
     }
 
+    /// Also where its slot has since gone to a child that is yet to appear.
     #[inline]
     pub fn is_gone(&self) -> bool {
-        self.serial == u64::MAX
+        self.serial >= Self::UNBORN
     }
 }
 
@@ -71,10 +76,16 @@ impl Lane {
         Self { path, route, in_maze, laid, order: Vec::new(), users: 0, fastest: 0, sorted_at: 0, stale_at: 0 }
     }
 
-    /// The furthest that any enemy can have moved since the last sort.
+    /// The furthest that any enemy can have moved since the last sort. Ask only after `refresh`.
     #[inline]
     pub fn drift(&self, moves: Tick) -> Length {
-        self.fastest.saturating_mul(moves.saturating_sub(self.sorted_at).into())
+        self.fastest * Length::from(moves.saturating_sub(self.sorted_at))
+    }
+
+    /// Whether anyone may have at least this much left.
+    #[inline(always)]
+    pub fn reaches_back_to(&self, left: Length) -> bool {
+        self.order.last().is_some_and(|last| last.key >= left)
     }
 
     /// The entries of all who may have at least this much left.
@@ -106,6 +117,7 @@ impl Lane {
         }
     }
 
+    #[inline(never)]
     pub fn sort(&mut self, motions: &[Motion], free_slots: &mut Vec<u32>, moves: Tick) {
         // Few enemies overtake between sorts, which suits insertion. The budget keeps a mass overtaking from being quadratic.
         let mut budget = 16 * self.order.len();

@@ -51,3 +51,9 @@ const HZ: f64 = crate::level::TICK_RATE as f64;
 fn whole(value: f64) -> u64 {
     (value + crate::level::EPSILON) as u64
 }
+
+/// Rounds down to a number of ticks, capped far past the longest game so that sums of ticks cannot overflow.
+#[inline(always)]
+fn floor_ticks(ticks: f64) -> Tick {
+    (if ticks < 1e9 { ticks } else { 1e9 }) as Tick
+}

@@ -1,8 +1,8 @@
 //! The flight of a homing shot: stepped tick by tick, or bounded in closed form.
 
-use super::Tick;
 use super::lanes::Motion;
 use super::path::{Path, to_tiles};
+use super::{Tick, floor_ticks};
 use crate::level::{EPSILON, Point};
 
 /// A shot, once it has stepped toward where its target was after `moves` ticks.
@@ -21,60 +21,85 @@ pub struct Forecast {
 
 impl Flight {
     /// The rule itself. Steps until `until` moves or the landing, and tells whether the shot landed.
+    #[inline(never)]
     pub fn fly(&mut self, step: f64, target: &Motion, path: &Path, until: Tick) -> bool {
         let landing = (step + EPSILON) * (step + EPSILON);
-        let mut index = target.segment as usize;
-        while self.moves < until {
-            self.moves += 1;
-            let left = target.left(self.moves).max(0);
+        let (Self { mut at, mut moves }, mut index) = (*self, target.segment as usize);
+        let (mut left, mut landed) = (target.left(moves + 1).max(0), false);
+        while moves < until && !landed {
             index = path.segment_near(index, left);
-            let toward = path.segments[index].position(left);
-            let (dx, dy) = (toward.x - self.at.x, toward.y - self.at.y);
-            let squared = dx * dx + dy * dy;
-            if squared <= landing {
-                return true;
+            let segment = &path.segments[index];
+            while left >= segment.end_left && moves < until {
+                let toward = segment.position(left);
+                let (dx, dy) = (toward.x - at.x, toward.y - at.y);
+                let squared = dx * dx + dy * dy;
+                (moves, left) = (moves + 1, left - target.step);
+                if squared <= landing {
+                    landed = true;
+                    break;
+                }
+                // The root and the division run side by side, where dividing by the root would wait for it.
+                let (gap, share) = (squared.sqrt(), step / squared);
+                at = Point::new(at.x + dx * share * gap, at.y + dy * share * gap);
             }
-            // The root and the division run side by side, where dividing by the root would wait for it.
-            let (gap, share) = (squared.sqrt(), step / squared);
-            self.at = Point::new(self.at.x + dx * share * gap, self.at.y + dy * share * gap);
+            left = left.max(0);
         }
-        false
+        *self = Self { at, moves };
+        landed
     }
 
     /// When the shot lands, so long as its target keeps its speed and path.
     ///
     /// With gap `g`, shot step `s`, and a target that goes straight at `v` a tick, `a` of it away from the shot, the
-    /// quantity `g (s + a)` falls each tick by `s² - v²`, less a small known remainder; `a` only grows, toward `v`; and
+    /// measure `g (s + a)` falls each tick by `s² - v²`, less a small known remainder; `a` only grows, toward `v`; and
     /// the shot lands once `g <= s`. That bounds the landing on both sides, and the bounds often name the same tick.
-    #[inline]
-    pub fn forecast(&self, step: f64, target: &Motion, path: &Path) -> Forecast {
+    #[inline(always)]
+    pub fn forecast(&self, step: f64, target: &mut Motion, path: &Path) -> Forecast {
         let first = self.moves + 1;
         let left = target.left(first).max(0);
-        let segment = &path.segments[path.segment_near(target.segment as usize, left)];
+        let index = path.segment_near(target.segment as usize, left);
+        let segment = &path.segments[index];
+        target.segment = index as u32;
         let toward = segment.position(left);
         let (dx, dy) = (toward.x - self.at.x, toward.y - self.at.y);
-        let (gap, speed) = ((dx * dx + dy * dy).sqrt(), to_tiles(target.step));
-        let margin = 4.0 * EPSILON;
-        if gap <= step + margin {
-            return Forecast { moves: first, certain: gap <= step };
+        let (squared, speed, margin) = (dx * dx + dy * dy, to_tiles(target.step), 4.0 * EPSILON);
+        let gap = squared.sqrt();
+        if (gap > step + margin) & (speed < 0.8 * step) {
+            let away = -(dx * segment.back.x + dy * segment.back.y) * speed;
+            let (measure, fall) = (step * gap + away, step * step - speed * speed);
+            let ticks = floor_ticks((measure - (step + margin) * (step + speed)) * (1.0 / fall)) + 1;
+            let receding = away * (1.0 / squared) * gap;
+            let sideways = speed * speed - if receding > 0.0 { receding * receding } else { 0.0 };
+            let remainder = sideways * harmonic_sum(ticks) * (step * step / ((step * step + fall) * (step - speed)));
+            let at_most = measure - f64::from(ticks) * fall + step * remainder;
+            let goes_straight = target.left(first + ticks.min(NEAR)) >= segment.end_left;
+            if goes_straight & (ticks < NEAR) & (at_most <= (step - margin) * (step + receding)) {
+                return Forecast { moves: first + ticks, certain: true };
+            }
         }
-        let ticks_up = |ticks: f64| ticks.min(1e6) as Tick + 1;
-        let head_on = || first + ticks_up((gap - step - margin) / (step + speed + margin));
-        if speed > 0.8 * step {
-            return Forecast { moves: head_on(), certain: false };
+        let head_on = floor_ticks((gap - step - margin) / (step + speed + margin));
+        if head_on >= NEAR {
+            return Forecast { moves: first + head_on, certain: false };
         }
-        let away = -(dx * segment.back.x + dy * segment.back.y) * speed;
-        let (measure, fall) = (step * gap + away, step * step - speed * speed);
-        let ticks = ticks_up((measure - (step + margin) * (step + speed)) / fall);
-        if target.left(first + ticks) < segment.end_left {
-            return Forecast { moves: head_on(), certain: false };
-        }
-        let receding = away / gap;
-        let sideways = speed * speed - receding.max(0.0) * receding.max(0.0);
-        // Above the harmonic sum of `ticks` terms.
-        let harmonic = 1.0 + 0.7 * f64::from(ticks.ilog2() + 1);
-        let remainder = sideways * harmonic * step * step / ((step * step + fall) * (step - speed));
-        let at_most = measure - f64::from(ticks) * fall + step * remainder;
-        Forecast { moves: first + ticks, certain: at_most <= (step - margin) * (step + receding) }
+        let mut trial = *self;
+        let landed = trial.fly(step, target, path, first + NEAR);
+        Forecast { moves: trial.moves, certain: landed }
     }
+}
+
+/// A flight longer than this is not followed to its end beforehand, since its target is likely to change first.
+const NEAR: Tick = 128;
+
+/// 1 + 1/2 + … + 1/`terms`, for fewer terms than `NEAR`.
+#[inline(always)]
+fn harmonic_sum(terms: Tick) -> f64 {
+    const SUMS: [f64; NEAR as usize] = {
+        let (mut sums, mut terms) = ([0.0; NEAR as usize], 1);
+        while terms < sums.len() {
+            sums[terms] = sums[terms - 1] + 1.0 / terms as f64;
+            terms += 1;
+        }
+        sums
+    };
+    SUMS[(terms % NEAR) as usize]
 }

@@ -1,8 +1,9 @@
 //! Homing shots. Each sleeps until it can land, and is stepped only when that tick is in doubt.
 
+use super::agenda::{WHEEL_REACH, set_bits};
 use super::pursuit::{Flight, Forecast};
 use super::weapon::Origin;
-use super::{Event, Game, Tick};
+use super::{Event, Game, NEVER, Tick};
 use crate::level::{Point, TICK_RATE};
 
 pub const NO_SHOT: u32 = u32::MAX;
@@ -14,6 +15,10 @@ pub struct Shot {
     pub serial: u64,
     pub flight: Flight,
     pub due: Forecast,
+    /// Its tick on the wheel: when it is due, or as far toward that as the wheel reaches.
+    wakes_at: Tick,
+    /// Tiles a tick.
+    step: f64,
     /// The moves after which it vanishes.
     pub expires: Tick,
     pub damage: f64,
@@ -25,7 +30,7 @@ pub struct Shot {
 }
 
 impl Game {
-    #[inline]
+    #[inline(never)]
     pub(super) fn launch(&mut self, from: Point, target: usize, origin: Origin, damage: f64) {
         let moves = self.tick + 1;
         let slot = self.free_shots.pop().unwrap_or(self.shots.len() as u32);
@@ -34,6 +39,8 @@ impl Game {
             serial: self.tally.shots,
             flight: Flight { at: from, moves },
             due: Forecast { moves: 0, certain: false },
+            wakes_at: NEVER,
+            step: self.armory.get(origin.weapon).shot_step,
             expires: moves + FLIGHT_TICKS,
             damage,
             origin,
@@ -48,29 +55,29 @@ impl Game {
         if let Some(next) = self.shots.get_mut(next as usize) {
             next.previous = slot;
         }
-        self.locate(target, moves);
+
         self.plan_shot(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn plan_shot(&mut self, slot: u32) {
-        let shot = &self.shots[slot as usize];
-        let due = if self.exhaustive {
-            Forecast { moves: shot.flight.moves + 1, certain: false }
-        } else {
-            let path = &self.lanes[self.enemies[shot.target as usize].lane as usize].path;
-            let step = self.armory.get(shot.origin.weapon).shot_step;
-            shot.flight.forecast(step, &self.motions[shot.target as usize], path)
+        let shot = &mut self.shots[slot as usize];
+        let path = &self.lanes[self.enemies[shot.target as usize].lane as usize].path;
+        shot.due = match self.exhaustive {
+            true => Forecast { moves: shot.flight.moves + 1, certain: false },
+            false => shot.flight.forecast(shot.step, &mut self.motions[shot.target as usize], path),
         };
-        self.book_shot(slot, due);
+        if shot.due.moves > shot.expires {
+            shot.due = Forecast { moves: shot.expires, certain: false };
+        }
+        shot.wakes_at = (shot.due.moves - 1).min(self.tick + WHEEL_REACH);
+        self.landings.insert(slot as usize, shot.wakes_at);
     }
 
-    #[inline]
-    fn book_shot(&mut self, slot: u32, due: Forecast) {
-        let shot = &mut self.shots[slot as usize];
-        let due = if due.moves > shot.expires { Forecast { moves: shot.expires, certain: false } } else { due };
-        if std::mem::replace(&mut shot.due, due).moves != due.moves {
-            self.landings.push(due.moves - 1, shot.serial, slot);
+    fn unbook_shot(&mut self, slot: u32) {
+        let tick = std::mem::replace(&mut self.shots[slot as usize].wakes_at, NEVER);
+        if tick != NEVER {
+            self.landings.remove(slot as usize, tick);
         }
     }
 
@@ -78,25 +85,51 @@ impl Game {
     pub(super) fn flown(&self, shot: &Shot, moves: Tick) -> (Flight, bool) {
         let (mut flight, target) = (shot.flight, shot.target as usize);
         let path = &self.lanes[self.enemies[target].lane as usize].path;
-        let landed = flight.fly(self.armory.get(shot.origin.weapon).shot_step, &self.motions[target], path, moves);
+        let landed = flight.fly(shot.step, &self.motions[target], path, moves);
         (flight, landed)
     }
 
-    /// Step 4 of a tick, for one appointment, which may be out of date.
-    #[inline]
-    pub(super) fn fly_shot(&mut self, serial: u64, slot: u32) {
-        let (shot, moves) = (&self.shots[slot as usize], self.tick + 1);
-        if shot.serial != serial || shot.due.moves != moves {
-            return;
+    /// Step 4 of a tick.
+    #[inline(always)]
+    pub(super) fn fly_shots(&mut self) {
+        let due = self.landings.take(0, self.tick);
+        if due.is_power_of_two() & (self.landings.ring_count() == 1) {
+            self.fly_shot(due.trailing_zeros());
+        } else {
+            self.fly_oldest_first(due);
         }
+    }
+
+    #[inline(never)]
+    fn fly_oldest_first(&mut self, first_ring: u64) {
+        self.due_shots.clear();
+        for ring in 0..self.landings.ring_count() {
+            let due = if ring == 0 { first_ring } else { self.landings.take(ring, self.tick) };
+            self.due_shots.extend(set_bits(due, ring * 64).map(|slot| (self.shots[slot].serial, slot as u32)));
+        }
+        self.due_shots.sort_unstable();
+        for index in 0..self.due_shots.len() {
+            // An earlier landing may have killed its target, or slowed it and so moved its appointment.
+            let slot = self.due_shots[index].1;
+            if self.shots[slot as usize].wakes_at == self.tick {
+                self.fly_shot(slot);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fly_shot(&mut self, slot: u32) {
+        let shot = &mut self.shots[slot as usize];
         let (target, origin, damage) = (shot.target as usize, shot.origin, shot.damage);
-        if shot.due.certain || self.step_shot(slot) {
+        shot.wakes_at = NEVER;
+        if shot.due == (Forecast { moves: self.tick + 1, certain: true }) || self.step_shot(slot) {
             self.release_shot(slot);
             self.land(target, origin, damage);
         }
     }
 
     /// Steps a shot up to this tick, and tells whether it lands now.
+    #[inline(never)]
     fn step_shot(&mut self, slot: u32) -> bool {
         let moves = self.tick + 1;
         let (flight, landed) = self.flown(&self.shots[slot as usize], moves);
@@ -116,10 +149,11 @@ impl Game {
     fn miss(&mut self, slot: u32) {
         let Shot { origin, damage, .. } = self.shots[slot as usize];
         self.emit(|game| Event::Missed { source: game.armory.source(origin), rolled: damage });
+        self.unbook_shot(slot);
         self.release_shot(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn release_shot(&mut self, slot: u32) {
         let shot = &mut self.shots[slot as usize];
         let (previous, next, target) = (shot.previous, shot.next, shot.target);
@@ -156,6 +190,7 @@ impl Game {
         let mut slot = self.enemies[target].first_shot;
         while let Some(&Shot { due, next, .. }) = self.shots.get(slot as usize) {
             if due.moves > moves {
+                self.unbook_shot(slot);
                 self.plan_shot(slot);
             }
             slot = next;

@@ -11,7 +11,7 @@ const FEW: usize = 10;
 
 impl Game {
     /// A shot lands: on its target, then its splash, then down its chain.
-    #[inline]
+    #[inline(always)]
     pub(super) fn land(&mut self, target: usize, origin: Origin, damage: f64) {
         if self.armory.get(origin.weapon).spreads {
             self.land_and_spread(target, origin, damage);
@@ -20,6 +20,7 @@ impl Game {
         }
     }
 
+    #[inline(never)]
     fn land_and_spread(&mut self, target: usize, origin: Origin, mut damage: f64) {
         let stats = &self.armory.get(origin.weapon).stats;
         let [splash, jumps, reach, decay] =
@@ -104,17 +105,17 @@ impl Game {
     }
 
     /// `moves` ticks have moved their enemies, so effects begin with the tick of that number.
-    #[inline]
+    #[inline(always)]
     fn strike(&mut self, slot: usize, origin: Origin, damage: f64, moves: Tick) {
-        self.settle_burn(slot, moves);
-        let mut armor = self.enemies[slot].armor;
-        if self.enemies[slot].effects[Effect::Shred as usize].is_running() {
-            self.enemies[slot].effects[Effect::Shred as usize].expire(self.tick);
-            armor = (armor - self.felt(slot, Effect::Shred)).max(0.0);
-        }
-        let factor = self.armory.factors(origin.weapon)[self.motions[slot].kind as usize];
-        let amount = (damage - armor).max(damage * self.rules.level().preset.armor_floor) * factor;
-        self.emit(|game| Event::Struck {
+        let enemy = &self.enemies[slot];
+        let [_, burn, shred] = &enemy.effects;
+        let is_afflicted = burn.is_running() | shred.is_running();
+        let armor = if is_afflicted { self.settle_afflictions(slot, moves) } else { enemy.armor };
+        let weapon = self.armory.get(origin.weapon);
+        let (pierced, least) = (damage - armor, damage * weapon.armor_floor);
+        let amount = if pierced > least { pierced } else { least } * weapon.factors[self.motions[slot].kind as usize];
+        let leaves_effects = weapon.has_effects | is_afflicted;
+        self.emit(move |game| Event::Struck {
             source: game.armory.source(origin),
             enemy: game.motions[slot].serial,
             at: game.position(slot, moves),
@@ -126,11 +127,20 @@ impl Game {
         enemy.hp -= amount;
         if enemy.hp <= EPSILON {
             self.kill(slot, origin, moves);
-        } else if self.armory.get(origin.weapon).has_effects || enemy.burn_per_tick > 0.0 {
+        } else if leaves_effects {
             self.leave_effects(slot, origin, moves);
         }
     }
 
+    /// Brings an enemy's burn and shred up to date, and gives the armor that it has left.
+    #[inline(never)]
+    fn settle_afflictions(&mut self, slot: usize, moves: Tick) -> f64 {
+        self.settle_burn(slot, moves);
+        self.enemies[slot].effects[Effect::Shred as usize].expire(self.tick);
+        (self.enemies[slot].armor - self.felt(slot, Effect::Shred)).max(0.0)
+    }
+
+    #[inline(never)]
     fn leave_effects(&mut self, slot: usize, origin: Origin, moves: Tick) {
         for (effect, (strength, ticks)) in Effect::ALL.into_iter().zip(self.armory.get(origin.weapon).effects) {
             if strength > 0.0 {
@@ -139,7 +149,7 @@ impl Game {
                 timers.add(Timer { strength, ends: moves + ticks, origin });
                 match effect {
                     Effect::Slow if is_stronger => self.update_speed(slot, moves),
-                    Effect::Burn if is_stronger => self.update_burn(slot),
+                    Effect::Burn if is_stronger => self.update_burn(slot, moves),
                     _ => {}
                 }
             }

@@ -7,7 +7,7 @@ use super::{Game, NEVER, Tick};
 use crate::level::{EPSILON, Targeting};
 
 impl Game {
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick_target(&mut self, index: usize) -> Option<usize> {
         if self.towers[index].targeting == Targeting::First {
             return self.pick_first(index);
@@ -17,7 +17,7 @@ impl Game {
     }
 
     /// The commonest mode need only look at the front of the front stretch.
-    #[inline]
+    #[inline(always)]
     fn pick_first(&mut self, index: usize) -> Option<usize> {
         let (tower, moves) = (&self.towers[index], self.tick + 1);
         let factors = self.armory.factors(tower.weapon);
@@ -27,7 +27,7 @@ impl Game {
                 break;
             }
             let lane = &mut self.lanes[span.lane as usize];
-            if lane.order.is_empty() {
+            if !lane.reaches_back_to(span.low) {
                 continue;
             }
             lane.refresh(&self.motions, &mut self.free_slots, moves);
@@ -52,13 +52,14 @@ impl Game {
     }
 
     /// Fills `targets` with all that the tower can shoot, each with a rank: the least is shot first.
+    #[inline(never)]
     fn gather_targets(&mut self, index: usize) {
         let (tower, moves) = (&self.towers[index], self.tick + 1);
         let factors = self.armory.factors(tower.weapon);
         self.targets.clear();
         for span in &tower.spans {
             let lane = &mut self.lanes[span.lane as usize];
-            if lane.order.is_empty() {
+            if !lane.reaches_back_to(span.low) {
                 continue;
             }
             lane.refresh(&self.motions, &mut self.free_slots, moves);
@@ -109,7 +110,7 @@ impl Game {
         let (mut soonest, mut anyone) = (WHEEL_REACH, false);
         for span in &tower.spans {
             let lane = &self.lanes[span.lane as usize];
-            if lane.order.is_empty() {
+            if !lane.reaches_back_to(span.high) {
                 continue;
             }
             let behind = span.high + lane.drift(moves);

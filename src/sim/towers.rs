@@ -6,6 +6,13 @@ use super::weapon::{Model, Origin};
 use super::{Event, Game, HZ, NEVER, Tick, TowerId};
 use crate::level::{Cell, EPSILON, Stat, Targeting, UpgradeSet};
 
+/// A time in small parts of a tick, so that reloads keep their remainder.
+type Fine = u64;
+
+const FINE_BITS: u32 = 34;
+const FINE_TICK: Fine = 1 << FINE_BITS;
+const FINE_TOLERANCE: Fine = (FINE_TICK as f64 * EPSILON) as Fine;
+
 /// A stretch of a lane that is in a tower's range, by the distance left at its ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
@@ -25,11 +32,10 @@ pub struct Tower {
     pub weapon: u32,
     /// The strongest boosts that reach it: to damage and to fire rate.
     pub boosts: [f64; 2],
-    /// Both with boosts. The reload is in ticks, and infinite for a tower that never fires.
+    /// Both with boosts. The reload is 0 for a tower that never fires.
     pub damage: f64,
-    pub reload: f64,
-    /// In ticks, with the remainder.
-    pub loaded_at: f64,
+    pub reload: Fine,
+    pub loaded_at: Fine,
     pub wakes_at: Tick,
     /// By rising `low`, and right for the lanes of `spans_version`.
     pub spans: Vec<Span>,
@@ -53,15 +59,14 @@ impl Game {
             weapon: 0,
             boosts: [0.0; 2],
             damage: 0.0,
-            reload: f64::INFINITY,
-            loaded_at: self.tick.into(),
+            reload: 0,
+            loaded_at: Fine::from(self.tick) << FINE_BITS,
             wakes_at: NEVER,
             spans: Vec::new(),
             spans_version: 0,
         });
         self.towers_built += 1;
         self.set_occupant(cell, self.towers.len());
-        self.wheel.make_room(self.towers.len());
         self.idle_towers.resize(self.towers.len().div_ceil(64), 0);
         self.arm(self.towers.len() - 1);
     }
@@ -77,7 +82,7 @@ impl Game {
         self.set_occupant(sold.cell, 0);
         // Later towers have moved up, so all that names them by index is made anew.
         self.wheel = Wheel::new();
-        self.wheel.make_room(self.towers.len());
+
         self.idle_towers.fill(0);
         self.boosters = (0..self.towers.len()).filter(|&tower| self.is_booster(tower)).collect();
         for tower in 0..self.towers.len() {
@@ -122,7 +127,9 @@ impl Game {
         let boosted = |stat: Stat, boost: f64| (stats[stat] * (1.0 + boost)).min(stat.bounds().max);
         tower.boosts = boosts;
         tower.damage = boosted(Stat::Damage, boosts[0]);
-        tower.reload = HZ / boosted(Stat::FireRate, boosts[1]);
+        let rate = boosted(Stat::FireRate, boosts[1]);
+        // The cap outlasts the longest game.
+        tower.reload = if rate > 0.0 { ((HZ / rate).min(3e8) * FINE_TICK as f64) as Fine } else { 0 };
     }
 
     /// Has a tower look for a target no later than this tick.
@@ -159,7 +166,7 @@ impl Game {
     }
 
     /// Step 5 of a tick.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fire_towers(&mut self) {
         for ring in 0..self.wheel.ring_count() {
             for index in set_bits(self.wheel.take(ring, self.tick), ring * 64) {
@@ -168,56 +175,68 @@ impl Game {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_tower_turn(&mut self, index: usize) {
-        let now = f64::from(self.tick);
+        let now = Fine::from(self.tick) << FINE_BITS;
         let tower = &mut self.towers[index];
+        let (reload, mut loaded_at) = (tower.reload, tower.loaded_at);
         tower.wakes_at = NEVER;
-        self.idle_towers[index / 64] &= !(1 << (index % 64));
-        if tower.reload.is_infinite() {
+        if reload == 0 {
             return;
         }
         if tower.spans_version != self.lanes_version {
             self.update_spans(index);
         }
-        while self.towers[index].loaded_at <= now + EPSILON {
+        while loaded_at <= now + FINE_TOLERANCE {
             if !self.fire(index) {
-                self.idle_towers[index / 64] |= 1 << (index % 64);
-                let arrival = self.next_arrival(index);
-                if arrival != NEVER {
-                    self.wake_tower(index, arrival);
-                }
-                return;
+                self.towers[index].loaded_at = loaded_at;
+                return self.rest(index);
             }
-            let tower = &mut self.towers[index];
             // Only a tower that fires in the first tick that it can keeps its remainder.
-            let began = if tower.loaded_at > now - 1.0 + EPSILON { tower.loaded_at } else { now };
-            tower.loaded_at = began + tower.reload;
+            loaded_at = reload + if loaded_at + FINE_TICK > now + FINE_TOLERANCE { loaded_at } else { now };
         }
-        let loaded = ((self.towers[index].loaded_at - 2.0 * EPSILON).min(1e9) as Tick).max(self.tick) + 1;
-        self.wake_tower(index, loaded);
+        let loaded = ((loaded_at - FINE_TOLERANCE + FINE_TICK - 1) >> FINE_BITS) as Tick;
+        let tower = &mut self.towers[index];
+        (tower.loaded_at, tower.wakes_at) = (loaded_at, loaded.min(self.tick + WHEEL_REACH));
+        self.wheel.insert(index, tower.wakes_at);
+        self.idle_towers[index / 64] &= !(1 << (index % 64));
+    }
+
+    /// Lets a tower with no target sleep until it may have one.
+    #[inline(never)]
+    fn rest(&mut self, index: usize) {
+        self.idle_towers[index / 64] |= 1 << (index % 64);
+        let arrival = self.next_arrival(index);
+        if arrival != NEVER {
+            self.wake_tower(index, arrival);
+        }
     }
 
     /// False if it has no target.
-    #[inline]
+    #[inline(always)]
     fn fire(&mut self, index: usize) -> bool {
-        let extra_targets = self.armory.get(self.towers[index].weapon).stats[Stat::ExtraTargets];
-        if extra_targets == 0.0 && !self.exhaustive {
-            let Some(target) = self.pick_target(index) else { return false };
-            self.shoot(index, target, true);
-            return true;
+        let extra_targets = self.armory.get(self.towers[index].weapon).extra_targets;
+        if (extra_targets > 0) | self.exhaustive {
+            return self.fire_volley(index, 1 + extra_targets);
         }
-        self.rank_targets(index, 1 + extra_targets as usize);
+        let Some(target) = self.pick_target(index) else { return false };
+        self.shoot(index, target, true);
+        true
+    }
+
+    #[inline(never)]
+    fn fire_volley(&mut self, index: usize, shots: usize) -> bool {
+        self.rank_targets(index, shots);
         for number in 0..self.targets.len() {
             self.shoot(index, self.targets[number].0 as usize, number == 0);
         }
         !self.targets.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     fn shoot(&mut self, index: usize, target: usize, first: bool) {
         let tower = &self.towers[index];
-        let (origin, from) = (Origin { weapon: tower.weapon, tower: tower.id }, tower.cell.centre());
+        let (origin, cell) = (Origin { weapon: tower.weapon, tower: tower.id }, tower.cell);
         let (stats, mut damage) = (&self.armory.get(tower.weapon).stats, tower.damage);
         if stats[Stat::Spread] > 0.0 {
             damage *= 1.0 + stats[Stat::Spread] * self.combat_dice.signed();
@@ -228,20 +247,21 @@ impl Game {
         let instant = stats[Stat::ShotSpeed] == 0.0;
         self.tally.shots += 1;
         // An earlier shot of this firing may have splashed the target to death.
-        let is_gone = self.motions[target].is_gone();
-        self.emit(|game| {
-            let toward = if is_gone { from } else { game.position(target, game.tick + 1) };
-            Event::Fired { source: game.armory.source(origin), from, toward, instant, first }
+        let is_gone = !first && self.motions[target].is_gone();
+        self.emit(move |game| {
+            let toward = if is_gone { cell.centre() } else { game.position(target, game.tick + 1) };
+            Event::Fired { source: game.armory.source(origin), from: cell.centre(), toward, instant, first }
         });
         if is_gone {
-            self.emit(|game| Event::Missed { source: game.armory.source(origin), rolled: damage });
+            self.emit(move |game| Event::Missed { source: game.armory.source(origin), rolled: damage });
         } else if instant {
             self.land(target, origin, damage);
         } else {
-            self.launch(from, target, origin, damage);
+            self.launch(cell.centre(), target, origin, damage);
         }
     }
 
+    #[inline(never)]
     fn update_spans(&mut self, index: usize) {
         let tower = &mut self.towers[index];
         let (range, version) = (self.armory.get(tower.weapon).stats[Stat::Range], tower.spans_version);

@@ -2,6 +2,7 @@
 
 use super::{HZ, Source, Tick, TowerId, whole};
 use crate::level::{Preset, Stat, Stats, UpgradeSet};
+use std::sync::Arc;
 
 /// The weapon behind a shot or an effect, and the tower that held it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,15 +28,16 @@ pub struct Weapon {
     pub has_effects: bool,
     /// Whether a shot may strike more than its target.
     pub spreads: bool,
+    pub extra_targets: usize,
+    pub armor_floor: f64,
+    /// By enemy kind: the factor on its damage, which is 0 where it cannot affect that kind.
+    pub factors: Arc<[f64]>,
 }
 
 /// The weapons that a game has used so far. Shots keep theirs after their tower is upgraded or sold.
 #[derive(Clone, Debug, Default)]
 pub struct Armory {
     weapons: Vec<Weapon>,
-    /// By weapon, then enemy kind: the factor on its damage, which is 0 where it cannot affect that kind.
-    factors: Vec<f64>,
-    kinds: usize,
 }
 
 impl Armory {
@@ -46,7 +48,7 @@ impl Armory {
 
     #[inline]
     pub fn factors(&self, weapon: u32) -> &[f64] {
-        &self.factors[weapon as usize * self.kinds..][..self.kinds]
+        &self.get(weapon).factors
     }
 
     pub fn source(&self, origin: Origin) -> Source {
@@ -60,19 +62,20 @@ impl Armory {
         if let Some(known) = self.weapons.iter().position(|weapon| weapon.model == model) {
             return known as u32;
         }
-        self.kinds = preset.enemies.len();
-        let stats = match model {
+        let (stats, factors) = match model {
             Model::Tower { kind, upgrades } => {
                 let loadout = preset.towers[kind].loadout(upgrades);
-                self.factors.extend(preset.enemies.iter().map(|enemy| loadout.factor_against(enemy)));
-                loadout.stats
+                (loadout.stats, preset.enemies.iter().map(|enemy| loadout.factor_against(enemy)).collect())
             }
             Model::Ability(index) => {
                 let ability = &preset.abilities[index];
-                self.factors.extend(preset.enemies.iter().map(|e| e.takes_damage(ability.effective_damage_type())));
+
                 let mut stats = Stats::default();
                 (stats[Stat::Slow], stats[Stat::SlowTime]) = (ability.slow, ability.slow_time);
-                stats
+                (
+                    stats,
+                    preset.enemies.iter().map(|enemy| enemy.takes_damage(ability.effective_damage_type())).collect(),
+                )
             }
         };
         let effects = [(Stat::Slow, Stat::SlowTime), (Stat::Burn, Stat::BurnTime), (Stat::Shred, Stat::ShredTime)]
@@ -85,6 +88,9 @@ impl Armory {
             effects,
             has_effects: effects.iter().any(|(strength, _)| *strength > 0.0),
             spreads: stats[Stat::Splash] > 0.0 || stats[Stat::Chain] > 0.0,
+            extra_targets: stats[Stat::ExtraTargets] as usize,
+            armor_floor: preset.armor_floor,
+            factors,
         });
         self.weapons.len() as u32 - 1
     }

@@ -80,7 +80,7 @@ pub struct Chain {
 impl Chain {
     /// Begins from the game of a bot of random temper.
     pub fn new(arena: &Arena, number: u64, hp_factor: f64) -> Self {
-        let mut dice = Dice::new(number, Stream::Search);
+        let mut dice = Dice::new(number ^ (knob("OFF", 0.0) as u64) << 20, Stream::Search);
         let alarm_seconds = if arena.persona.may(Habit::UseAbilities) { 6.0 + 10.0 * dice.fraction() } else { 0.0 };
         let order = Arc::new(Order { items: Vec::new(), habits: Habits { alarm_seconds, called: 0 } });
         let blank = Trial {
@@ -180,7 +180,7 @@ impl Chain {
     /// For an order that is being routed: easier enemies give the search a slope to climb.
     pub fn lower_the_bar(&mut self, arena: &Arena) {
         for _ in 0..20 {
-            if !self.wins.is_empty() || self.nearest.loss < knob("ROUT", 3.0) || (arena.should_stop)() {
+            if !self.wins.is_empty() || self.nearest.loss < knob("ROUT", 0.0) || (arena.should_stop)() {
                 return;
             }
             self.hp_factor *= 0.9;
@@ -256,8 +256,11 @@ impl Chain {
                 None => (knob("FLAT", 0.4) * lost as f64 + game.tally().leaked_health) / lives as f64,
             }
         };
-        while !arena.survey.is_decided(&game) && loss(&game) <= bearable && !is_routed(&game) && !(arena.should_stop)()
-        {
+        // An order that may yet win is played out however it leaks, since only lives decide.
+        let is_promising = |game: &Game| {
+            loss(game) <= bearable || (!is_saving && knob("KEEP", 1.0) > 0.0 && SPARE_LIVES - game.lives() < lives)
+        };
+        while !arena.survey.is_decided(&game) && is_promising(&game) && !is_routed(&game) && !(arena.should_stop)() {
             if game.waves_cleared() >= cleared + spacing {
                 cleared = game.waves_cleared();
                 snapshots.push(Arc::new((game.clone(), follower.clone())));
@@ -270,7 +273,7 @@ impl Chain {
         self.count(&game, work_before);
         let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
         let Follower { next: items_reached, skipped, .. } = follower;
-        (loss <= bearable).then(|| Trial {
+        (loss <= bearable || (won && !is_saving)).then(|| Trial {
             order,
             loss,
             won,

@@ -48,7 +48,9 @@ pub fn propose(arena: &Arena, order: &Order, dice: &mut Dice) -> Order {
 /// The fire that walkers pass through once all is built, or 0 if they cannot.
 fn maze_score(arena: &Arena, order: &Order) -> f64 {
     let Some(mut drawing) = Drawing::new(&arena.survey) else { return 0.0 };
-    let gun = Gun { range: 2.5, dps: 1.0 };
+    let towers = &arena.survey.level().preset.towers;
+    let ranges = arena.survey.offered.iter().filter_map(|&kind| towers[kind].stats.get(&Stat::Range));
+    let gun = Gun { range: ranges.fold(1.0, |longest, range| range.max(longest)), dps: 1.0 };
     for item in &order.items {
         match *item {
             Item::Build { at, .. } => drawing.mark(at, gun, 1.0),

@@ -57,7 +57,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
     };
     let (mut finalists, mut size) = (Vec::<Chain>::new(), knob("SIZE", 4000.0) as u64);
     for round in 0.. {
-        if should_stop() {
+        if should_stop() || round >= knob("ROUNDS", 1e9) as u64 {
             break;
         }
         finalists.extend(tournament(&arena, round, size, &solved));
