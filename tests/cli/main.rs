@@ -3,5 +3,7 @@
 mod campaigns;
 mod exchange;
 mod files;
+mod layers;
 mod library;
 mod sandbox;
+mod solve;
