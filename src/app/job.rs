@@ -1,20 +1,20 @@
 //! Work that runs off the window's thread.
 
+use crate::bots::Progress;
 use egui::Context;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 /// A thread with its own cancel flag and channel. Dropping the job cancels it, so a late result lands nowhere.
 pub struct Job<T> {
-    cancelled: Arc<AtomicBool>,
+    progress: Arc<Progress>,
     messages: Receiver<T>,
     running: bool,
 }
 
 /// The worker's end of a [`Job`].
 pub struct Reporter<T> {
-    cancelled: Arc<AtomicBool>,
+    progress: Arc<Progress>,
     messages: Sender<T>,
     ctx: Context,
 }
@@ -23,8 +23,8 @@ impl<T: Send + 'static> Job<T> {
     /// `work` should own a snapshot of what it needs, such as an `Arc<Level>`. What it returns is its last message.
     pub fn spawn(ctx: &Context, work: impl FnOnce(&Reporter<T>) -> T + Send + 'static) -> Self {
         let (sender, messages) = mpsc::channel();
-        let cancelled = Arc::new(AtomicBool::new(false));
-        let reporter = Reporter { cancelled: Arc::clone(&cancelled), messages: sender, ctx: ctx.clone() };
+        let progress = Arc::new(Progress::default());
+        let reporter = Reporter { progress: Arc::clone(&progress), messages: sender, ctx: ctx.clone() };
         std::thread::spawn(move || {
             let last = work(&reporter);
             let Reporter { messages, ctx, .. } = reporter;
@@ -35,7 +35,7 @@ impl<T: Send + 'static> Job<T> {
                 ctx.request_repaint();
             }
         });
-        Self { cancelled, messages, running: true }
+        Self { progress, messages, running: true }
     }
 
     /// The next message, if one is waiting.
@@ -56,16 +56,9 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Job<T> {
-    /// Asks the work to stop. Whatever it still sends can be received.
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-}
-
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.cancel();
+        self.progress.cancel();
     }
 }
 
@@ -77,11 +70,8 @@ impl<T> Reporter<T> {
         }
     }
 
-    pub fn cancel_flag(&self) -> &AtomicBool {
-        &self.cancelled
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+    /// Cancelled once the job is dropped.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 }

@@ -36,14 +36,7 @@ struct Shading {
 /// Games under way, which end when this is dropped.
 struct Watching {
     job: Job<Heat>,
-    progress: Arc<Progress>,
     revision: u64,
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
 }
 
 #[derive(Default)]
@@ -145,10 +138,9 @@ impl Overlay {
                 self.shading = Some(Shading::new(ctx, &level.tiles, values.collect()));
             }
             None if self.watching.is_none() && !ctx.input(|input| input.pointer.any_down()) => {
-                let (level, progress) = (Arc::clone(level), Arc::new(Progress::default()));
-                let shared = Arc::clone(&progress);
-                self.watching =
-                    Some(Watching { job: Job::spawn(ctx, move |_| play(&level, &shared)), progress, revision });
+                let level = Arc::clone(level);
+                let job = Job::spawn(ctx, move |reporter| play(&level, reporter.progress()));
+                self.watching = Some(Watching { job, revision });
                 ctx.request_repaint();
             }
             _ => {}
