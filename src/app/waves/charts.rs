@@ -33,7 +33,14 @@ impl Charts {
     /// Returns the wave row that was clicked.
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, selected_row: usize) -> Option<Place> {
         if self.totals.0 != workspace.revision() {
-            self.totals = (workspace.revision(), derived::wave_totals(&workspace.level()));
+            let level = workspace.level();
+            let mut totals = derived::wave_totals(&level);
+            // An endless level's last waves are so large that they would flatten all that a player ever meets.
+            if level.targets.win_wave > 0 {
+                let last_row_starts = totals.partition_point(|wave| wave.row + 1 < level.waves.len());
+                totals.truncate((level.targets.win_wave as usize).max(last_row_starts + 1));
+            }
+            self.totals = (workspace.revision(), totals);
         }
         let options = [
             [(Measure::Hp, "Total hp"), (Measure::HpPerSecond, "Hp a second")],
