@@ -70,7 +70,7 @@ fn frame_times() {
     measure("256 × 256 map, whole", View::Map, &[], wander);
     measure("256 × 256 map, whole, painting", View::Map, &[Event::PointerMoved(middle), button(middle, true)], wander);
     // As far out as the ground is still drawn with all its detail.
-    let close = [Event::PointerMoved(middle), Event::Zoom(5.6), button(middle, true)];
+    let close = [Event::PointerMoved(middle), Event::Zoom(5.8), button(middle, true)];
     measure("256 × 256 map, most detail, painting", View::Map, &close, wander);
     measure("1,000 waves", View::Waves, &[], wander);
     let scrubbing = [Event::PointerMoved(cell), button(cell, true), button(cell, false), button(cell, true)];
