@@ -7,12 +7,16 @@ pub mod changes;
 pub mod compare;
 mod distribution;
 pub mod insight;
+#[cfg(feature = "gui")]
+pub mod live;
 pub mod rank;
 pub mod report;
 mod runner;
 pub mod stats;
 pub mod summary;
 pub mod sweep;
+#[cfg(test)]
+mod tests;
 pub mod tune;
 pub mod verify;
 

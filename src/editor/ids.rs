@@ -72,6 +72,7 @@ pub fn rename(level: &mut Level, place: Place, new: &str) -> Result<(), String> 
 
 /// A tower's or ability's id is also its damage type, unless it names another.
 fn rename_weapon(level: &mut Level, old: &str, new: &str) {
+    level.targets.needed.iter_mut().filter(|id| *id == old).for_each(|id| new.clone_into(id));
     for ban in &mut level.banned {
         if let Some(rest) = ban.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('.')) {
             *ban = format!("{new}{rest}");
@@ -168,6 +169,7 @@ pub fn forget(level: &mut Level, place: Place) {
             preset.towers.retain(|tower| tower.id != id);
             preset.abilities.retain(|ability| ability.id != id);
             level.banned.retain(|ban| ban.split('.').next() != Some(&id));
+            level.targets.needed.retain(|needed| *needed != id);
             if !preset.damage_types().contains(&id) {
                 preset.enemies.iter_mut().for_each(|enemy| _ = enemy.takes.remove(&id));
             }

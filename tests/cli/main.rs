@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod balance;
 mod campaigns;
 mod exchange;
 mod files;

@@ -1,20 +1,202 @@
 //! The Balance view, and the live strip under the editing views.
 
-use super::workspace::Workspace;
-use crate::ui::{self, icons};
-use egui::Ui;
+mod blocks;
+mod lineup;
+mod live;
+mod plot;
+mod results;
+mod solving;
+mod spans;
+mod strip;
+mod studies;
+mod targets;
+mod task;
+mod tuning;
+
+use super::{file_dialog::FileDialog, workspace::Workspace};
+use crate::balance::report::html::{self, Section};
+use crate::level::Level;
+use crate::store;
+use crate::ui::theme::{SPACE_M, SPACE_S};
+use crate::ui::{self, Explained, Tone, icons};
+use egui::{Align, Frame, Layout, Panel, ScrollArea, Ui};
+use std::sync::Arc;
+use task::{Report, Task};
+
+const SIDE_WIDTH: f32 = 244.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Page {
+    #[default]
+    Curves,
+    Pressure,
+    TowerUse,
+    Heatmaps,
+    Audit,
+    Compare,
+    Sweep,
+    Targets,
+    Solve,
+}
+
+const PAGES: [(Page, &str); 9] = [
+    (Page::Curves, "Curves"),
+    (Page::Pressure, "Pressure"),
+    (Page::TowerUse, "Tower use"),
+    (Page::Heatmaps, "Heatmaps"),
+    (Page::Audit, "Audit"),
+    (Page::Compare, "Compare"),
+    (Page::Sweep, "Sweep"),
+    (Page::Targets, "Targets"),
+    (Page::Solve, "Solve"),
+];
 
 #[derive(Default)]
-pub struct Balance {}
+pub struct Balance {
+    page: Page,
+    lineup: lineup::Lineup,
+    live: live::Live,
+    results: results::Results,
+    auditing: studies::Auditing,
+    comparing: studies::Comparing,
+    sweeping: studies::Sweeping,
+    tuner: tuning::Tuner,
+    solving: solving::Solving,
+    sharing: Option<FileDialog>,
+    /// What is written once the dialog is answered.
+    shared: Vec<u8>,
+}
+
+fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, add);
+}
 
 impl Balance {
-    pub fn show(&mut self, ui: &mut Ui, _workspace: &mut Workspace) {
-        ui::empty_state(ui, icons::CHART_LINE, "No games have been played yet.", None);
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.results.poll(workspace, self.live.pinned());
+        self.tuner.poll();
+        self.solving.task.poll();
+        [&mut self.auditing.task, &mut self.comparing.task, &mut self.sweeping.task].into_iter().for_each(Task::poll);
+        ui::side_panel(ui, Panel::left("balance settings"), SIDE_WIDTH, |ui| self.side(ui, workspace));
+        Frame::new().inner_margin(SPACE_M).show(ui, |ui| {
+            self.tabs(ui, workspace);
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(SPACE_S);
+            ui.add_space(2.0);
+            ui.push_id(self.page, |ui| self.page(ui, workspace));
+        });
+        self.lineup.dialogs(ui, workspace);
+        if let Some(path) = FileDialog::ask(&mut self.sharing, ui) {
+            match store::write(&path, std::mem::take(&mut self.shared)) {
+                Ok(()) => workspace.tell(Tone::Good, format!("Wrote {}", path.display())),
+                Err(error) => workspace.tell(Tone::Danger, error.to_string()),
+            }
+        }
     }
 
-    /// Called before each editing view, to add a `Panel::bottom`. `settings.live_balance` is its switch.
-    pub fn live_strip(&mut self, _ui: &mut Ui, _workspace: &mut Workspace) {}
+    /// Called before each editing view. `settings.live_balance` is its switch.
+    pub fn live_strip(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if !workspace.settings.live_balance {
+            return self.live.stop();
+        }
+        self.live.update(ui, workspace.level(), &self.lineup);
+        strip::show(ui, &mut self.live, &self.lineup, workspace);
+    }
 
     /// The Simulate command. The view is already showing.
-    pub fn simulate(&mut self, _workspace: &mut Workspace) {}
+    pub fn simulate(&mut self, workspace: &mut Workspace) {
+        if !matches!(self.page, Page::Pressure | Page::TowerUse | Page::Heatmaps) {
+            self.page = Page::Curves;
+        }
+        match self.lineup.obstacle() {
+            Some(reason) => workspace.note(reason),
+            None => self.results.start(workspace, &self.lineup),
+        }
+    }
+
+    fn side(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let lineup = &mut self.lineup;
+        match self.page {
+            Page::Audit => self.auditing.side(ui, workspace, lineup),
+            Page::Compare => self.comparing.side(ui, workspace, lineup, self.live.pinned().cloned()),
+            Page::Sweep => self.sweeping.side(ui, workspace, lineup),
+            Page::Targets => self.tuner.side(ui, workspace, lineup),
+            Page::Solve => self.solving.side(ui, workspace, lineup.sample.seed),
+            _ => self.results.side(ui, workspace, lineup),
+        }
+    }
+
+    fn page(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let lineup = &self.lineup;
+        match self.page {
+            Page::Audit => scrolling(ui, |ui| self.auditing.show(ui, workspace, lineup)),
+            Page::Compare => scrolling(ui, |ui| {
+                if self.comparing.show(ui, workspace, self.live.pinned().is_some()) {
+                    self.live.toggle_pin(workspace.level());
+                }
+            }),
+            Page::Sweep => scrolling(ui, |ui| self.sweeping.show(ui, workspace, lineup)),
+            Page::Targets => scrolling(ui, |ui| {
+                let judge = &lineup.judge().name;
+                let live = || Some(&self.live.latest.as_ref()?.of_player(judge)?.summary);
+                targets::edit(ui, workspace, lineup, self.results.summary_of(judge).or_else(live));
+                self.tuner.show(ui, workspace);
+            }),
+            Page::Solve => scrolling(ui, |ui| self.solving.show(ui, workspace, lineup.sample.seed)),
+            page => self.results.show(ui, page, workspace, lineup),
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (page, label) in PAGES {
+                if ui::tab(ui, "", label, self.page == page).clicked() {
+                    self.page = page;
+                }
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                let obstacle = (!self.has_report()).then_some("This page has no report to share.");
+                for (label, help, is_page) in [
+                    ("CSV", "Save the figures for a spreadsheet", false),
+                    ("HTML", "Save a self-contained web page", true),
+                ] {
+                    if ui.unless(obstacle, |ui| ui::button(ui, icons::DOWNLOAD, label)).on_hover_text(help).clicked() {
+                        self.share(is_page, workspace);
+                    }
+                }
+                strip::pin_button(ui, &mut self.live, workspace);
+            });
+        });
+    }
+
+    fn study(&self) -> Option<&Task<Report>> {
+        match self.page {
+            Page::Audit => Some(&self.auditing.task),
+            Page::Compare => Some(&self.comparing.task),
+            Page::Sweep => Some(&self.sweeping.task),
+            _ => None,
+        }
+    }
+
+    fn has_report(&self) -> bool {
+        let shows_batch = !matches!(self.page, Page::Targets | Page::Solve);
+        self.study().map_or(shows_batch && self.results.has_report(), |task| task.finished().is_some())
+    }
+
+    fn report(&self) -> Option<(Arc<Level>, Report)> {
+        match self.study() {
+            Some(task) => task.finished().map(|done| (done.level.clone(), done.value.clone())),
+            None => self.results.report(),
+        }
+    }
+
+    fn share(&mut self, is_page: bool, workspace: &Workspace) {
+        let Some((level, Report { kind, blocks, sheet })) = self.report() else { return };
+        let extension: &[&str] = if is_page { &["html"] } else { &["csv"] };
+        let section = Section { title: level.name.clone(), level: &level, blocks };
+        self.shared = if is_page { html::page(kind, &[section]).into_bytes() } else { sheet.to_csv() };
+        let ending = format!("{}.{}", kind.to_lowercase().replace(' ', "-"), extension[0]);
+        self.sharing = Some(FileDialog::save("Save the report", extension, &workspace.suggested_path(&ending)));
+    }
 }

@@ -10,10 +10,14 @@ use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet};
 
 /// A dominant tower alone beats this many times the hp that all the others beat together.
 const DOMINANT_LEAD: f64 = 1.4;
+/// And its ban leaves no more than this share of the hp.
+const DOMINANT_SHARE: f64 = 0.68;
 /// A tower that deals little damage itself is dominant when its ban leaves this share of the hp.
 const DOMINANT_SUPPORT_SHARE: f64 = 0.4;
 /// A useless tower would still not help at this many times its strength.
 const STRENGTHENING: f64 = 2.5;
+/// It would then still be built in less than this share of games.
+const RARELY: f64 = 0.4;
 /// A bad upgrade would still not be bought at this share of its price.
 const DISCOUNT: f64 = 0.25;
 
@@ -98,7 +102,7 @@ fn dominant(
     let (name, banned, gold) = (tower.label(), interval(trial.banned, percent), percent(trial.gold_share));
     let opening = format!("{name} takes {gold} of the gold, and without it a player beats only {banned} of the hp.");
     let has_rival = plain.preset.towers.iter().any(|other| is_rival(&other));
-    if has_rival && lead.value >= DOMINANT_LEAD && lead.low > 1.2 {
+    if has_rival && lead.value >= DOMINANT_LEAD && lead.low > 1.2 && left.value < DOMINANT_SHARE {
         let text = format!(
             "{opening} Against ordinary enemies, it alone beats {} what all the other towers beat together.",
             interval(lead, factor)
@@ -124,7 +128,7 @@ fn useless(case: &mut Case, index: usize, trial: &TowerTrial) -> Result<(), Halt
     let stage = case.stage(&variants::strengthened(&case.fair_level, index, STRENGTHENING))?;
     let usage = insight::usage(&stage, case.sample, case.progress)?;
     let picked = usage.iter().find(|row| row.tower == index).map_or(0.0, |row| row.pick_rate.value);
-    if (gain.low > 1.0 && gain.value > 1.05) || picked > 0.6 || pays_for_itself(case.level, tower) {
+    if (gain.low > 1.0 && gain.value > 1.05) || picked >= RARELY || pays_for_itself(case.level, tower) {
         return Ok(());
     }
     let text = format!(

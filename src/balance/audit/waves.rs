@@ -8,10 +8,12 @@ use crate::balance::report::words::{factor, interval, number, percent};
 use crate::balance::summary::Summary;
 
 /// Without a wall, a player beats this many times the hp. A last wave is meant to be the hardest, so it has more rope.
-const WALL_GAIN: f64 = 1.5;
+const WALL_GAIN: f64 = 1.8;
 const FINALE_GAIN: f64 = 2.0;
+/// Less is enough where the wave is all that makes a won level a lost one.
+const DECISIVE_GAIN: f64 = 1.4;
 /// Or a wall has less than this share of the headroom of the waves on both sides, and costs this share of the lives.
-const WALL_DIP: f64 = 0.45;
+const WALL_DIP: f64 = 0.5;
 const WALL_TOLL: f64 = 0.2;
 const MOST_WALLS: usize = 3;
 /// A dead wave could have this many times its hp, which is this many times what the waves on both sides could have.
@@ -56,7 +58,12 @@ fn blocking_waves(case: &mut Case) -> Result<(), Halt> {
         let without = case.gauge.measure(&level)?;
         let gain = without.relative_to(&beatable);
         suspects.push(wave);
-        let needed = if wave + 1 == count { FINALE_GAIN } else { WALL_GAIN };
+        let is_decisive = case.beatable.factor().high < 0.9 && without.factor().high >= 1.0;
+        let needed = match wave + 1 == count {
+            true => FINALE_GAIN,
+            false if is_decisive => DECISIVE_GAIN,
+            false => WALL_GAIN,
+        };
         if gain.value >= needed && gain.low > 1.25 {
             let gain = interval(without.relative_to(&case.beatable), factor);
             let taken_out = if suspects.len() > 1 { "it and the other walls" } else { "it" };

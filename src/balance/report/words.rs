@@ -41,7 +41,7 @@ pub fn points(change: f64) -> String {
 }
 
 pub fn factor(value: f64) -> String {
-    format!("{value:.2}×")
+    if value < 0.1 { format!("{value:.3}×") } else { format!("{value:.2}×") }
 }
 
 pub fn interval(estimate: Estimate, write: fn(f64) -> String) -> String {

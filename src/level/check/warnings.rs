@@ -20,6 +20,7 @@ const PAIRS: [(Stat, Stat); 8] = [
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     map(level, findings);
+    level.stray_targets().into_iter().for_each(|(path, cause)| findings.add(Place::Level, path, cause));
     shop(level, findings);
     for (index, tower) in level.preset.towers.iter().enumerate() {
         upgrades(index, tower, findings);

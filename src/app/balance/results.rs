@@ -1,0 +1,264 @@
+//! A batch of every ticked player, and the pages that show it.
+
+use super::blocks::{self, PLOT_HEIGHT};
+use super::lineup::Lineup;
+use super::plot::{self, Curve};
+use super::task::{Finished, Report, Task};
+use super::{Page, scrolling};
+use crate::app::{canvas::MapCanvas, workspace::Workspace};
+use crate::balance::insight::{HeatKind, Insight};
+use crate::balance::report::curves::{self, Along, Figure, Observed};
+use crate::balance::report::{Chart, Tone, batch, words};
+use crate::balance::{Halt, Stage, batch::Batch, summary::Summary};
+use crate::level::{Level, Plan, TICK_RATE};
+use crate::sim::Standing;
+use crate::ui::theme::{self, SPACE_M, SPACE_S};
+use crate::ui::{self, icons, tokens};
+use egui::{Color32, RichText, Ui};
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub struct Games {
+    players: Vec<Observed>,
+    /// Kept so that any game can be played again, to be watched.
+    stages: Vec<Arc<Stage>>,
+}
+
+#[derive(Default)]
+pub struct Results {
+    task: Task<Games>,
+    /// The batch before this one, or the pinned one.
+    ghost: Option<Finished<Games>>,
+    /// The batch on show, as it was when the next began. It becomes the ghost when that has something to show.
+    outgoing: Option<Finished<Games>>,
+    recording: Task<Plan>,
+    by_time: bool,
+    shows_runs: bool,
+    /// Whose towers and heatmaps are shown, by place in the batch.
+    focus: usize,
+    heat: usize,
+    canvas: MapCanvas,
+}
+
+impl Results {
+    pub fn start(&mut self, workspace: &Workspace, lineup: &Lineup) {
+        let (contestants, sample) = (lineup.contestants(), lineup.sample);
+        self.outgoing =
+            self.task.finished().map(|done| Finished { value: done.value.clone(), level: done.level.clone() });
+        self.task.start(workspace, move |level, progress, send| {
+            let mut games = Games::default();
+            progress.expect(sample.known_runs() * contestants.len() as u64);
+            for contestant in &contestants {
+                let stage = Stage::new(level, contestant, progress)?;
+                let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
+                games.players.push(Observed { summary, insight: None });
+                games.stages.push(Arc::new(stage));
+                send(games.clone());
+            }
+            for index in 0..games.players.len() {
+                let insight = Insight::of(&games.stages[index], sample, &games.players[index].summary, progress)?;
+                games.players[index].insight = Some(insight);
+                send(games.clone());
+            }
+            Ok::<_, Halt>(games)
+        });
+    }
+
+    pub fn poll(&mut self, workspace: &mut Workspace, pinned: Option<&Arc<Level>>) {
+        self.task.poll();
+        self.recording.poll();
+        let shown = self.task.finished().map(|done| &done.level);
+        if let Some(outgoing) = self.outgoing.take_if(|old| shown.is_some_and(|level| !Arc::ptr_eq(level, &old.level)))
+        {
+            let is_pinned = |batch: &Finished<Games>| pinned == Some(&batch.level);
+            if is_pinned(&outgoing) || !self.ghost.as_ref().is_some_and(is_pinned) {
+                self.ghost = Some(outgoing);
+            }
+        }
+        if let Some(plan) = self.recording.take() {
+            workspace.watch(plan.value);
+        }
+    }
+
+    pub fn summary_of(&self, player: &str) -> Option<&Summary> {
+        self.task.finished()?.value.players.iter().map(|it| &it.summary).find(|summary| summary.player == player)
+    }
+
+    pub fn has_report(&self) -> bool {
+        self.task.finished().is_some()
+    }
+
+    pub fn report(&self) -> Option<(Arc<Level>, Report)> {
+        let Finished { value: games, level } = self.task.finished()?;
+        let sheet = batch::sheet(games.players.iter().map(|player| &player.summary));
+        Some((level.clone(), Report { kind: "Simulation", blocks: batch::page(level, &games.players), sheet }))
+    }
+
+    pub fn side(&mut self, ui: &mut Ui, workspace: &Workspace, lineup: &mut Lineup) {
+        if self.task.button(ui, "Run games", lineup.obstacle()) {
+            self.start(workspace, lineup);
+        }
+        lineup.show_players(ui, workspace);
+        lineup.show_games(ui);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, page: Page, workspace: &mut Workspace, lineup: &Lineup) {
+        self.task.banner(ui, workspace);
+        // Taken out for the frame, so that the pages can change the rest of the view.
+        let Some(done) = self.task.take() else {
+            let sentence = "Bots play the level many times over, to show how gold and lives go.";
+            if self.task.invite(ui, sentence, lineup.obstacle().is_none().then_some("Play the games")) {
+                self.start(workspace, lineup);
+            }
+            return;
+        };
+        let players = &done.value.players;
+        match page {
+            Page::Heatmaps => self.heatmaps(ui, &done, workspace),
+            Page::TowerUse => scrolling(ui, |ui| {
+                if let Some(insight) = self.focused(ui, players) {
+                    ui::hint(ui, batch::TOWERS_KEY);
+                    blocks::table(ui, &batch::towers(&done.level, insight));
+                }
+            }),
+            Page::Pressure => scrolling(ui, |ui| {
+                ui::hint(ui, "Headroom is the factor on a wave's hp that the defence, as it stood, could have taken.");
+                let charts: Vec<_> =
+                    curves::headroom(players).into_iter().chain(curves::losses(&done.level, players)).collect();
+                blocks::tiled(ui, &charts, |ui, chart| _ = plot::show(ui, chart, &[], PLOT_HEIGHT, &[]));
+            }),
+            _ => scrolling(ui, |ui| self.curves(ui, &done, workspace)),
+        }
+        self.task.put_back(done);
+    }
+
+    fn watch(&mut self, done: &Finished<Games>, (player, seed): (usize, u64), workspace: &mut Workspace) {
+        if done.level != workspace.level() {
+            return workspace.tell(ui::Tone::Warning, "The level has changed since that game. Run the games again.");
+        }
+        let stage = Arc::clone(&done.value.stages[player]);
+        self.recording.start(workspace, move |_, progress, _| Ok(stage.play(seed, progress)?.game.recording()));
+    }
+
+    fn curves(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {
+        let (players, mut picked) = (&done.value.players, None);
+        let across = ((ui.available_width() / 250.0) as usize).clamp(1, players.len().max(3));
+        for row in players.iter().enumerate().collect::<Vec<_>>().chunks(across) {
+            ui.columns(across, |places| {
+                for (ui, &(index, player)) in places.iter_mut().zip(row) {
+                    picked = ui::card(ui, |ui| scorecard(ui, index, &player.summary)).or(picked);
+                }
+            });
+        }
+        ui.horizontal(|ui| {
+            ui::segmented(ui, &mut self.by_time, &[(false, "By wave"), (true, "By game time")]);
+            ui.add_space(SPACE_M);
+            ui.checkbox(&mut self.shows_runs, "Single runs");
+        });
+        let along = if self.by_time { Along::Time } else { Along::Waves };
+        let figures = [Some(Figure::Gold), Some(Figure::Lives), None, Some(Figure::Earned), Some(Figure::Spent)];
+        blocks::tiled(ui, &figures, |ui, &figure| {
+            let of = |players: &[Observed]| match figure {
+                Some(figure) => curves::standing(players, figure, along),
+                None => curves::alive(players, along),
+            };
+            let mut chart = of(players);
+            let lines = figure.map(|figure| self.lines(&chart, players, figure, workspace)).unwrap_or_default();
+            if let Some(ghost) = &self.ghost {
+                chart = curves::with_ghost(chart, of(&ghost.value.players), "before");
+            }
+            picked = plot::show(ui, &chart, &lines, PLOT_HEIGHT + 40.0, &[]).picked.or(picked);
+        });
+        if let Some(game) = picked {
+            self.watch(done, game, workspace);
+        }
+    }
+
+    /// Each player's median, its single runs on request, and the designer's own last game.
+    fn lines(&self, chart: &Chart, players: &[Observed], figure: Figure, workspace: &Workspace) -> Vec<Curve> {
+        let points = |by_wave: &mut dyn Iterator<Item = (usize, Standing)>, by_time: &[Standing]| match self.by_time {
+            true => by_time.iter().map(|at| [at.tick as f64 / f64::from(TICK_RATE), figure.of(at)]).collect(),
+            false => by_wave.map(|(wave, at)| [wave as f64, figure.of(&at)]).collect(),
+        };
+        let mut lines = Vec::new();
+        for (index, (player, series)) in players.iter().zip(&chart.series).enumerate() {
+            let traces = player.insight.iter().filter(|_| self.shows_runs).flat_map(|insight| &insight.traces);
+            lines.extend(traces.map(|trace| Curve {
+                points: points(&mut (1..).zip(trace.by_wave.iter().copied()), &trace.by_time),
+                game: Some((index, trace.seed)),
+                is_median: false,
+            }));
+            let points = series.marks.iter().map(|mark| [mark.x, mark.y.value]).collect();
+            lines.push(Curve { points, game: Some((index, player.summary.seeds.median)), is_median: true });
+        }
+        lines.extend(workspace.playtest.as_ref().map(|own| Curve {
+            points: points(&mut own.by_wave.iter().copied(), &own.by_time),
+            game: None,
+            is_median: false,
+        }));
+        lines
+    }
+
+    /// Lets the user choose a player, and gives the closer look at it once there is one.
+    fn focused<'a>(&mut self, ui: &mut Ui, players: &'a [Observed]) -> Option<&'a Insight> {
+        self.focus = self.focus.min(players.len().checked_sub(1)?);
+        let names: Vec<_> = players.iter().map(|player| player.summary.player.as_str()).enumerate().collect();
+        let note = match &players[self.focus].insight {
+            Some(insight) => format!("From {}", words::games(insight.runs)),
+            None if self.task.is_running() => "Taking a closer look…".into(),
+            None => "Cancelled before the closer look. Run the games again.".into(),
+        };
+        ui.horizontal(|ui| {
+            ui::segmented(ui, &mut self.focus, &names);
+            ui.label(RichText::new(note).weak());
+        });
+        players[self.focus].insight.as_ref()
+    }
+
+    fn heatmaps(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {
+        let Some(insight) = self.focused(ui, &done.value.players) else { return };
+        let (heat, tiles) = (curves::heat(insight, HeatKind::ALL[self.heat]), &done.level.tiles);
+        ui.horizontal(|ui| {
+            ui::segmented(ui, &mut self.heat, &[(0, "Building"), (1, "Damage"), (2, "Deaths")]);
+            ui.label(RichText::new(format!("{}. {}", heat.title, heat.legend())).weak());
+        });
+        let surface = self.canvas.show(ui, "Heatmap", tiles, &workspace.art());
+        surface.painter.rect_filled(surface.projection.map_rect(tiles), 0, Color32::from_white_alpha(70));
+        surface.tint(
+            heat.tiles().map(|(index, [r, g, b, a])| (tiles.cell(index), Color32::from_rgba_unmultiplied(r, g, b, a))),
+        );
+        if let Some((cell, index)) = surface.hovered_cell(tiles).and_then(|cell| Some((cell, tiles.index(cell)?))) {
+            let text =
+                format!("Tile {}, {}: {} {}", cell.x, cell.y, words::number(heat.values[index].into()), heat.unit);
+            surface.outline(cell, cell, Color32::WHITE);
+            surface.response.on_hover_text_at_pointer(text);
+        }
+    }
+}
+
+/// A player's win rate, and buttons for its notable games. Returns the one that was clicked.
+fn scorecard(ui: &mut Ui, index: usize, summary: &Summary) -> Option<(usize, u64)> {
+    ui.horizontal(|ui| {
+        plot::swatch(ui, plot::color(ui, Tone::Player(index)));
+        ui.label(theme::bold(&summary.player));
+        ui.label(RichText::new(words::games(summary.runs)).weak());
+        if summary.stalled > 0 {
+            ui::chip(ui, &format!("{} stalled", words::count(summary.stalled)), ui::Tone::Warning);
+        }
+    });
+    ui.horizontal(|ui| {
+        let [low, high] = summary.win_rate_ci.map(words::percent);
+        ui.label(theme::bold(words::percent(summary.win_rate)).size(22.0).color(tokens(ui).text_strong));
+        ui.label(RichText::new(format!("won ({low} to {high})")).weak())
+            .on_hover_text("The 95% interval of the win rate");
+    });
+    let games = [("Best", summary.seeds.best), ("Median", summary.seeds.median), ("Worst", summary.seeds.worst)];
+    let buttons = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = SPACE_S / 2.0;
+        games.map(|(label, seed)| {
+            let button = ui::button(ui, icons::EYE, label).on_hover_text(format!("Watch the game of seed {seed}"));
+            button.clicked().then_some((index, seed))
+        })
+    });
+    buttons.inner.into_iter().flatten().next()
+}

@@ -1,0 +1,156 @@
+//! The Balance view and the live strip.
+
+use super::{Driver, small_level};
+use crate::app::workspace::View;
+use crate::level::{Level, Route};
+use crate::store::{self, personas};
+use egui::vec2;
+
+/// Two towers hold it with ease, and any leak loses it.
+fn level() -> Level {
+    let mut level = small_level();
+    (level.economy.lives, level.economy.gold) = (1, 600);
+    level
+}
+
+/// The Balance view with only `average` playing, a few games at a time.
+fn in_balance(level: Level) -> Driver {
+    let mut driver = Driver::with_level(level);
+    for label in ["Balance", "novice", "expert"] {
+        driver.click(label);
+    }
+    driver.fill("Runs", "40");
+    driver
+}
+
+fn wait_for(driver: &mut Driver, text: &str) {
+    driver.wait_until(|driver| driver.sees(text) && !driver.sees("Cancel"));
+}
+
+fn toughen(driver: &mut Driver) {
+    driver.app().workspace.edit("Toughen", |level| level.scale.hp = 100.0);
+    driver.settle();
+}
+
+#[test]
+fn a_batch_shows_its_curves_shares_them_and_plays_a_game() {
+    let mut driver = in_balance(level());
+    driver.click("Run games");
+    wait_for(&mut driver, "40 games");
+    assert!(driver.sees("100%") && driver.sees("Gold held plot") && driver.sees("Lives plot"));
+    for (page, shown) in
+        [("Pressure", "Headroom: hp before a leak plot"), ("Tower use", "archer, "), ("Heatmaps", "Darkest")]
+    {
+        driver.click(page);
+        assert!(driver.sees(shown), "{page}");
+    }
+    let page = driver.path("report.html");
+    driver.click("HTML");
+    driver.choose_file(&page);
+    assert!(std::fs::read_to_string(page).unwrap().contains("average wins 100% of 40 games"));
+    driver.click("Curves");
+    driver.click("Median");
+    driver.wait_until(|driver| driver.app().workspace.view() == View::Playtest);
+}
+
+#[test]
+fn a_long_batch_can_be_cancelled_and_an_old_result_is_marked() {
+    let mut driver = in_balance(level());
+    driver.click("Run games");
+    wait_for(&mut driver, "40 games");
+    toughen(&mut driver);
+    driver.fill("Runs", "900000000");
+    driver.click("Run games");
+    driver.click("Cancel");
+    wait_for(&mut driver, "Run games");
+    assert!(driver.sees("Out of date") && driver.sees("40 games"));
+}
+
+#[test]
+fn the_strip_follows_edits_tells_noise_from_change_and_says_why_it_cannot_play() {
+    let mut driver = in_balance(level());
+    driver.app().workspace.settings.live_balance = true;
+    driver.click("Map");
+    driver.wait_until(|driver| driver.sees("100%") && driver.sees("40 games") && !driver.sees("games…"));
+    driver.app().workspace.edit("Rename", |level| level.name = "Renamed".into());
+    wait_for(&mut driver, "no change");
+    toughen(&mut driver);
+    wait_for(&mut driver, &format!("{} 100", crate::ui::icons::ARROW_DOWN));
+    driver
+        .app()
+        .workspace
+        .edit("Unroute", |level| level.routes = vec![Route { id: "main".into(), ..Route::default() }]);
+    wait_for(&mut driver, "Cannot be played yet");
+    driver.click("Switch off live balance");
+    assert!(!driver.sees("Cannot be played yet"));
+}
+
+#[test]
+fn a_pinned_version_is_compared_with_the_level() {
+    let mut driver = in_balance(level());
+    driver.click("Compare");
+    driver.click("Pin it");
+    toughen(&mut driver);
+    driver.click("Compare with pinned");
+    wait_for(&mut driver, "more than noise");
+    assert!(driver.sees("scale.hp, 1, 100") && driver.sees("Win rate, 100%, 0%"));
+}
+
+#[test]
+fn a_tuning_applies_as_one_undo_step() {
+    let mut driver = in_balance(level());
+    toughen(&mut driver);
+    driver.click("Targets");
+    driver.click("Add a win rate");
+    driver.fill("Win rate 1 max", "100");
+    driver.fill("Parameter 1 from", "1");
+    driver.click("Tune");
+    wait_for(&mut driver, "confirmed on fresh seeds");
+    driver.click("Apply the changes");
+    assert!(driver.level().scale.hp < 20.0);
+    driver.press_with(egui::Modifiers::COMMAND, egui::Key::Z);
+    assert_eq!((driver.level().scale.hp, driver.level().targets.win_rates[0].max), (100.0, 1.0));
+}
+
+#[test]
+fn a_drag_draws_a_lives_curve() {
+    let mut driver = in_balance(small_level());
+    driver.click("Targets");
+    let plot = driver.find("Lives curve plot").rect().shrink(20.0);
+    driver.drag(&[plot.left_top(), plot.left_top() + vec2(12.0, 0.0), plot.right_center()]);
+    let lives = &driver.level().targets.lives;
+    assert_eq!(lives.iter().map(|band| band.wave).collect::<Vec<_>>(), [1, 2]);
+    assert!(lives[0].min > 15.0 && (lives[1].min..=lives[1].max).contains(&10.0), "{lives:?}");
+}
+
+#[test]
+fn a_persona_is_edited_saved_and_loaded() {
+    let mut driver = in_balance(level());
+    let path = driver.path("hasty.ron");
+    driver.click("New persona");
+    driver.fill("Persona name", "hasty");
+    driver.fill("Patience", "0.1");
+    driver.click("Upgrades");
+    driver.click("Save persona");
+    driver.choose_file(&path);
+    let saved = personas::load(&path).unwrap();
+    assert_eq!((saved.name.as_str(), saved.patience, saved.never.len()), ("hasty", 0.1, 1));
+    driver.click("Done");
+    driver.click("Load");
+    driver.choose_file(&path);
+    assert!(driver.sees("Traits of hasty 2"));
+}
+
+#[test]
+fn the_solvers_plan_is_saved_and_watched() {
+    let mut driver = in_balance(level());
+    let path = driver.path("win.ron");
+    driver.click("Solve");
+    driver.click("Search for a plan");
+    wait_for(&mut driver, "Won with 1 of 1 lives");
+    driver.click("Save the plan");
+    driver.choose_file(&path);
+    assert!(!store::load_plan(&path).unwrap().steps.is_empty());
+    driver.click("Watch the plan");
+    assert_eq!(driver.app().workspace.view(), View::Playtest);
+}
