@@ -7,4 +7,5 @@ mod files;
 mod layers;
 mod library;
 mod sandbox;
+mod shipped;
 mod solve;
