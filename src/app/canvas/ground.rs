@@ -9,6 +9,8 @@ use egui::{Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, Textur
 
 /// With more tiles in sight than this, each is too small for detail and becomes one texel.
 const MOST_DETAILED_TILES: i32 = 3600;
+/// With more in sight than this, tufts, pebbles and boulders are left out.
+const MOST_DECORATED_TILES: i32 = 2200;
 const USUAL_STAMPS_A_TILE: usize = 6;
 const SMALLEST_DETAILED_TILE: f32 = 5.0;
 const SMALLEST_DECORATED_TILE: f32 = 16.0;
@@ -40,6 +42,9 @@ impl Ground {
         mesh.reserve_triangles(2 * stamps);
         let mut stamper = Stamper { mesh, projection, tiles, first, last, colors };
         stamper.terrain();
+        if in_sight <= MOST_DECORATED_TILES && projection.tile_size >= SMALLEST_DECORATED_TILE {
+            stamper.scenery();
+        }
         painter.add(stamper.mesh);
         for tile in Tile::ALL {
             if let Some(sprite) = &art.tile(tile).sprite {
@@ -110,9 +115,6 @@ impl Stamper<'_> {
         let shadow = Color32::from_black_alpha(50);
         self.region(|tile| tile == Tile::Rock, shadow, Color32::TRANSPARENT, vec2(0.03, 0.08));
         self.region(|tile| tile == Tile::Rock, shade(rock, -0.38), shade(rock, -0.2), Vec2::ZERO);
-        if self.projection.tile_size >= SMALLEST_DECORATED_TILE {
-            self.scenery();
-        }
     }
 
     fn scenery(&mut self) {

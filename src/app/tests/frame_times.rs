@@ -69,9 +69,10 @@ fn frame_times() {
     let wander = |step: f32| Event::PointerMoved(middle + egui::Vec2::angled(step / 9.0) * (50.0 + step));
     measure("256 × 256 map, whole", View::Map, &[], wander);
     measure("256 × 256 map, whole, painting", View::Map, &[Event::PointerMoved(middle), button(middle, true)], wander);
-    // As far out as the ground is still drawn with all its detail.
-    let close = [Event::PointerMoved(middle), Event::Zoom(5.8), button(middle, true)];
-    measure("256 × 256 map, most detail, painting", View::Map, &close, wander);
+    // As far out as the ground is still drawn with its outlines, and with its scenery.
+    for (name, zoom) in [("256 × 256 map, outlines, painting", 5.8), ("256 × 256 map, scenery, painting", 7.4)] {
+        measure(name, View::Map, &[Event::PointerMoved(middle), Event::Zoom(zoom), button(middle, true)], wander);
+    }
     measure("1,000 waves", View::Waves, &[], wander);
     let scrubbing = [Event::PointerMoved(cell), button(cell, true), button(cell, false), button(cell, true)];
     measure("1,000 waves, scrubbing a number", View::Waves, &scrubbing, |step| {
