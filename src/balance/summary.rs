@@ -142,6 +142,11 @@ impl Summary {
         Estimate { value: self.lives.mean, low: self.lives_ci[0], high: self.lives_ci[1] }
     }
 
+    /// How many waves a curve covers: all of a short level's, and of a long one's those that any game started.
+    pub fn drawn_waves(&self) -> usize {
+        if self.waves.len() <= 40 { self.waves.len() } else { self.reached_waves().len() }
+    }
+
     /// The waves that any game started.
     pub fn reached_waves(&self) -> &[WaveSummary] {
         &self.waves[..self.waves.partition_point(|wave| wave.reached > 0)]

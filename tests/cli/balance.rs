@@ -61,7 +61,8 @@ fn the_audit_finds_a_dead_wave_and_a_bad_upgrade() {
 #[test]
 fn the_audit_finds_faults_of_the_whole_level() {
     assert!(findings("--set economy.lives=500").contains(&"idle_wins level".into()));
-    assert!(findings("--set scale.bounty=200").contains(&"snowball level".into()));
+    let no_bats = "--set waves.2.groups.2.count=0 --set waves.4.groups.2.count=0";
+    assert!(findings(&format!("--set scale.bounty=200 {no_bats}")).contains(&"snowball level".into()));
     assert!(findings("--set scale.bounty=0 --set waves.1.bonus=0 --ban mill").contains(&"starved level".into()));
 }
 

@@ -155,7 +155,7 @@ fn lives_by_wave(ui: &mut Ui, tiles: &[Tile], level: &Level) {
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT - 2.0 * SPACE_S), Sense::hover());
     let area = Rect::from_min_max(whole.min + vec2(48.0, 3.0), whole.max - vec2(SPACE_S, 3.0));
     let summaries = || tiles.iter().flat_map(|tile| [tile.shown, tile.ghost]).flatten().map(|figures| &figures.summary);
-    let waves = summaries().map(|summary| summary.reached_waves().len()).max().unwrap_or(0).max(1);
+    let waves = summaries().map(|summary| summary.drawn_waves()).max().unwrap_or(0).max(1);
     let most = summaries()
         .filter_map(|it| it.waves.first())
         .fold(level.economy.lives as f64, |most, wave| most.max(wave.after.lives.max));

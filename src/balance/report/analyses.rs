@@ -3,7 +3,7 @@
 use super::curves::{self, Along, Figure, Observed};
 use super::words::{count, factor, games, interval, number, percent, points, signed};
 use super::{Block, Chart, Grid, Mark, Series, Table, Tone, Unit};
-use crate::balance::audit::{Audit, TowerTrial};
+use crate::balance::audit::{Audit, Finding, Kind, TowerTrial};
 use crate::balance::compare::{Comparison, PlayerComparison, Shift};
 use crate::balance::rank::{Influence, Ranking};
 use crate::balance::stats::Estimate;
@@ -206,6 +206,9 @@ pub fn audit(level: &Level, audit: &Audit) -> Vec<Block> {
     let mut blocks = vec![Block::Text(format!("{} wins {rate}, and can beat {hp} the level's hp.", audit.player))];
     let alarms = audit.findings.iter().map(|finding| match finding.subject.as_str() {
         "level" => Block::Alarm(finding.kind.title().into(), finding.text.clone()),
+        wave if matches!(finding.kind, Kind::Wall | Kind::DeadWave) => {
+            Block::Alarm(format!("{}: wave {wave}", finding.kind.title()), finding.text.clone())
+        }
         subject => Block::Alarm(format!("{}: {subject}", finding.kind.title()), finding.text.clone()),
     });
     blocks.extend(
@@ -233,9 +236,7 @@ pub fn audit(level: &Level, audit: &Audit) -> Vec<Block> {
 
 pub fn audit_sheet<'a>(audits: impl Iterator<Item = (&'a str, &'a Audit)>) -> Table {
     let rows = audits.flat_map(|(level, audit)| {
-        let cells = move |found: &'a crate::balance::audit::Finding| {
-            [level, &audit.player, found.kind.title(), &found.subject, &found.text]
-        };
+        let cells = move |found: &'a Finding| [level, &audit.player, found.kind.title(), &found.subject, &found.text];
         audit.findings.iter().map(move |finding| cells(finding).map(str::to_owned).to_vec())
     });
     Table::new(5, &["level", "player", "kind", "subject", "text"], rows)

@@ -3,7 +3,7 @@
 use super::curves::{self, Along, Figure, Observed};
 use super::words::{self, band, count, interval, number, percent};
 use super::{Block, Table};
-use crate::balance::insight::{HeatKind, Insight, Usage};
+use crate::balance::insight::{HEADROOM_CEILING, HeatKind, Insight, Usage};
 use crate::balance::summary::{Spread, Summary, WaveSummary};
 use crate::level::Level;
 
@@ -115,7 +115,8 @@ pub fn towers(level: &Level, insight: &Insight) -> Table {
         let mut cells = vec![name, interval(usage.pick_rate, percent), number(usage.bought)];
         if usage.paper > 0.0 {
             let give_or_take = |estimate: crate::balance::stats::Estimate| {
-                format!("{} ± {}", number(estimate.value), number(estimate.half_width()))
+                let margin = Some(estimate.half_width()).filter(|&margin| margin > 0.0).map(number);
+                number(estimate.value) + &margin.map(|margin| format!(" ± {margin}")).unwrap_or_default()
             };
             cells.extend([give_or_take(usage.damage), number(usage.paper)]);
             let gaps = [-usage.idle, -usage.overkill, -usage.armor, usage.extra];
@@ -132,8 +133,11 @@ pub fn towers(level: &Level, insight: &Insight) -> Table {
 /// The tables of a closer look.
 pub fn details(level: &Level, player: &str, insight: &Insight) -> Vec<Block> {
     let room = |spread: Spread| {
-        let [p10, p50, p90] = [spread.p10, spread.p50, spread.p90].map(words::factor);
-        format!("{p50} ({p10} to {p90})")
+        let [p10, p50, p90] = [spread.p10, spread.p50, spread.p90].map(|factor| match factor >= HEADROOM_CEILING {
+            true => format!("over {HEADROOM_CEILING}×"),
+            false => words::factor(factor),
+        });
+        if p10 == p90 { p50 } else { format!("{p50} ({p10} to {p90})") }
     };
     let waves = insight
         .headroom

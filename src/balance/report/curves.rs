@@ -64,9 +64,8 @@ fn closely(players: &[Observed], marks: impl Fn(&Insight) -> Vec<Mark>) -> Vec<S
     each(players, |player| player.insight.as_ref().map(&marks).unwrap_or_default())
 }
 
-/// How many waves to draw: as far as any player came.
 fn furthest(players: &[Observed]) -> usize {
-    players.iter().map(|player| player.summary.reached_waves().len()).max().unwrap_or(0)
+    players.iter().map(|player| player.summary.drawn_waves()).max().unwrap_or(0)
 }
 
 pub fn standing(players: &[Observed], figure: Figure, along: Along) -> Chart {

@@ -64,7 +64,7 @@ pub fn chart(chart: &Chart) -> String {
     let heights = chart.marks().flat_map(|mark| [mark.y.low, mark.y.high]).map(|value| chart.unit.height_of(value));
     let y = Ruler::over(heights.chain([0.0, top]), (BOTTOM, TOP));
     let mut parts =
-        vec![label((LEFT + RIGHT) / 2.0, 234.0, "middle", &chart.x_label), upright_label(105.0, &chart.y_label)];
+        vec![label((LEFT + RIGHT) / 2.0, 236.0, "middle", &chart.x_label), upright_label(105.0, &chart.y_label)];
     for tick in y.ticks(6.0, chart.unit == Unit::Factor) {
         let stroke =
             if chart.unit == Unit::Factor && tick == 0.0 { r##"stroke="#8d939e""## } else { r#"class="rule""# };
@@ -73,13 +73,11 @@ pub fn chart(chart: &Chart) -> String {
     }
     let most_ticks = if chart.categories.is_empty() { 8.0 } else { 16.0 };
     for tick in x.ticks(most_ticks, chart.marks().all(|mark| mark.x.fract() == 0.0)) {
-        let room = 52 / chart.categories.len().clamp(1, 16);
-        parts.push(label(
-            x.at(tick),
-            BOTTOM + 16.0,
-            "middle",
-            &chart.write_x(tick).chars().take(room).collect::<String>(),
-        ));
+        // Many names take turns on two lines, so that each has room.
+        let lines = if chart.categories.len() > 4 { 2 } else { 1 };
+        let room = 48 * lines / chart.categories.len().clamp(1, 16);
+        let baseline = BOTTOM + if lines == 1 { 16.0 } else { 11.0 + 11.0 * (tick % 2.0) };
+        parts.push(label(x.at(tick), baseline, "middle", &chart.write_x(tick).chars().take(room).collect::<String>()));
     }
     parts.extend(chart.series.iter().enumerate().map(|(index, series)| draw_series(chart, index, series, x, y)));
     format!(r#"<svg viewBox="0 0 400 240" role="img" aria-label="{}">{}</svg>"#, escape(&chart.title), parts.concat())
