@@ -24,7 +24,7 @@ pub fn edit(ui: &mut Ui, name: &str, span: &mut Span, level: &Level) {
     let typed = ui::text_field(ui, &format!("{name} path"), &span.path, "economy.gold");
     // Listed only while the list is open, since a large level has many thousands.
     let paths = std::iter::once(level).flat_map(params::list).map(|param| param.path);
-    let picked = ui::property(ui, "Or pick", "", |ui| ui::choice(ui, &format!("{name} list"), "From the level", paths));
+    let picked = ui::property(ui, "Or pick", "", |ui| ui::choice(ui, &format!("{name} list"), "Choose", paths));
     if let Some(path) = typed.or_else(|| Some(params::list(level).swap_remove(picked?).path)) {
         *span = around(level, path.trim());
     }
