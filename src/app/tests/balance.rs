@@ -147,7 +147,7 @@ fn the_solvers_plan_is_saved_and_watched() {
     let path = driver.path("win.ron");
     driver.click("Solve");
     driver.click("Search for a plan");
-    wait_for(&mut driver, "Won with 1 of 1 lives");
+    driver.wait_until(|driver| driver.sees("Won with 1 of 1 lives"));
     driver.click("Save the plan");
     driver.choose_file(&path);
     assert!(!store::load_plan(&path).unwrap().steps.is_empty());
