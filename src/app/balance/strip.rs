@@ -83,7 +83,7 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, level: &Level) {
         let state = format!("{}{}", words::games(runs), if live.is_playing() { "…" } else { "" });
         ui.label(RichText::new(state).size(SMALL_SIZE).weak());
         if live.ghost().is_some() {
-            let ghost = if live.pinned().is_some() { "Grey is pinned" } else { "Grey is before the edit" };
+            let ghost = if live.pinned().is_some() { "Grey is pinned" } else { "Grey is before" };
             ui.label(RichText::new(ghost).size(SMALL_SIZE).color(tokens(ui).text_faint));
         }
     });
