@@ -108,15 +108,8 @@ pub struct Survey {
 
 struct Work {
     job: Job<Option<(Key, Reading)>>,
-    progress: Arc<Progress>,
     done: usize,
     total: usize,
-}
-
-impl Drop for Work {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
 }
 
 impl Survey {
@@ -139,16 +132,16 @@ impl Survey {
                 tasks.extend(versions.map(|level| (key.clone(), Arc::clone(level), bot.clone())));
             }
         }
-        let (progress, total) = (Arc::new(Progress::default()), tasks.len());
+        let total = tasks.len();
         self.work = (total > 0).then(|| {
-            let shared = Arc::clone(&progress);
             let job = Job::spawn(ctx, move |reporter| {
-                for (key, level, bot) in tasks.into_iter().take_while(|_| !shared.is_cancelled()) {
-                    reporter.send(Reading::take(level, bot, &shared).ok().map(|reading| (key, reading)));
+                let progress = reporter.progress();
+                for (key, level, bot) in tasks.into_iter().take_while(|_| !progress.is_cancelled()) {
+                    reporter.send(Reading::take(level, bot, progress).ok().map(|reading| (key, reading)));
                 }
                 None
             });
-            Work { job, progress, done: 0, total }
+            Work { job, done: 0, total }
         });
     }
 

@@ -56,7 +56,7 @@ impl Stage {
         ui.label(RichText::new(title).font(theme::bold_font(26.0)).strong());
         ui.weak(detail);
         if self.has_passed() && self.seat == (Seat::Player { has_next_level: false }) {
-            ui.colored_label(tokens.good, "That was the last level. Thanks for playing.");
+            ui.colored_label(tokens.good, "Thanks for playing.");
         }
     }
 
