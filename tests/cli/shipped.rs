@@ -39,19 +39,25 @@ fn each_level_is_won_by_its_plan() {
 }
 
 #[test]
-fn each_level_meets_its_targets() {
-    report(&format!("verify {CAMPAIGN} --runs 100"));
+fn each_level_meets_its_targets_and_the_campaign_gets_harder() {
+    let average_wins = |level: &Value| {
+        let mut targets = level["targets"].as_array().unwrap().iter();
+        let target = targets.find(|target| target["kind"] == "win_rate" && target["bot"] == "average").unwrap();
+        target["measured"]["value"].as_f64().unwrap()
+    };
+    let verified = report(&format!("verify {CAMPAIGN} --runs 100"));
+    let rates: Vec<_> = verified["levels"].as_array().unwrap().iter().map(average_wins).collect();
+    assert_eq!(rates.len(), level_files().len());
+    // Neighbours are closer than so few games can tell apart, so each level is set against the next but one.
+    assert!(rates.windows(3).all(|three| three[0] > three[2]), "{rates:?}");
 }
 
 #[test]
-fn no_tower_is_dominant_or_useless_and_the_campaign_gets_harder() {
-    let audits = report(&format!("audit {CAMPAIGN} --runs 12"));
-    let audits = audits["levels"].as_array().unwrap();
-    assert_eq!(audits.len(), level_files().len());
-    for finding in audits.iter().flat_map(|audit| audit["findings"].as_array().unwrap()) {
-        assert!(finding["kind"] != "dominant" && finding["kind"] != "useless", "{}", finding["text"]);
+#[ignore = "takes a minute or two: cargo test --test cli shipped -- --ignored"]
+fn no_tower_is_dominant_or_useless() {
+    for name in level_files() {
+        for finding in report(&format!("audit levels/{name} --runs 12"))["findings"].as_array().unwrap() {
+            assert!(finding["kind"] != "dominant" && finding["kind"] != "useless", "{name}: {}", finding["text"]);
+        }
     }
-    // Neighbours are closer than so few games can tell apart, so each level is set against the next but one.
-    let beaten: Vec<_> = audits.iter().map(|audit| audit["beatable_hp"]["value"].as_f64().unwrap()).collect();
-    assert!(beaten.windows(3).all(|three| three[0] > three[2]), "{beaten:?}");
 }
