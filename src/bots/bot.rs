@@ -2,12 +2,12 @@
 
 use super::abilities::Reflex;
 use super::defence::Defence;
+use super::outlook;
 use super::shopping::Purchase;
 use super::sites::{Sites, Track};
 use super::survey::Survey;
 use super::temper::Temper;
 use super::walls::{Blueprint, Drawing, Gun};
-use super::{knob, outlook};
 use crate::level::{Cell, Habit, Stat, TICK_RATE, Targeting, Tile, UpgradeSet};
 use crate::sim::{Command, Dice, Game, Player, Refusal, Wake};
 use std::sync::Arc;
@@ -219,9 +219,8 @@ impl Bot {
         let (wave, traits) = (self.wave.unwrap_or(0), &self.temper.traits);
         let soon = survey.gold_to_come[wave] - survey.gold_to_come[wave + 1];
         // What can be paid for now goes up at once, and so is never caught half built.
-        let gold = (game.gold() as f64).max(soon * knob("SOON", 1.0) * (0.5 + traits.patience));
-        let count =
-            (gold * if walls_are_harmless { knob("WSHARE", 0.4) } else { 1.0 } / wall_cost).clamp(2.0, 24.0) as usize;
+        let gold = (game.gold() as f64).max(soon * (0.5 + traits.patience));
+        let count = (gold * if walls_are_harmless { 0.4 } else { 1.0 } / wall_cost).clamp(2.0, 24.0) as usize;
         let search = SEARCH_PER_WALL * traits.mazing * traits.mazing * self.temper.maze_effort * count as f64;
         let trials =
             (search / drawing.work().min(2000) as f64 * (2000.0 / drawing.work() as f64).min(1.0).sqrt()) as usize;

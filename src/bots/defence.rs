@@ -22,6 +22,8 @@ pub struct Post {
     pub gear: usize,
     /// By stream.
     covers: [Cover; MOST_STREAMS],
+    /// The parts of all those covers, laid over one another.
+    any_parts: u64,
     aid: Aid,
     /// The share of its burn that no other tower's already covers.
     own_burn: f64,
@@ -34,7 +36,7 @@ pub struct Defence {
     pub catalogue: Catalogue,
     pub streams: Vec<Stream>,
     pub posts: Vec<Post>,
-    k: [f64; 3],
+
     /// The posts whose gear supports or burns.
     helpers: Vec<usize>,
     /// How many times over the towers can kill each stream.
@@ -44,7 +46,7 @@ pub struct Defence {
 impl Defence {
     pub fn reset(&mut self, streams: Vec<Stream>) {
         self.catalogue.forget_matchups();
-        self.k = [super::knob("BASE", 0.3), super::knob("CREDIT", 0.03), super::knob("BUSY", 0.85)];
+
         (self.streams, self.strength) = (streams, ByStream::default());
         self.posts.clear();
         self.helpers.clear();
@@ -53,9 +55,8 @@ impl Defence {
     /// How good it would be to have these strengths. The weakest streams count for the most.
     pub fn merit(&self, strength: &ByStream) -> f64 {
         // Later waves will also meet what is bought between now and then.
-        let worry = |(stream, strength): (&Stream, &f64)| {
-            stream.weight / (strength + self.k[0] + self.k[1] * stream.waves_ahead as f64)
-        };
+        let worry =
+            |(stream, strength): (&Stream, &f64)| stream.weight / (strength + 0.3 + 0.03 * stream.waves_ahead as f64);
         -self.streams.iter().zip(strength).map(worry).sum::<f64>()
     }
 
@@ -65,6 +66,19 @@ impl Defence {
         near.fold(f64::INFINITY, |least, (_, strength)| least.min(strength))
     }
 
+    /// A quick measure by which to compare sites for one gun, which leaves other towers' help out.
+    pub fn appeal(&self, tracks: &[Track], cell: Cell, gear: usize) -> f64 {
+        let (gear, mut track, mut tiles) = (&self.catalogue[gear], usize::MAX, 0.0);
+        let mut strength = self.strength;
+        for (index, (stream, matchup)) in self.streams.iter().zip(&gear.matchups).enumerate() {
+            if std::mem::replace(&mut track, stream.track) != stream.track {
+                tiles = tracks[track].cover(cell.centre(), gear.loadout.stats[Stat::Range]).tiles;
+            }
+            strength[index] += stream.share_dealt(matchup.dps + matchup.burn_dps, tiles);
+        }
+        self.merit(&strength) - self.merit(&self.strength)
+    }
+
     /// A tower as it would stand here, in the place of any that does. Its gear has been studied.
     pub fn post(&self, tracks: &[Track], cell: Cell, gear: usize) -> Post {
         let own = &self.catalogue[gear];
@@ -72,6 +86,7 @@ impl Defence {
             cell,
             gear,
             covers: Default::default(),
+            any_parts: 0,
             aid: Aid::default(),
             own_burn: 1.0,
             dealt: ByStream::default(),
@@ -81,6 +96,7 @@ impl Defence {
                 Some(earlier) => post.covers[earlier],
                 None => tracks[stream.track].cover(cell.centre(), own.loadout.stats[Stat::Range]),
             };
+            post.any_parts |= post.covers[index].parts;
         }
         let mut aid = Aid::default();
         for helper in self.helpers.iter().map(|&index| &self.posts[index]).filter(|helper| helper.cell != cell) {
@@ -111,14 +127,20 @@ impl Defence {
             raise(&mut aid.boosts[0], loadout.stats[Stat::BoostDamage]);
             raise(&mut aid.boosts[1], loadout.stats[Stat::BoostRate]);
         }
-        for (index, matchup) in matchups.iter().enumerate().filter(|(_, matchup)| matchup.slow + matchup.shred > 0.0) {
-            // An effect lasts a little way past the helper's range.
-            let parts = helper.covers[index].parts;
-            if (parts | parts >> 3) & post.covers[index].parts != 0 {
-                let share = overlap(post.covers[index], parts | parts >> 3);
-                raise(&mut aid.slow[index], share * matchup.slow / (1.0 - matchup.slow));
-                raise(&mut aid.shred[index], share * matchup.shred);
+        // An effect lasts a little way past the helper's range.
+        let affected = |parts: u64| parts | parts >> 2;
+        if affected(helper.any_parts) & post.any_parts == 0
+            || loadout.stats[Stat::Slow] + loadout.stats[Stat::Shred] == 0.0
+        {
+            return added;
+        }
+        let (mut track, mut share) = (usize::MAX, 0.0);
+        for (index, (stream, matchup)) in self.streams.iter().zip(matchups).enumerate() {
+            if std::mem::replace(&mut track, stream.track) != stream.track {
+                share = overlap(post.covers[index], affected(helper.covers[index].parts));
             }
+            raise(&mut aid.slow[index], share * matchup.slow);
+            raise(&mut aid.shred[index], share * matchup.shred);
         }
         added
     }
@@ -128,10 +150,7 @@ impl Defence {
         for (index, (stream, matchup)) in self.streams.iter().zip(&self.catalogue[post.gear].matchups).enumerate() {
             let dps =
                 (matchup.dps + matchup.dps_per_shred * aid.shred[index]) * boost + matchup.burn_dps * post.own_burn;
-            let passing = post.covers[index].tiles / stream.speed * (1.0 + aid.slow[index]);
-            // Once those in front have died upstream, a tower has less of the stream's length to work on.
-            let busy = passing + self.k[2] * (stream.count - 1.0) * stream.interval.min(passing);
-            dealt[index] = dps * busy / stream.demand;
+            dealt[index] = stream.share_dealt(dps, post.covers[index].tiles * (1.0 + aid.slow[index]));
         }
         dealt
     }
@@ -180,6 +199,6 @@ fn exchange(totals: &mut ByStream, old: &ByStream, new: &ByStream) {
 }
 
 /// The share of a cover that lies in these parts of its track.
-fn overlap(cover: Cover, parts: u128) -> f64 {
+fn overlap(cover: Cover, parts: u64) -> f64 {
     f64::from((cover.parts & parts).count_ones()) / f64::from(cover.parts.count_ones().max(1))
 }

@@ -35,7 +35,7 @@ pub struct Matchup {
     pub burn_dps: f64,
     /// The `dps` that each point of armor shredded adds.
     pub dps_per_shred: f64,
-    /// The mean slow and shred on those whom it has passed its effect to.
+    /// On average over those in its range: the share by which they take longer, and the armor that they lose.
     pub slow: f64,
     pub shred: f64,
 }
@@ -121,7 +121,7 @@ fn matchup(loadout: &Loadout, stream: &Stream, enemy: &Enemy, armor_floor: f64) 
     let useful = |damage: f64, armor: f64| {
         let strike = (damage - armor).max(damage * armor_floor) * factor;
         // Part of the last strike is overkill, and so are the shots then in flight.
-        let wasted = strike * (super::knob("OVER", 0.4) + 0.5 * flight * rate) + flight * 0.08 * stream.hp;
+        let wasted = strike * (0.4 + 0.5 * flight * rate) + flight * 0.08 * stream.hp;
         strike.min(stream.hp).min(strike * stream.hp / (stream.hp + wasted) * 1.1)
     };
     let dps_against = |armor: f64| {
@@ -150,7 +150,7 @@ fn matchup(loadout: &Loadout, stream: &Stream, enemy: &Enemy, armor_floor: f64) 
         dps,
         burn_dps: burn * reached(Stat::BurnTime).min(stream.count) * 0.85,
         dps_per_shred: if enemy.armor > 0.0 { (dps_against(0.0) - dps) / enemy.armor } else { 0.0 },
-        slow: felt(Effect::Slow, Stat::Slow, Stat::SlowTime).min(0.85),
+        slow: 1.0 / (1.0 - felt(Effect::Slow, Stat::Slow, Stat::SlowTime).min(0.85)) - 1.0,
         shred: felt(Effect::Shred, Stat::Shred, Stat::ShredTime).min(enemy.armor),
     }
 }

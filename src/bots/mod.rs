@@ -21,5 +21,4 @@ mod walls;
 
 pub use entrant::{Contestant, Entrant};
 pub use progress::Progress;
-use search::chain::knob;
 pub use search::{Goal, Solution, solve};

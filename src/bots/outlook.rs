@@ -29,6 +29,16 @@ pub struct Stream {
     starts: f64,
 }
 
+impl Stream {
+    /// The share of its demand that a tower deals which has this much of its track in range.
+    pub fn share_dealt(&self, dps: f64, tiles: f64) -> f64 {
+        let passing = tiles / self.speed;
+        // Once those in front have died upstream, a tower has less of the stream's length to work on.
+        let busy = passing + 0.85 * (self.count - 1.0) * self.interval.min(passing);
+        dps * busy / self.demand
+    }
+}
+
 pub fn streams(survey: &Survey, tracks: &[Track], first: usize, foresight: usize, hp_factor: f64) -> Vec<Stream> {
     let last = (first + foresight).min(survey.rules.waves().len() - 1);
     let mut streams: Vec<Stream> = Vec::new();
@@ -60,7 +70,7 @@ fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: us
             streams.extend(survey.tracks_of(kind, route).map(|(track, share)| {
                 let (count, interval) = ((listed * each * share).max(1.0), (group.interval / (each * share)).max(0.05));
                 let lives = enemies[kind].lives as f64;
-                let weight = (listed * each * share * lives * (1.0 + super::knob("LIVES", 0.5) * lives) + 0.5).sqrt();
+                let weight = (listed * each * share * lives * (1.0 + 0.5 * lives) + 0.5).sqrt();
                 Stream {
                     kind,
                     track,
@@ -82,7 +92,7 @@ fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: us
     let alone = streams.clone();
     streams.truncate(STREAMS_A_WAVE);
     let total_weight: f64 = streams.iter().map(|stream| stream.weight).sum();
-    let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * super::knob("FAR", 0.25));
+    let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * 0.25);
     for stream in &mut streams {
         let under_fire = |s: &Stream| (tracks[s.track].tiles() / s.speed * 0.25).min(20.0) + 0.1;
         let ends = |s: &Stream| s.starts + (s.count - 1.0) * s.interval + under_fire(s);

@@ -2,13 +2,16 @@
 
 use super::bot::Bot;
 use super::defence::ByStream;
-use super::{knob, sites};
+use super::sites;
 use crate::level::{Cell, Habit, Stat, UpgradeSet};
 use crate::sim::{Command, Game};
 
 /// At each choice, a bot thinks of this many kinds of tower, and of upgrading this many towers.
 const KINDS_IN_MIND: usize = 12;
-const TOWERS_IN_MIND: usize = 8;
+const TOWERS_IN_MIND: usize = 6;
+
+/// A longer walk also serves every tower and upgrade that is bought later.
+const LASTING: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Purchase {
@@ -37,7 +40,7 @@ fn keep_best(best: &mut Option<(Purchase, f64)>, purchase: Purchase, score: f64)
 impl Shortlist {
     /// Merit for the gold, lowered by the wait for it. Of a `total` paid in steps, the `first` is the most pressing.
     fn worth(&self, gain: f64, first: f64, total: f64, site_price: f64) -> f64 {
-        let shortfall = (first - self.gold).max(0.0) + knob("REST", 0.3) * (total - self.gold.max(first)).max(0.0);
+        let shortfall = (first - self.gold).max(0.0) + 0.3 * (total - self.gold.max(first)).max(0.0);
         gain / (total + site_price + 1.0) / (1.0 + shortfall / self.patience)
     }
 }
@@ -52,7 +55,7 @@ impl Bot {
         let mut list = Shortlist {
             gold: game.gold() as f64,
             merit_now: self.defence.merit(&self.defence.strength),
-            patience: 1e-3 + knob("PAT", 5.0) * patience * wave_gold * (safety * safety).clamp(knob("PATLO", 0.5), 2.0),
+            patience: 1e-3 + 5.0 * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
             fighting: None,
             farming: None,
         };
@@ -99,7 +102,7 @@ impl Bot {
             } else {
                 strength.max(0.3 * self.defence.margin(0)) * (1.0 + by_then / (in_arms + 1.0))
             };
-            strength >= knob("SAFE", 0.75) * self.temper.caution * if ahead == 0 { 1.0 } else { knob("SAFE2", 1.0) }
+            strength >= 0.75 * self.temper.caution
         })
     }
 
@@ -120,8 +123,12 @@ impl Bot {
             // A weak tower may be the way to a strong one, which may want another site.
             let looks_ahead = self.temper.traits.patience > 0.0 && self.temper.traits.may(Habit::Upgrade);
             let prospects = self.defence.catalogue.prospects(&survey, gear);
-            let dream = self.dice.pick(&prospects).filter(|_| looks_ahead).map(|prospect| prospect.gear);
-            for (gear, faith) in std::iter::once((gear, 1.0)).chain(dream.map(|gear| (gear, knob("WAY", 0.9)))) {
+            let dream = self
+                .dice
+                .pick(&prospects)
+                .filter(|_| looks_ahead && self.dice.chance(0.5))
+                .map(|prospect| prospect.gear);
+            for (gear, faith) in std::iter::once((gear, 1.0)).chain(dream.map(|gear| (gear, 0.9))) {
                 self.defence.catalogue.study(&survey, gear, &self.defence.streams);
                 let Some((cell, gain)) = self.best_site(game, gear, list.merit_now) else { break };
                 let worth = list.worth(gain, cost, self.defence.catalogue[gear].loadout.cost as f64, site_price);
@@ -138,7 +145,7 @@ impl Bot {
         let wave = self.wave.unwrap_or(0);
         let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + 10).min(to_come.len() - 1)];
         let cheapest = self.cheapest_cost() as f64;
-        self.temper.traits.patience * (knob("SITE", 0.35) * gold / free - cheapest).clamp(0.0, 4.0 * cheapest)
+        self.temper.traits.patience * (0.35 * gold / free - cheapest).clamp(0.0, 4.0 * cheapest)
     }
 
     fn is_free(&self, game: &Game, cell: Cell) -> bool {
@@ -149,17 +156,22 @@ impl Bot {
 
     /// The best of a few sites for some gear, and the merit that it adds there.
     fn best_site(&mut self, game: &Game, gear: usize, merit_now: f64) -> Option<(Cell, f64)> {
-        let mut best: Option<(Cell, f64, f64)> = None;
-        let looks = 1 + (knob("LOOKS", 4.0) * (1.0 - self.temper.traits.noise)) as usize;
+        let mut best: Option<(Cell, f64)> = None;
+        let looks = 1 + (4.0 * (1.0 - self.temper.traits.noise)) as usize;
+        let supports = self.defence.catalogue[gear].supports;
         for look in 0..looks {
             let Some(cell) = self.think_of_a_site(game, gear, look) else { continue };
-            let gain = self.gain(cell, gear, None, merit_now);
-            let judged = gain * self.temper.slip(&mut self.dice).sqrt();
-            if best.is_none_or(|best| judged > best.2) {
-                best = Some((cell, gain, judged));
+            let appeal = if supports {
+                self.gain(cell, gear, None, merit_now)
+            } else {
+                self.defence.appeal(&self.tracks, cell, gear)
+            };
+            let judged = appeal * self.temper.slip(&mut self.dice).sqrt();
+            if best.is_none_or(|best| judged > best.1) {
+                best = Some((cell, judged));
             }
         }
-        best.map(|(cell, gain, _)| (cell, gain))
+        best.map(|(cell, _)| (cell, self.gain(cell, gear, None, merit_now)))
     }
 
     fn think_of_a_site(&mut self, game: &Game, gear: usize, look: usize) -> Option<Cell> {
@@ -206,8 +218,8 @@ impl Bot {
         let mut strength = self.defence.strength_with(&self.defence.post(&self.tracks, cell, gear), replaced);
         if replaced.is_none() && !self.blueprint.walls.is_empty() {
             for (stream, strength) in self.defence.streams.iter().zip(&mut strength) {
-                *strength *= 1.0
-                    + self.tracks[stream.track].maze_route.map_or(0.0, |_| self.blueprint.stretch * knob("STR", 3.0));
+                *strength *=
+                    1.0 + self.tracks[stream.track].maze_route.map_or(0.0, |_| self.blueprint.stretch * LASTING);
             }
         }
         self.defence.merit(&strength) - merit_now
@@ -233,11 +245,7 @@ impl Bot {
                     .cost;
                 let worth =
                     list.worth(self.gain(cell, prospect.gear, Some(index), list.merit_now), first as f64, cost, 0.0);
-                keep_best(
-                    &mut list.fighting,
-                    purchase,
-                    worth * appetite * knob("UP", 1.0) * self.temper.slip(&mut self.dice),
-                );
+                keep_best(&mut list.fighting, purchase, worth * appetite * self.temper.slip(&mut self.dice));
             }
             weighed += usize::from(!prospects.is_empty());
             if weighed == TOWERS_IN_MIND {

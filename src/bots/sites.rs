@@ -17,8 +17,8 @@ pub struct Track {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cover {
     pub tiles: f64,
-    /// The track in 128 equal parts, with the goal at bit 0. Two towers' parts show how far they work together.
-    pub parts: u128,
+    /// The track in 64 equal parts, with the goal at bit 0. Two towers' parts show how far they work together.
+    pub parts: u64,
 }
 
 impl Track {
@@ -31,10 +31,10 @@ impl Track {
     }
 
     pub fn cover(&self, centre: Point, range: f64) -> Cover {
-        let (mut cover, part) = (Cover::default(), 127.9 / self.path.length().max(1) as f64);
+        let (mut cover, part) = (Cover::default(), 63.9 / self.path.length().max(1) as f64);
         self.path.clip(centre, range * range + EPSILON, |_, low, high| {
             cover.tiles += to_tiles(high - low);
-            cover.parts |= u128::MAX << (low as f64 * part) as u32 & u128::MAX >> (127 - (high as f64 * part) as u32);
+            cover.parts |= u64::MAX << (low as f64 * part) as u32 & u64::MAX >> (63 - (high as f64 * part) as u32);
         });
         cover
     }

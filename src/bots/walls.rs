@@ -1,6 +1,5 @@
 //! Plans several towers at once so that, as walls, they lead walkers the long way past the guns.
 
-use super::knob;
 use super::survey::Survey;
 use crate::level::{Cell, Point, Tile, routes};
 use crate::sim::{CUT_OFF, Dice, Grid};
@@ -126,15 +125,14 @@ impl<'a> Drawing<'a> {
 
     /// Anneals a set of up to `count` walls for `trials` steps.
     pub fn plan(&mut self, count: usize, gun: Gun, trials: usize, dice: &mut Dice) -> Blueprint {
-        let everywhere = knob("EVERY", 1.0) * gun.dps;
+        let everywhere = gun.dps;
         let Some(before) = self.trace(everywhere) else { return Blueprint::default() };
         let (mut walls, mut score, mut walked) = (Vec::new(), before, self.walked.clone());
         let mut best = (before, Vec::new());
         for trial in 0..trials {
             let old_walls = walls.clone();
             self.vary(&mut walls, &walked, count, gun, dice);
-            let slack =
-                knob("WHEAT", 0.07) * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
+            let slack = 0.07 * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
             match self.trace(everywhere).filter(|&new| new >= score * (1.0 - slack)) {
                 Some(new) => {
                     score = new;

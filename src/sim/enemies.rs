@@ -2,7 +2,7 @@
 
 use super::effects::Timers;
 use super::game::{KILL_NEWS, LEAK_NEWS};
-use super::lanes::Motion;
+use super::lanes::{Motion, UNUSED};
 use super::path::{Length, TOLERANCE, to_length, to_tiles};
 use super::shots::NO_SHOT;
 use super::weapon::Origin;
@@ -103,7 +103,7 @@ impl Game {
         motion.set(moves, left, enemy.full_step);
         motion.serial = self.appeared;
         enemy.has_appeared = true;
-        self.lanes[enemy.lane as usize].insert(slot as u32, left, enemy.full_step, moves);
+        self.lanes[enemy.lane as usize].insert(slot as u32, left, enemy.full_step, moves, &mut self.lanes_version);
         self.appeared += 1;
         self.living += 1;
         self.last_change = self.tick;
@@ -317,7 +317,10 @@ impl Game {
             self.emptied_waves.push(enemy.wave);
         }
         lane.users -= 1;
-        if lane.order.len() > 2 * lane.users as usize {
+        if lane.users == 0 && enemy.lane as usize >= self.rules.lanes.len() {
+            (lane.laid, self.lanes_version) = (UNUSED, self.lanes_version + 1);
+        }
+        if lane.order.len() > lane.users as usize + lane.users as usize / 4 {
             lane.sort(&self.motions, &mut self.free_slots, self.tick);
         }
         self.living -= 1;

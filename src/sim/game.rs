@@ -168,11 +168,7 @@ impl Game {
             enemy_turns: Agenda::new(),
             last_change: 0,
             overcrowded: false,
-            lanes: rules
-                .lanes
-                .iter()
-                .map(|(path, route, in_maze)| Lane::new(path.clone(), *route, *in_maze, 1))
-                .collect(),
+            lanes: rules.lanes.iter().map(|(path, route, in_maze)| Lane::new(path.clone(), *route, *in_maze)).collect(),
             lanes_version: 1,
             maze: rules.maze.clone().map(|(grid, fields)| Maze::new(grid, fields)),
             towers: Vec::with_capacity(16),

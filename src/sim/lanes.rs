@@ -1,7 +1,7 @@
 //! Enemies kept roughly in order along the path that they share, so that a search looks at few of them.
 
-use super::Tick;
 use super::path::{Length, Path, TILE};
+use super::{Tick, floor_ticks};
 use std::sync::Arc;
 
 /// Where an enemy is, as a straight line through time. Searches read nothing else of most enemies.
@@ -55,12 +55,14 @@ pub struct Entry {
     pub slot: u32,
 }
 
+pub const UNUSED: u32 = u32::MAX;
+
 #[derive(Clone, Debug)]
 pub struct Lane {
     pub path: Arc<Path>,
     pub route: usize,
     pub in_maze: bool,
-    /// The version of the lanes in which this path was laid.
+    /// The version of the lanes in which this path came into use, or `UNUSED`, so that towers can ignore it.
     pub laid: u32,
     /// By rising key. The gone stay until the next sort, and so keep their slots until then.
     pub order: Vec<Entry>,
@@ -69,11 +71,24 @@ pub struct Lane {
     pub fastest: Length,
     sorted_at: Tick,
     stale_at: Tick,
+    /// Since the last sort.
+    searches: u32,
 }
 
 impl Lane {
-    pub fn new(path: Arc<Path>, route: usize, in_maze: bool, laid: u32) -> Self {
-        Self { path, route, in_maze, laid, order: Vec::new(), users: 0, fastest: 0, sorted_at: 0, stale_at: 0 }
+    pub fn new(path: Arc<Path>, route: usize, in_maze: bool) -> Self {
+        Self {
+            path,
+            route,
+            in_maze,
+            laid: UNUSED,
+            searches: 0,
+            order: Vec::new(),
+            users: 0,
+            fastest: 0,
+            sorted_at: 0,
+            stale_at: 0,
+        }
     }
 
     /// The furthest that any enemy can have moved since the last sort. Ask only after `refresh`.
@@ -89,12 +104,19 @@ impl Lane {
     }
 
     /// The entries of all who may have at least this much left.
-    #[inline]
+    #[inline(always)]
     pub fn from(&self, left: Length) -> &[Entry] {
-        &self.order[self.order.partition_point(|entry| entry.key < left)..]
+        match self.order.first() {
+            Some(front) if front.key < left => &self.order[self.order.partition_point(|entry| entry.key < left)..],
+            _ => &self.order,
+        }
     }
 
-    pub fn insert(&mut self, slot: u32, left: Length, full_step: Length, moves: Tick) {
+    pub fn insert(&mut self, slot: u32, left: Length, full_step: Length, moves: Tick, lanes_version: &mut u32) {
+        if self.laid == UNUSED {
+            *lanes_version += 1;
+            self.laid = *lanes_version;
+        }
         if self.order.is_empty() {
             (self.fastest, self.sorted_at) = (0, moves);
         }
@@ -110,8 +132,9 @@ impl Lane {
     }
 
     /// Sorts again once the drift makes searches look at too many.
-    #[inline]
+    #[inline(always)]
     pub fn refresh(&mut self, motions: &[Motion], free_slots: &mut Vec<u32>, moves: Tick) {
+        self.searches = self.searches.wrapping_add(1);
         if moves >= self.stale_at {
             self.sort(motions, free_slots, moves);
         }
@@ -141,9 +164,15 @@ impl Lane {
         if budget == 0 {
             self.order.sort_by_key(|entry| entry.key);
         }
-        let spread = self.order.last().map_or(0, |last| last.key - self.order[0].key);
-        let allowed_drift = (4.0 * spread as f64 / (kept + 1) as f64).clamp(0.7 * TILE as f64, 8.0 * TILE as f64);
-        let patience = (allowed_drift / self.fastest.max(1) as f64).min(3600.0) as Tick;
-        (self.sorted_at, self.stale_at) = (moves, moves + 1 + patience);
+        self.stale_at = moves + 1 + self.patience(moves.saturating_sub(self.sorted_at));
+        (self.sorted_at, self.searches) = (moves, 0);
+    }
+
+    /// The ticks after which searches, at their rate in the last `elapsed`, will have wasted as much as a sort costs.
+    fn patience(&self, elapsed: Tick) -> Tick {
+        let count = self.order.len() as f64;
+        let spread = self.order.last().map_or(0, |last| last.key - self.order[0].key) + TILE;
+        let waste = f64::from(self.searches.max(1)) * self.fastest as f64 * count;
+        floor_ticks((2.0 * (count + 8.0) * spread as f64 * f64::from(elapsed + 1) / waste).sqrt()).min(600)
     }
 }

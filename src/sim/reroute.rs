@@ -1,6 +1,6 @@
 //! The maze as towers change it: what may be built, and which way each walker then goes.
 
-use super::lanes::Lane;
+use super::lanes::{Lane, UNUSED};
 use super::maze::{CUT_OFF, Fields, Grid};
 use super::path::{Length, Path, TILE, TOLERANCE};
 use super::{Game, NEVER, Refusal, Tick};
@@ -141,16 +141,15 @@ impl Game {
         for &(_, slot, ..) in &displaced {
             self.catch_up_shots(slot, moves);
         }
-        self.lanes_version += 1;
         for index in (0..changed.len()).filter(|&index| changed[index]) {
             let route = self.lanes[index].route;
             let path = if index < self.rules.lanes.len() { self.route_path(route, fields) } else { None };
             let lane = &mut self.lanes[index];
             let slots = lane.order.drain(..).map(|entry| entry.slot);
             self.free_slots.extend(slots.filter(|&slot| self.motions[slot as usize].is_gone()));
-            lane.users = 0;
+            (lane.users, lane.laid) = (0, UNUSED);
             if let Some(path) = path {
-                (lane.path, lane.laid) = (Arc::new(path), self.lanes_version);
+                lane.path = Arc::new(path);
             }
         }
         // From the back, so that a new lane serves all who are further along it.
@@ -163,7 +162,13 @@ impl Game {
             motion.set(moves, left + stride.rest, motion.step);
             motion.segment = 0;
             if enemy.has_appeared {
-                self.lanes[lane].insert(slot as u32, left + stride.rest, enemy.full_step, moves);
+                self.lanes[lane].insert(
+                    slot as u32,
+                    left + stride.rest,
+                    enemy.full_step,
+                    moves,
+                    &mut self.lanes_version,
+                );
                 self.book_leak(slot, moves);
                 self.replan_shots(slot, moves);
             }
@@ -206,8 +211,7 @@ impl Game {
     }
 
     fn open_lane(&mut self, path: Path, route: usize, in_maze: bool) -> usize {
-        self.lanes_version += 1;
-        let lane = Lane::new(Arc::new(path), route, in_maze, self.lanes_version);
+        let lane = Lane::new(Arc::new(path), route, in_maze);
         let unused = (self.rules.lanes.len()..self.lanes.len()).find(|&index| self.lanes[index].users == 0);
         match unused {
             Some(index) => self.lanes[index] = lane,

@@ -1,6 +1,7 @@
 //! Towers: when they wake, and how they fire.
 
 use super::agenda::{WHEEL_REACH, Wheel, set_bits};
+use super::lanes::UNUSED;
 use super::path::Length;
 use super::weapon::{Model, Origin};
 use super::{Event, Game, HZ, NEVER, Tick, TowerId};
@@ -267,7 +268,8 @@ impl Game {
         let (range, version) = (self.armory.get(tower.weapon).stats[Stat::Range], tower.spans_version);
         let spans = &mut tower.spans;
         spans.retain(|span| self.lanes[span.lane as usize].laid <= version);
-        for (lane, number) in self.lanes.iter().zip(0..).filter(|(lane, _)| lane.laid > version) {
+        for (lane, number) in self.lanes.iter().zip(0..).filter(|(lane, _)| lane.laid > version && lane.laid != UNUSED)
+        {
             lane.path.clip(tower.cell.centre(), range * range + EPSILON, |_, low, high| match spans.last_mut() {
                 Some(last) if last.lane == number && last.low <= high + 1 => last.low = low,
                 _ => spans.push(Span { low, high, lane: number }),

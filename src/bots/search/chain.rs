@@ -47,6 +47,7 @@ struct Trial {
     /// In the level's lives: 1 is about the edge of defeat.
     loss: f64,
     won: bool,
+    lives_lost: u64,
     spent: u64,
     items_reached: usize,
     skipped: Vec<usize>,
@@ -87,6 +88,7 @@ impl Chain {
             order,
             loss: f64::INFINITY,
             won: false,
+            lives_lost: 0,
             spent: 0,
             items_reached: 0,
             skipped: Vec::new(),
@@ -171,7 +173,7 @@ impl Chain {
             if self.hp_factor >= arena.ceiling {
                 return;
             }
-            let rise = if self.current.loss == 0.0 { 1.12 } else { knob("RISE", 1.03) };
+            let rise = if self.current.lives_lost == 0 { knob("LEAP", 1.06) } else { knob("RISE", 1.02) };
             self.hp_factor = (self.hp_factor * rise).min(arena.ceiling);
             self.restart(arena, self.current.order.clone());
         }
@@ -218,6 +220,12 @@ impl Chain {
         };
         let mut temper = Temper::draw(&persona, &arena.survey.level().preset, dice);
         temper.traits.mazing = arena.persona.mazing;
+        if dice.chance(knob("SHUN", 0.5))
+            && let Some(&shunned) = dice.pick(&arena.survey.offered)
+        {
+            // Otherwise every order would open with the same tower.
+            temper.tastes[shunned] *= 0.02;
+        }
         temper.maze_effort = if snapshot.is_some() { 0.5 } else { knob("EFFORT", 2.0) };
         let (work_before, done_before) = (work(&game), game.commands().count());
         let mut bot = Bot::new(&arena.survey, temper, Dice::new(dice.bits(), Stream::Player));
@@ -256,11 +264,9 @@ impl Chain {
                 None => (knob("FLAT", 0.4) * lost as f64 + game.tally().leaked_health) / lives as f64,
             }
         };
-        // An order that may yet win is played out however it leaks, since only lives decide.
-        let is_promising = |game: &Game| {
-            loss(game) <= bearable || (!is_saving && knob("KEEP", 1.0) > 0.0 && SPARE_LIVES - game.lives() < lives)
-        };
-        while !arena.survey.is_decided(&game) && is_promising(&game) && !is_routed(&game) && !(arena.should_stop)() {
+
+        while !arena.survey.is_decided(&game) && loss(&game) <= bearable && !is_routed(&game) && !(arena.should_stop)()
+        {
             if game.waves_cleared() >= cleared + spacing {
                 cleared = game.waves_cleared();
                 snapshots.push(Arc::new((game.clone(), follower.clone())));
@@ -268,8 +274,11 @@ impl Chain {
             let wake = follower.act(&mut game);
             game.run(Wake { on_wave: true, on_leak: true, ..wake });
         }
+        // Items that change nothing would pile up, and take their share of the changes that are tried.
+        let clutter = knob("CLUT", 0.003)
+            * order.items.iter().filter(|item| matches!(item, Item::Target { .. } | Item::Hold { .. })).count() as f64;
         let unplayed = arena.survey.waves_to_win.saturating_sub(game.waves_cleared()) as f64;
-        let loss = loss(&game) + 10.0 * unplayed;
+        let loss = loss(&game) + 10.0 * unplayed + clutter;
         self.count(&game, work_before);
         let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
         let Follower { next: items_reached, skipped, .. } = follower;
@@ -277,6 +286,7 @@ impl Chain {
             order,
             loss,
             won,
+            lives_lost: SPARE_LIVES - game.lives(),
             spent: game.tally().spent,
             items_reached,
             skipped,

@@ -3,7 +3,7 @@
 //! Bots of many tempers propose the first orders. Each is then annealed: changed a little, replayed from the last
 //! wave that the change leaves alone, and kept if it leaks about as little. An order that wins faces tougher enemies.
 
-pub mod chain;
+mod chain;
 mod mutate;
 mod order;
 mod solve;

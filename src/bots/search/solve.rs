@@ -64,7 +64,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         finalists.sort_by(|a, b| b.standing(&arena).total_cmp(&a.standing(&arena)));
         finalists.truncate(rayon::current_num_threads().max(2));
         advance(&arena, &mut finalists, size / 4, &solved);
-        size += size / 2;
+        size += (size as f64 * knob("GROW", 0.2)) as u64;
     }
     let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
     wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.spent.cmp(&b.spent)));
