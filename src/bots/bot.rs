@@ -48,8 +48,6 @@ pub struct Bot {
     acts_at: Option<u64>,
     /// The gold earned when it last planned walls.
     planned_at: Option<u64>,
-    /// How much it has thought, in units of about what the engine spends on a shot.
-    pub(super) work: u64,
 }
 
 impl Bot {
@@ -73,7 +71,6 @@ impl Bot {
             waiting_for: Wake::NEVER,
             acts_at: Some(0),
             planned_at: None,
-            work: 0,
         }
     }
 
@@ -225,7 +222,7 @@ impl Bot {
         let trials =
             (search / drawing.work().min(2000) as f64 * (2000.0 / drawing.work() as f64).min(1.0).sqrt()) as usize;
         self.blueprint = drawing.plan(count, gun, trials, &mut self.dice);
-        self.work += (trials * drawing.work() / 20) as u64;
+
         self.keep_clear.fill(false);
         for (track, corners) in std::mem::take(&mut self.blueprint.ways) {
             self.tracks[track] =

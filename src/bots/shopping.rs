@@ -10,6 +10,8 @@ use crate::sim::{Command, Game};
 const KINDS_IN_MIND: usize = 12;
 const TOWERS_IN_MIND: usize = 6;
 
+/// The strength against every wave in view at which a patient bot stops buying.
+const OVERWHELMING: f64 = 4.0;
 /// A longer walk also serves every tower and upgrade that is bought later.
 const LASTING: f64 = 3.0;
 
@@ -78,6 +80,10 @@ impl Bot {
             }
             let earns_more = economy.interest * list.gold < economy.interest_cap as f64 && waves_left > 1.0;
             if earns_more && economy.interest * patience > 0.01 && self.defence.margin(1) > 1.3 * self.temper.caution {
+                return None;
+            }
+            // More would only take sites that waves not yet in view may need.
+            if self.defence.margin(usize::MAX) > OVERWHELMING * self.temper.caution {
                 return None;
             }
         }
@@ -213,7 +219,6 @@ impl Bot {
     }
 
     fn gain(&mut self, cell: Cell, gear: usize, replaced: Option<usize>, merit_now: f64) -> f64 {
-        self.work += 4;
         self.defence.catalogue.study(&self.survey, gear, &self.defence.streams);
         let mut strength = self.defence.strength_with(&self.defence.post(&self.tracks, cell, gear), replaced);
         if replaced.is_none() && !self.blueprint.walls.is_empty() {

@@ -40,6 +40,22 @@ pub struct Arena<'a> {
     pub should_stop: &'a (dyn Fn() -> bool + Sync),
 }
 
+/// How a chain searches. No one style suits every level, so the solver takes turns.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Whether it begins against enemies that it can beat. That gives it a slope to climb, but can leave it with a
+    /// defence that rests on a one-shot kill which the real enemies survive.
+    pub climbs: bool,
+    /// How much worse an order it will go on with.
+    pub heat: f64,
+    /// What a leak costs however little hp the enemy has left, beside 1 for one that is whole.
+    pub leak_cost: f64,
+}
+
+impl Style {
+    pub const USUAL: Self = Self { climbs: true, heat: 0.06, leak_cost: 0.4 };
+}
+
 /// How an order did.
 #[derive(Clone)]
 struct Trial {
@@ -64,23 +80,22 @@ pub struct Win {
 
 #[derive(Clone)]
 pub struct Chain {
-    pub dice: Dice,
+    style: Style,
+    dice: Dice,
     hp_factor: f64,
     current: Trial,
     /// The order that has leaked the least at this factor.
     nearest: Trial,
     /// From the first to the best.
     pub wins: Vec<Win>,
-    pub games: u64,
-    /// A count of shots, enemies and paths, which stands for time without a clock.
-    pub work: u64,
-    /// That of the whole of its last game.
+    /// The shots, enemies and paths of its last game, which stand for time without a clock.
     pub last_work: u64,
 }
 
 impl Chain {
     /// Begins from the game of a bot of random temper.
-    pub fn new(arena: &Arena, number: u64, hp_factor: f64) -> Self {
+    pub fn new(arena: &Arena, number: u64, style: Style) -> Self {
+        let hp_factor = arena.ceiling.min(1.0);
         let mut dice = Dice::new(number ^ (knob("OFF", 0.0) as u64) << 20, Stream::Search);
         let alarm_seconds = if arena.persona.may(Habit::UseAbilities) { 6.0 + 10.0 * dice.fraction() } else { 0.0 };
         let order = Arc::new(Order { items: Vec::new(), habits: Habits { alarm_seconds, called: 0 } });
@@ -94,16 +109,8 @@ impl Chain {
             skipped: Vec::new(),
             snapshots: Vec::new(),
         };
-        let mut chain = Self {
-            dice,
-            hp_factor,
-            current: blank.clone(),
-            nearest: blank,
-            wins: Vec::new(),
-            games: 0,
-            work: 0,
-            last_work: 0,
-        };
+        let mut chain =
+            Self { style, dice, hp_factor, current: blank.clone(), nearest: blank, wins: Vec::new(), last_work: 0 };
         let order = chain.improvise(arena, None);
         chain.restart(arena, Arc::new(order));
         chain.raise_the_bar(arena);
@@ -130,7 +137,7 @@ impl Chain {
     }
 
     /// Anneals for some games, cooling as it goes.
-    pub fn run(&mut self, arena: &Arena, games: u64, heat: f64) {
+    pub fn run(&mut self, arena: &Arena, games: u64) {
         for game in 0..games {
             if self.is_finished(arena) || (arena.should_stop)() {
                 return;
@@ -139,9 +146,9 @@ impl Chain {
                 let snapshot = self.dice.pick(&self.current.snapshots).cloned();
                 self.improvise(arena, snapshot)
             } else {
-                mutate::propose(arena, &self.current.order, &mut self.dice)
+                let focus = self.focus(); mutate::propose(arena, &self.current.order, focus, &mut self.dice)
             };
-            let cooled = heat * (1.0 - 0.9 * game as f64 / games as f64);
+            let cooled = self.style.heat * (1.0 - 0.9 * game as f64 / games as f64);
             let slack = cooled * (self.current.loss + 0.3) * (1.0 / (self.dice.fraction() + 0.05).sqrt() - 0.95);
             if let Some(trial) = self.play(arena, Arc::new(order), self.current.loss + slack) {
                 self.current = trial.tidied();
@@ -156,7 +163,14 @@ impl Chain {
         }
     }
 
-    fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
+    /// The number of items up to the end of some wave that leaked, and a few more: later ones cannot mend that leak.
+fn focus(&mut self) -> usize {
+    let life = self.dice.below(self.current.lives_lost as usize) as u64;
+    let after_it = self.current.snapshots.iter().find(|snapshot| SPARE_LIVES - snapshot.0.lives() > life);
+    after_it.filter(|_| self.dice.chance(knob("FOCUS", 0.7))).map_or(usize::MAX, |snapshot| snapshot.1.next + 2)
+}
+
+fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
         self.current.snapshots.clear();
         let unfinished = Trial { order: order.clone(), loss: f64::INFINITY, won: false, ..self.current.clone() };
         self.current = self.play(arena, order, f64::INFINITY).map_or(unfinished, Trial::tidied);
@@ -179,13 +193,13 @@ impl Chain {
         }
     }
 
-    /// For an order that is being routed: easier enemies give the search a slope to climb.
+    /// For a chain that climbs: makes the enemies weaker until its order wins.
     pub fn lower_the_bar(&mut self, arena: &Arena) {
-        for _ in 0..20 {
-            if !self.wins.is_empty() || self.nearest.loss < knob("ROUT", 0.0) || (arena.should_stop)() {
+        for _ in 0..40 {
+            if !self.wins.is_empty() || !self.style.climbs || (arena.should_stop)() {
                 return;
             }
-            self.hp_factor *= 0.9;
+            self.hp_factor *= 0.88;
             self.restart(arena, self.nearest.order.clone());
             self.raise_the_bar(arena);
         }
@@ -196,12 +210,6 @@ impl Chain {
         game.set_hp_factor(self.hp_factor);
         game.set_lives(SPARE_LIVES);
         game
-    }
-
-    fn count(&mut self, game: &Game, work_before: u64) {
-        self.games += 1;
-        self.last_work = work(game);
-        self.work += work(game).saturating_sub(work_before) + 100;
     }
 
     /// The order of a game that a bot takes over from a snapshot, or plays from the start.
@@ -227,11 +235,10 @@ impl Chain {
             temper.tastes[shunned] *= 0.02;
         }
         temper.maze_effort = if snapshot.is_some() { 0.5 } else { knob("EFFORT", 2.0) };
-        let (work_before, done_before) = (work(&game), game.commands().count());
+        let done_before = game.commands().count();
         let mut bot = Bot::new(&arena.survey, temper, Dice::new(dice.bits(), Stream::Player));
         arena.survey.play_out(&mut game, &mut bot, |game| is_routed(game) || (arena.should_stop)());
-        self.count(&game, work_before);
-        self.work += bot.work;
+
         let mut items = snapshot.map_or(Vec::new(), |snapshot| self.current.order.items[..snapshot.1.next].to_vec());
         items.extend(game.commands().skip(done_before).filter_map(Item::of));
         Order { items, habits: self.current.order.habits }
@@ -251,7 +258,7 @@ impl Chain {
             Some(snapshot) => (snapshot.0.clone(), snapshot.1.resumed(order.clone())),
             None => (self.new_game(arena), Follower::new(order.clone())),
         };
-        let (work_before, spacing) = (work(&game), arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS));
+        let spacing = arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS);
         let (mut cleared, lives) = (game.waves_cleared(), arena.survey.level().economy.lives);
         let is_saving = arena.thrifty && self.wins.last().is_some_and(|win| win.hp_factor >= arena.ceiling);
         let loss = |game: &Game| {
@@ -261,7 +268,7 @@ impl Chain {
                 Some(best) => {
                     3.0 * game.tally().spent as f64 / (best.spent + 1) as f64 + 0.2 * lost as f64 / lives as f64
                 }
-                None => (knob("FLAT", 0.4) * lost as f64 + game.tally().leaked_health) / lives as f64,
+                None => (self.style.leak_cost * lost as f64 + game.tally().leaked_health) / lives as f64,
             }
         };
 
@@ -279,7 +286,7 @@ impl Chain {
             * order.items.iter().filter(|item| matches!(item, Item::Target { .. } | Item::Hold { .. })).count() as f64;
         let unplayed = arena.survey.waves_to_win.saturating_sub(game.waves_cleared()) as f64;
         let loss = loss(&game) + 10.0 * unplayed + clutter;
-        self.count(&game, work_before);
+        self.last_work = work(&game);
         let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
         let Follower { next: items_reached, skipped, .. } = follower;
         (loss <= bearable || (won && !is_saving)).then(|| Trial {

@@ -13,12 +13,13 @@ const LEAST_MAZE_KEPT: f64 = 0.93;
 struct Editor<'a> {
     arena: &'a Arena<'a>,
     order: Order,
-    dice: &'a mut Dice,
+/// Changes begin among this many first items.
+focus: usize, dice: &'a mut Dice,
 }
 
 /// A changed order. It may hold items that cannot be taken, which a game skips.
-pub fn propose(arena: &Arena, order: &Order, dice: &mut Dice) -> Order {
-    let mut editor = Editor { arena, order: order.clone(), dice };
+pub fn propose(arena: &Arena, order: &Order, focus: usize, dice: &mut Dice) -> Order {
+    let mut editor = Editor { arena, order: order.clone(), focus, dice };
     let mut maze_before = None;
     for _ in 0..20 {
         editor.change();
@@ -61,7 +62,7 @@ fn maze_score(arena: &Arena, order: &Order) -> f64 {
     drawing.trace(0.4).unwrap_or(0.0)
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
     fn change(&mut self) {
         let may = |habit| self.arena.persona.may(habit);
         let economy = &self.arena.survey.level().economy;
@@ -84,7 +85,7 @@ impl Editor<'_> {
 
     /// The index of a random item of some sort.
     fn any(&mut self, sort: impl Fn(&Item) -> bool) -> Option<usize> {
-        let indices = || (0..self.order.items.len()).filter(|&index| sort(&self.order.items[index]));
+        let indices = || (0..self.order.items.len().min(self.focus)).filter(|&index| sort(&self.order.items[index]));
         indices().nth(self.dice.below(indices().count()))
     }
 
@@ -103,7 +104,7 @@ impl Editor<'_> {
     }
 
     fn place_after(&mut self, index: usize) -> usize {
-        index + 1 + self.dice.below(self.order.items.len() - index)
+        index + 1 + self.dice.below(self.order.items.len().min(self.focus).saturating_sub(index))
     }
 
     fn is_free(&self, cell: Cell) -> bool {
@@ -125,9 +126,18 @@ impl Editor<'_> {
         if let Some(cell) = self.any_tower().filter(|_| beside_another).and_then(|(_, cell, _)| self.site_near(cell)) {
             return Some(cell);
         }
+        let ranking = self.ranking(kind);
+        let mut dice = self.dice.clone();
+        let cell = sites::draw(ranking, 0.3, &mut dice, |cell| self.is_free(cell));
+        *self.dice = dice;
+        cell
+    }
+
+    fn ranking(&mut self, kind: usize) -> &'a [Cell] {
+let survey = &self.arena.survey;
         let range = survey.level().preset.towers[kind].stats.get(&Stat::Range).copied().unwrap_or(0.0);
         let track = Some(self.dice.below(2 * survey.tracks.len())).filter(|&track| track < survey.tracks.len());
-        let ranking = match range > 0.0 {
+        match range > 0.0 {
             true => survey.sites.ranking(
                 survey.level(),
                 &survey.tracks,
@@ -135,12 +145,8 @@ impl Editor<'_> {
                 range * (1.0 + self.dice.fraction() * self.dice.fraction()),
             ),
             false => &survey.sites.spare,
-        };
-        let mut dice = self.dice.clone();
-        let cell = sites::draw(ranking, 0.3, &mut dice, |cell| self.is_free(cell));
-        *self.dice = dice;
-        cell
-    }
+        }
+}
 
     fn relocate(&mut self, story: &[usize], cell: Cell) {
         story.iter().for_each(|&index| self.order.items[index] = self.order.items[index].moved_to(cell));
@@ -148,13 +154,23 @@ impl Editor<'_> {
 
     fn move_tower(&mut self) -> Option<()> {
         let (build, cell, kind) = self.any_tower()?;
-        let near = if self.dice.chance(0.55) { self.site_near(cell) } else { None };
+        if self.dice.chance(knob("TRADE", 0.3)) { return self.trade_places(build, cell, kind); }
+let near = if self.dice.chance(0.55) { self.site_near(cell) } else { None };
         let cell = near.or_else(|| self.site_for(kind))?;
         self.relocate(&self.story(build), cell);
         Some(())
     }
 
-    fn swap_sites(&mut self) -> Option<()> {
+    /// Moves a tower to a good site even if another is meant for it, which then gets the old one.
+fn trade_places(&mut self, build: usize, old: Cell, kind: usize) -> Option<()> {
+    let cell = sites::draw(self.ranking(kind), 0.3, self.dice, |cell| cell != old)?;
+    let ousted: Vec<_> = (0..self.order.items.len()).filter(|&index| self.order.items[index].cell() == Some(cell)).collect();
+    self.relocate(&self.story(build), cell);
+    self.relocate(&ousted, old);
+    Some(())
+}
+
+fn swap_sites(&mut self) -> Option<()> {
         let ((one, first, _), (other, second, _)) = (self.any_tower()?, self.any_tower()?);
         let stories = [self.story(one), self.story(other)];
         self.relocate(&stories[0], second);
@@ -238,7 +254,7 @@ impl Editor<'_> {
             Some((build, ..)) => self.story(build).iter().map(|&index| self.order.items[index].moved_to(at)).collect(),
             None => vec![Item::Build { at, tower }],
         };
-        let place = self.dice.below(self.order.items.len() + 1);
+        let place = self.dice.below(self.order.items.len().min(self.focus) + 1);
         self.order.items.splice(place..place, items);
         Some(())
     }

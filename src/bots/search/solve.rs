@@ -1,6 +1,6 @@
 //! The solver: looks for a plan that wins, and proves it by replaying it.
 
-use super::chain::{Arena, Chain, Win, knob};
+use super::chain::{Arena, Chain, Style, Win, knob};
 use super::order::Follower;
 use crate::bots::Progress;
 use crate::bots::survey::Survey;
@@ -11,6 +11,17 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+/// The games in the first tournament. Many short ones find more than a few long ones, so they grow slowly.
+const FIRST_TOURNAMENT: u64 = 4000;
+
+const STYLES: [Style; 5] = [
+    Style::USUAL,
+    Style { climbs: false, heat: 0.03, leak_cost: 0.4 },
+    Style { climbs: false, heat: 0.08, leak_cost: 1.0 },
+    Style { climbs: true, heat: 0.03, leak_cost: 0.15 },
+    Style { climbs: false, heat: 0.04, leak_cost: 0.1 },
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Goal {
@@ -55,16 +66,21 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         thrifty: goal == Goal::Cheapest,
         should_stop: &should_stop,
     };
-    let (mut finalists, mut size) = (Vec::<Chain>::new(), knob("SIZE", 4000.0) as u64);
-    for round in 0.. {
-        if should_stop() || round >= knob("ROUNDS", 1e9) as u64 {
-            break;
-        }
-        finalists.extend(tournament(&arena, round, size, &solved));
-        finalists.sort_by(|a, b| b.standing(&arena).total_cmp(&a.standing(&arena)));
-        finalists.truncate(rayon::current_num_threads().max(2));
-        advance(&arena, &mut finalists, size / 4, &solved);
-        size += (size as f64 * knob("GROW", 0.2)) as u64;
+    let (mut finalists, mut games) = (Vec::<Chain>::new(), FIRST_TOURNAMENT);
+    // A tournament ends with two chains, and so keeps two cores busy.
+    let at_once = rayon::current_num_threads().div_ceil(2);
+    for first in (0..).step_by(at_once).take_while(|_| !should_stop()) {
+        let hold = |number: usize| {
+            let style = STYLES[knob("STYLE", number as f64) as usize % STYLES.len()];
+            let style = if knob("FIX", 0.0) > 0.0 { style } else { STYLES[number % STYLES.len()] };
+            let style = Style { climbs: style.climbs || goal == Goal::HighestHp, ..style };
+            tournament(&arena, number as u64, style, games, &solved)
+        };
+        finalists.par_extend((first..first + at_once).into_par_iter().flat_map_iter(hold));
+        rank(&arena, &mut finalists);
+        finalists.truncate(2 * at_once);
+        advance(&arena, &mut finalists, games / if goal == Goal::Win { 12 } else { 4 }, &solved);
+        games += games / knob("GROW", 16.0) as u64;
     }
     let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
     wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.spent.cmp(&b.spent)));
@@ -73,26 +89,29 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         .find_map(|win| prove(&arena.survey, win, seed))
 }
 
+fn rank(arena: &Arena, chains: &mut [Chain]) {
+    chains.sort_by(|a, b| b.standing(arena).total_cmp(&a.standing(arena)));
+}
+
 fn advance(arena: &Arena, chains: &mut [Chain], games: u64, finished: &AtomicBool) {
     chains.par_iter_mut().for_each(|chain| {
-        chain.run(arena, games, knob("HEAT", 0.1));
+        chain.run(arena, games);
         finished.fetch_or(chain.is_finished(arena), Relaxed);
     });
 }
 
 /// Many chains begin, and the better half goes on each round. About `games` are played. The best come first.
 /// The result depends on neither the clock nor the threads, unless `should_stop` does.
-pub(super) fn tournament(arena: &Arena, number: u64, games: u64, finished: &AtomicBool) -> Vec<Chain> {
-    let rank = |chains: &mut Vec<Chain>| chains.sort_by(|a, b| b.standing(arena).total_cmp(&a.standing(arena)));
+pub(super) fn tournament(arena: &Arena, number: u64, style: Style, games: u64, finished: &AtomicBool) -> Vec<Chain> {
     let entrants = (games / knob("PER", 150.0) as u64).clamp(2, 256);
     let start = |index| {
-        let mut chain = Chain::new(arena, number << 32 | index, arena.ceiling.min(1.0));
+        let mut chain = Chain::new(arena, number << 32 | index, style);
         chain.lower_the_bar(arena);
         finished.fetch_or(chain.is_finished(arena), Relaxed);
         chain
     };
     let mut chains: Vec<_> = (0..entrants).into_par_iter().map(start).collect();
-    rank(&mut chains);
+    rank(arena, &mut chains);
     let widths = [16, 8, 4, 2];
     for width in widths {
         if chains[0].is_finished(arena) {
@@ -101,15 +120,10 @@ pub(super) fn tournament(arena: &Arena, number: u64, games: u64, finished: &Atom
         chains.truncate(width);
         let games = games / (widths.len() * chains.len()) as u64;
         advance(arena, &mut chains, games, finished);
-        rank(&mut chains);
+        rank(arena, &mut chains);
     }
     if knob("LOG", 0.0) > 0.0 {
-        eprintln!(
-            "t{number} {games}: {:.3} {:.3} work {}",
-            chains[0].standing(arena),
-            chains[1].standing(arena),
-            chains[0].work / chains[0].games
-        );
+        eprint!("{:.3} ", chains[0].standing(arena));
     }
     chains
 }

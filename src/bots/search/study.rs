@@ -1,6 +1,6 @@
 //! A persona's practice on a level before a batch, and the player who has practised.
 
-use super::chain::{Arena, Chain, knob};
+use super::chain::{Arena, Chain, Style};
 use super::order::{Follower, Order};
 use super::solve::tournament;
 use crate::bots::Progress;
@@ -38,9 +38,10 @@ impl Repertoire {
             thrifty: false,
             should_stop: &should_stop,
         };
-        let pilot = Chain::new(&arena, u64::MAX, 1.0);
+        let pilot = Chain::new(&arena, u64::MAX, Style::USUAL);
         let games = u64::from(arena.persona.study) * WORK_A_GAME / pilot.last_work.max(WORK_A_GAME);
-        let chains = if games < 100 { vec![pilot] } else { tournament(&arena, 0, games, &AtomicBool::new(false)) };
+        let chains =
+            if games < 100 { vec![pilot] } else { tournament(&arena, 0, Style::USUAL, games, &AtomicBool::new(false)) };
         let mut orders = Vec::new();
         for chain in chains.iter().take(MOST_ORDERS) {
             let wins = chain.wins.iter().rev().take(4).map(|win| &win.order);
