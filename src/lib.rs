@@ -2,7 +2,8 @@
 //!
 #![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
+// The lower layers hold things that only the window calls. The full build finds what is really unused.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
 mod api;
 #[cfg(feature = "gui")]

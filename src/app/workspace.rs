@@ -31,7 +31,7 @@ impl View {
     pub fn of(place: Place) -> Self {
         match place {
             Place::Level | Place::Preset => Self::Level,
-            Place::Map | Place::Tile(_) | Place::Route(_) => Self::Map,
+            Place::Map | Place::Route(_) => Self::Map,
             Place::Tower(_) | Place::Upgrade { .. } | Place::Ability(_) => Self::Towers,
             Place::Enemy(_) => Self::Enemies,
             Place::Wave(_) | Place::Group { .. } => Self::Waves,

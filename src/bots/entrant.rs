@@ -69,9 +69,10 @@ impl Entrant {
         (Game::new(&self.rules, seed), player)
     }
 
-    /// The finished game, or `None` if cancelled.
-    pub fn play(&self, seed: u64, progress: &Progress) -> Option<Game> {
+    #[cfg(test)]
+    pub fn play(&self, seed: u64) -> Game {
         let (mut game, mut player) = self.start(seed);
-        game.play(player.as_mut(), progress.cancel_flag()).map(|_| game)
+        game.play_to(player.as_mut(), u64::MAX);
+        game
     }
 }

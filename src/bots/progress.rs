@@ -18,10 +18,6 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
-    pub fn cancel_flag(&self) -> &AtomicBool {
-        &self.cancelled
-    }
-
     /// Announces more games to be played.
     pub fn expect(&self, games: u64) {
         self.total.fetch_add(games, Relaxed);

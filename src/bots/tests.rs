@@ -18,7 +18,7 @@ fn entrant(level: &Level, persona: Persona) -> Entrant {
 
 fn games(level: &Level, persona: Persona, count: u64) -> Vec<Game> {
     let entrant = entrant(level, persona);
-    (1..=count).map(|seed| entrant.play(seed, &Progress::default()).unwrap()).collect()
+    (1..=count).map(|seed| entrant.play(seed)).collect()
 }
 
 fn wins(games: &[Game]) -> usize {
@@ -62,7 +62,7 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
             let (mut game, mut player) = entrant.start(seed);
             let fresh = game.clone();
             game.record_events(true);
-            game.play(player.as_mut(), Progress::default().cancel_flag());
+            game.play_to(player.as_mut(), u64::MAX);
             let (mut gold, mut lives, mut gone) = (level.economy.gold as i64, level.economy.lives, HashSet::new());
             for (_, event) in game.drain_events() {
                 match event {
@@ -97,11 +97,7 @@ fn a_bot_plays_the_same_game_however_often_it_is_asked() {
             while stepped.outcome().is_none() {
                 stepped.play_to(player.as_mut(), stepped.tick() + 1);
             }
-            assert_eq!(
-                stepped.state_hash(),
-                entrant.play(seed, &Progress::default()).unwrap().state_hash(),
-                "{name}, seed {seed}"
-            );
+            assert_eq!(stepped.state_hash(), entrant.play(seed).state_hash(), "{name}, seed {seed}");
         }
     }
 }

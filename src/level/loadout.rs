@@ -22,10 +22,6 @@ impl UpgradeSet {
         self.0.count_ones() as usize
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     pub fn iter(self) -> impl Iterator<Item = usize> {
         let rest = std::iter::successors(Some(self.0), |&bits| Some(bits & bits.wrapping_sub(1)));
         rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)

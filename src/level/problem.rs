@@ -1,6 +1,5 @@
 //! What is wrong with a level, and where.
 
-use super::Cell;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,13 +11,13 @@ pub enum Severity {
     Warning,
 }
 
-/// The row or tile that a problem is about, by index.
+/// The row that a problem is about, by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Level,
     Preset,
     Map,
-    Tile(Cell),
+
     Route(usize),
     Tower(usize),
     Upgrade { tower: usize, upgrade: usize },

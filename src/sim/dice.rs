@@ -53,6 +53,7 @@ impl Dice {
         items.get(self.below(items.len()))
     }
 
+    #[cfg(test)]
     pub(super) fn state(&self) -> u64 {
         self.0
     }

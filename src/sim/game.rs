@@ -240,11 +240,6 @@ impl Game {
         self.gold = gold.min(limits::GOLD);
     }
 
-    /// Plays up to, but not into, a tick.
-    pub fn run_to(&mut self, tick: u64) {
-        while self.tick() < tick && !self.run(Wake::at(tick)) {}
-    }
-
     /// Plays at least one tick. True once `wake` holds or the game is over; false after a slice of work with neither.
     pub fn run(&mut self, wake: Wake) -> bool {
         let until = wake.tick.clamp(u64::from(self.tick) + 1, NEVER.into()) as Tick;

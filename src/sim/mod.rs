@@ -5,12 +5,14 @@
 
 mod actions;
 mod agenda;
+mod chase;
 mod command;
 mod dice;
 mod effects;
 mod enemies;
 mod events;
 mod game;
+#[cfg(test)]
 mod hash;
 mod lanes;
 mod maze;
@@ -37,7 +39,7 @@ pub use maze::{CUT_OFF, Grid};
 pub use path::{Path, to_length, to_tiles};
 pub use player::{Idle, PlanPlayer, Player, SkippedStep};
 pub use rules::Rules;
-pub use view::{EnemyView, ShotView, TowerView};
+pub use view::{EnemyView, TowerView};
 pub use waves::{Standing, WaveRecord};
 
 /// A count of ticks. The longest game has 216 million.

@@ -1,9 +1,8 @@
 //! Who takes the actions: nobody, a plan, or a bot.
 
-use super::{Command, Game, Outcome, Refusal, Wake};
+use super::{Command, Game, Refusal, Wake};
 use crate::level::{Plan, Step};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub trait Player {
     /// Takes this tick's actions, and says when to be asked again. Being asked early changes nothing in the game.
@@ -21,27 +20,6 @@ impl Player for Idle {
 }
 
 impl Game {
-    /// Plays to the end, or gives `None` soon after `cancel` is set.
-    pub fn play(&mut self, player: &mut dyn Player, cancel: &AtomicBool) -> Option<Outcome> {
-        self.play_watched(player, cancel, &mut |_| {})
-    }
-
-    /// As `play`, and calls `watch` now and then, and at the end: often enough to drain events as they come.
-    pub fn play_watched(
-        &mut self,
-        player: &mut dyn Player,
-        cancel: &AtomicBool,
-        watch: &mut dyn FnMut(&mut Self),
-    ) -> Option<Outcome> {
-        let mut wake = None;
-        while self.outcome.is_none() && !cancel.load(Ordering::Relaxed) {
-            let waiting_for = wake.unwrap_or_else(|| player.act(self));
-            wake = (!self.run(waiting_for)).then_some(waiting_for);
-            watch(self);
-        }
-        self.outcome
-    }
-
     /// Plays up to, but not into, a tick. The player has not yet acted in that one.
     pub fn play_to(&mut self, player: &mut dyn Player, tick: u64) {
         while self.outcome.is_none() && self.tick() < tick {

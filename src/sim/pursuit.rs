@@ -1,5 +1,6 @@
 //! The flight of a homing shot: stepped tick by tick, or bounded in closed form.
 
+use super::chase::{Chase, LONGEST_FLIGHT};
 use super::lanes::Motion;
 use super::path::{Path, to_tiles};
 use super::{Tick, floor_ticks};
@@ -49,57 +50,42 @@ impl Flight {
     }
 
     /// When the shot lands, so long as its target keeps its speed and path.
-    ///
-    /// With gap `g`, shot step `s`, and a target that goes straight at `v` a tick, `a` of it away from the shot, the
-    /// measure `g (s + a)` falls each tick by `s² - v²`, less a small known remainder; `a` only grows, toward `v`; and
-    /// the shot lands once `g <= s`. That bounds the landing on both sides, and the bounds often name the same tick.
     #[inline(always)]
     pub fn forecast(&self, step: f64, target: &mut Motion, path: &Path) -> Forecast {
-        let first = self.moves + 1;
-        let left = target.left(first).max(0);
-        let index = path.segment_near(target.segment as usize, left);
-        let segment = &path.segments[index];
+        let (mut trial, mut index) = (*self, target.segment as usize);
+        let (per_step, speed) = (1.0 / step, to_tiles(target.step));
+        let last = self.moves + LONGEST_FLIGHT;
+        index = path.segment_near(index, target.left(self.moves + 1).max(0));
         target.segment = index as u32;
-        let toward = segment.position(left);
-        let (dx, dy) = (toward.x - self.at.x, toward.y - self.at.y);
-        let (squared, speed, margin) = (dx * dx + dy * dy, to_tiles(target.step), 4.0 * EPSILON);
-        let gap = squared.sqrt();
-        if (gap > step + margin) & (speed < 0.8 * step) {
-            let away = -(dx * segment.back.x + dy * segment.back.y) * speed;
-            let (measure, fall) = (step * gap + away, step * step - speed * speed);
-            let ticks = floor_ticks((measure - (step + margin) * (step + speed)) * (1.0 / fall)) + 1;
-            let receding = away * (1.0 / squared) * gap;
-            let sideways = speed * speed - if receding > 0.0 { receding * receding } else { 0.0 };
-            let remainder = sideways * harmonic_sum(ticks) * (step * step / ((step * step + fall) * (step - speed)));
-            let at_most = measure - f64::from(ticks) * fall + step * remainder;
-            let goes_straight = target.left(first + ticks.min(NEAR)) >= segment.end_left;
-            if goes_straight & (ticks < NEAR) & (at_most <= (step - margin) * (step + receding)) {
-                return Forecast { moves: first + ticks, certain: true };
+        loop {
+            let first = trial.moves + 1;
+            let left = target.left(first).max(0);
+            index = path.segment_near(index, left);
+            let segment = &path.segments[index];
+            let toward = segment.position(left);
+            let (dx, dy) = (toward.x - trial.at.x, toward.y - trial.at.y);
+            let (gap, away) = ((dx * dx + dy * dy).sqrt(), -(dx * segment.back.x + dy * segment.back.y));
+            let chase = Chase { gap: gap * per_step, away: away * per_step, pace: speed * per_step };
+            let until = match chase.ticks(EPSILON * per_step) {
+                Some((ticks, _))
+                    if target.left(first + ticks) < segment.end_left && index + 1 < path.segments.len() =>
+                {
+                    first + ((left - segment.end_left) / target.step) as Tick
+                }
+                Some((ticks, true)) if target.left(first + ticks) >= segment.end_left => {
+                    return Forecast { moves: first + ticks, certain: true };
+                }
+                Some(_) => last,
+                None => match floor_ticks((gap - step - 4.0 * EPSILON) / (step + speed + 4.0 * EPSILON)) {
+                    // Its target is likely to change before then, so the flight is not followed to its end.
+                    head_on @ LONGEST_FLIGHT.. => return Forecast { moves: first + head_on, certain: false },
+                    _ => last,
+                },
+            };
+            let landed = trial.fly(step, target, path, until.min(last));
+            if landed || trial.moves == last {
+                return Forecast { moves: trial.moves, certain: landed };
             }
         }
-        let head_on = floor_ticks((gap - step - margin) / (step + speed + margin));
-        if head_on >= NEAR {
-            return Forecast { moves: first + head_on, certain: false };
-        }
-        let mut trial = *self;
-        let landed = trial.fly(step, target, path, first + NEAR);
-        Forecast { moves: trial.moves, certain: landed }
     }
-}
-
-/// A flight longer than this is not followed to its end beforehand, since its target is likely to change first.
-const NEAR: Tick = 128;
-
-/// 1 + 1/2 + … + 1/`terms`, for fewer terms than `NEAR`.
-#[inline(always)]
-fn harmonic_sum(terms: Tick) -> f64 {
-    const SUMS: [f64; NEAR as usize] = {
-        let (mut sums, mut terms) = ([0.0; NEAR as usize], 1);
-        while terms < sums.len() {
-            sums[terms] = sums[terms - 1] + 1.0 / terms as f64;
-            terms += 1;
-        }
-        sums
-    };
-    SUMS[(terms % NEAR) as usize]
 }

@@ -3,7 +3,7 @@
 use super::lanes::{Lane, UNUSED};
 use super::maze::{CUT_OFF, Fields, Grid};
 use super::path::{Length, Path, TILE, TOLERANCE};
-use super::{Game, NEVER, Refusal, Tick};
+use super::{Game, Refusal, Tick};
 use crate::level::{Cell, Point};
 use std::sync::Arc;
 

@@ -19,9 +19,7 @@ pub mod transfer;
 #[cfg(feature = "gui")]
 pub mod watch;
 
-pub use campaigns::{
-    OpenCampaign, OpenLevels, is_campaign, open_campaign, open_levels, save_campaign, write_example_campaign,
-};
+pub use campaigns::{OpenCampaign, is_campaign, open_campaign, open_levels, save_campaign, write_example_campaign};
 pub use disk::{Source, read, same_file, write};
 pub use error::{FileError, Finding};
 #[cfg(all(test, feature = "gui"))]

@@ -99,7 +99,6 @@ impl MapView {
                 self.canvas.camera.reveal(level.routes[route].points.first().copied().unwrap_or_default());
                 None
             }
-            Place::Tile(cell) => Some(Area::between(cell, cell)),
             _ => self.drawn.as_ref().and_then(|drawn| changed_area(drawn, &level.tiles)),
         };
         if let Some(area) = area {

@@ -41,9 +41,9 @@ impl Table {
 
     pub fn to_csv(&self) -> Vec<u8> {
         // A spreadsheet would run a name that starts like a formula.
-        let as_text = |cell: &String| match cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            true if cell.parse::<f64>().is_err() => format!("'{cell}"),
-            _ => cell.clone(),
+        let as_text = |cell: &String| match cell.parse::<f64>() {
+            Ok(_) => cell.clone(),
+            Err(_) => crate::format::tables::guard(cell).into_owned(),
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         for line in self.lines() {

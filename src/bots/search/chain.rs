@@ -6,26 +6,16 @@ use crate::bots::bot::Bot;
 use crate::bots::survey::Survey;
 use crate::bots::temper::Temper;
 use crate::level::{Habit, Persona};
-use crate::sim::{Dice, Game, Outcome, Player, Stream, Wake};
+use crate::sim::{Dice, Game, Player, Stream, Wake};
 use std::sync::Arc;
 
 /// Trials are played with lives to spare, so that a near miss can be told from a rout.
 const SPARE_LIVES: u64 = 1 << 50;
 /// Items past the last that a game got to are kept, up to this many, for when gold is freed.
 const SPARE_ITEMS: usize = 4;
+/// What a leak costs however little hp the enemy has left, beside 1 more for one that is whole.
+const LEAK_COST: f64 = 0.4;
 const MOST_SNAPSHOTS: usize = 32;
-
-pub fn knob(name: &'static str, default: f64) -> f64 {
-    thread_local!(static K: std::cell::RefCell<Vec<(&'static str, f64)>> = Default::default());
-    K.with_borrow_mut(|k| match k.iter().find(|e| e.0 == name) {
-        Some(e) => e.1,
-        None => {
-            let v = std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default);
-            k.push((name, v));
-            v
-        }
-    })
-}
 
 /// What every line of one search shares.
 pub struct Arena<'a> {
@@ -46,14 +36,15 @@ pub struct Style {
     /// Whether it begins against enemies that it can beat. That gives it a slope to climb, but can leave it with a
     /// defence that rests on a one-shot kill which the real enemies survive.
     pub climbs: bool,
+    /// Whether a trial ends with the wave that takes the last life, and is judged by how far it got. Where one leak costs
+    /// the gold for the next tower, the rout that follows would hide an order that has mended its early waves.
+    pub stops_at_defeat: bool,
     /// How much worse an order it will go on with.
     pub heat: f64,
-    /// What a leak costs however little hp the enemy has left, beside 1 for one that is whole.
-    pub leak_cost: f64,
 }
 
 impl Style {
-    pub const USUAL: Self = Self { climbs: true, heat: 0.06, leak_cost: 0.4 };
+    pub const USUAL: Self = Self { climbs: true, stops_at_defeat: false, heat: 0.06 };
 }
 
 /// How an order did.
@@ -96,7 +87,7 @@ impl Chain {
     /// Begins from the game of a bot of random temper.
     pub fn new(arena: &Arena, number: u64, style: Style) -> Self {
         let hp_factor = arena.ceiling.min(1.0);
-        let mut dice = Dice::new(number ^ (knob("OFF", 0.0) as u64) << 20, Stream::Search);
+        let mut dice = Dice::new(number ^ arena.seed << 20, Stream::Search);
         let alarm_seconds = if arena.persona.may(Habit::UseAbilities) { 6.0 + 10.0 * dice.fraction() } else { 0.0 };
         let order = Arc::new(Order { items: Vec::new(), habits: Habits { alarm_seconds, called: 0 } });
         let blank = Trial {
@@ -142,14 +133,16 @@ impl Chain {
             if self.is_finished(arena) || (arena.should_stop)() {
                 return;
             }
-            let order = if self.dice.chance(knob("IMPRO", 0.01)) {
+            let order = if self.dice.chance(0.01) {
                 let snapshot = self.dice.pick(&self.current.snapshots).cloned();
                 self.improvise(arena, snapshot)
             } else {
-                let focus = self.focus(); mutate::propose(arena, &self.current.order, focus, &mut self.dice)
+                let focus = self.focus();
+                mutate::propose(arena, &self.current.order, focus, &mut self.dice)
             };
             let cooled = self.style.heat * (1.0 - 0.9 * game as f64 / games as f64);
-            let slack = cooled * (self.current.loss + 0.3) * (1.0 / (self.dice.fraction() + 0.05).sqrt() - 0.95);
+            let scale = if self.style.stops_at_defeat { 1.0 } else { self.current.loss + 0.3 };
+            let slack = cooled * scale * (1.0 / (self.dice.fraction() + 0.05).sqrt() - 0.95);
             if let Some(trial) = self.play(arena, Arc::new(order), self.current.loss + slack) {
                 self.current = trial.tidied();
                 if self.current.loss < self.nearest.loss {
@@ -164,13 +157,13 @@ impl Chain {
     }
 
     /// The number of items up to the end of some wave that leaked, and a few more: later ones cannot mend that leak.
-fn focus(&mut self) -> usize {
-    let life = self.dice.below(self.current.lives_lost as usize) as u64;
-    let after_it = self.current.snapshots.iter().find(|snapshot| SPARE_LIVES - snapshot.0.lives() > life);
-    after_it.filter(|_| self.dice.chance(knob("FOCUS", 0.7))).map_or(usize::MAX, |snapshot| snapshot.1.next + 2)
-}
+    fn focus(&mut self) -> usize {
+        let life = self.dice.below(self.current.lives_lost as usize) as u64;
+        let after_it = self.current.snapshots.iter().find(|snapshot| SPARE_LIVES - snapshot.0.lives() > life);
+        after_it.filter(|_| self.dice.chance(0.7)).map_or(usize::MAX, |snapshot| snapshot.1.next + 2)
+    }
 
-fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
+    fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
         self.current.snapshots.clear();
         let unfinished = Trial { order: order.clone(), loss: f64::INFINITY, won: false, ..self.current.clone() };
         self.current = self.play(arena, order, f64::INFINITY).map_or(unfinished, Trial::tidied);
@@ -187,7 +180,7 @@ fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
             if self.hp_factor >= arena.ceiling {
                 return;
             }
-            let rise = if self.current.lives_lost == 0 { knob("LEAP", 1.06) } else { knob("RISE", 1.02) };
+            let rise = if self.current.lives_lost == 0 { 1.06 } else { 1.02 };
             self.hp_factor = (self.hp_factor * rise).min(arena.ceiling);
             self.restart(arena, self.current.order.clone());
         }
@@ -228,13 +221,13 @@ fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
         };
         let mut temper = Temper::draw(&persona, &arena.survey.level().preset, dice);
         temper.traits.mazing = arena.persona.mazing;
-        if dice.chance(knob("SHUN", 0.5))
+        if dice.chance(0.5)
             && let Some(&shunned) = dice.pick(&arena.survey.offered)
         {
             // Otherwise every order would open with the same tower.
             temper.tastes[shunned] *= 0.02;
         }
-        temper.maze_effort = if snapshot.is_some() { 0.5 } else { knob("EFFORT", 2.0) };
+        temper.maze_effort = if snapshot.is_some() { 0.5 } else { 2.0 };
         let done_before = game.commands().count();
         let mut bot = Bot::new(&arena.survey, temper, Dice::new(dice.bits(), Stream::Player));
         arena.survey.play_out(&mut game, &mut bot, |game| is_routed(game) || (arena.should_stop)());
@@ -261,6 +254,7 @@ fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
         let spacing = arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS);
         let (mut cleared, lives) = (game.waves_cleared(), arena.survey.level().economy.lives);
         let is_saving = arena.thrifty && self.wins.last().is_some_and(|win| win.hp_factor >= arena.ceiling);
+        let stops_at_defeat = self.style.stops_at_defeat && !is_saving;
         let loss = |game: &Game| {
             let lost = SPARE_LIVES - game.lives();
             match self.wins.last().filter(|_| is_saving) {
@@ -268,12 +262,18 @@ fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
                 Some(best) => {
                     3.0 * game.tally().spent as f64 / (best.spent + 1) as f64 + 0.2 * lost as f64 / lives as f64
                 }
-                None => (self.style.leak_cost * lost as f64 + game.tally().leaked_health) / lives as f64,
+                None => {
+                    let leaks = (LEAK_COST * lost as f64 + game.tally().leaked_health) / lives as f64;
+                    if stops_at_defeat { 3.0 * leaks / (1.0 + leaks) } else { leaks }
+                }
             }
         };
 
         while !arena.survey.is_decided(&game) && loss(&game) <= bearable && !is_routed(&game) && !(arena.should_stop)()
         {
+            if stops_at_defeat && game.waves_cleared() > cleared && SPARE_LIVES - game.lives() >= lives {
+                break;
+            }
             if game.waves_cleared() >= cleared + spacing {
                 cleared = game.waves_cleared();
                 snapshots.push(Arc::new((game.clone(), follower.clone())));
@@ -282,10 +282,10 @@ fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
             game.run(Wake { on_wave: true, on_leak: true, ..wake });
         }
         // Items that change nothing would pile up, and take their share of the changes that are tried.
-        let clutter = knob("CLUT", 0.003)
+        let clutter = 0.003
             * order.items.iter().filter(|item| matches!(item, Item::Target { .. } | Item::Hold { .. })).count() as f64;
         let unplayed = arena.survey.waves_to_win.saturating_sub(game.waves_cleared()) as f64;
-        let loss = loss(&game) + 10.0 * unplayed + clutter;
+        let loss = loss(&game) + unplayed * if stops_at_defeat { 1.5 } else { 10.0 } + clutter;
         self.last_work = work(&game);
         let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
         let Follower { next: items_reached, skipped, .. } = follower;

@@ -1,6 +1,6 @@
 //! Small random changes to a build order.
 
-use super::chain::{Arena, knob};
+use super::chain::Arena;
 use super::order::{Item, Order};
 use crate::bots::sites;
 use crate::bots::walls::{Drawing, Gun};
@@ -13,8 +13,9 @@ const LEAST_MAZE_KEPT: f64 = 0.93;
 struct Editor<'a> {
     arena: &'a Arena<'a>,
     order: Order,
-/// Changes begin among this many first items.
-focus: usize, dice: &'a mut Dice,
+    /// Changes begin among this many first items.
+    focus: usize,
+    dice: &'a mut Dice,
 }
 
 /// A changed order. It may hold items that cannot be taken, which a game skips.
@@ -23,7 +24,7 @@ pub fn propose(arena: &Arena, order: &Order, focus: usize, dice: &mut Dice) -> O
     let mut maze_before = None;
     for _ in 0..20 {
         editor.change();
-        while editor.dice.chance(knob("MORE", 0.3)) {
+        while editor.dice.chance(0.3) {
             editor.change();
         }
         let builds = |order: &'_ Order| {
@@ -36,7 +37,7 @@ pub fn propose(arena: &Arena, order: &Order, focus: usize, dice: &mut Dice) -> O
         };
         let keeps_the_maze = arena.survey.maze.is_none() || builds(order) == builds(&editor.order) || {
             let before = *maze_before.get_or_insert_with(|| maze_score(arena, order));
-            maze_score(arena, &editor.order) >= before * knob("KEPT", LEAST_MAZE_KEPT)
+            maze_score(arena, &editor.order) >= before * LEAST_MAZE_KEPT
         };
         if keeps_the_maze && editor.order != *order {
             break;
@@ -134,7 +135,7 @@ impl<'a> Editor<'a> {
     }
 
     fn ranking(&mut self, kind: usize) -> &'a [Cell] {
-let survey = &self.arena.survey;
+        let survey = &self.arena.survey;
         let range = survey.level().preset.towers[kind].stats.get(&Stat::Range).copied().unwrap_or(0.0);
         let track = Some(self.dice.below(2 * survey.tracks.len())).filter(|&track| track < survey.tracks.len());
         match range > 0.0 {
@@ -146,7 +147,7 @@ let survey = &self.arena.survey;
             ),
             false => &survey.sites.spare,
         }
-}
+    }
 
     fn relocate(&mut self, story: &[usize], cell: Cell) {
         story.iter().for_each(|&index| self.order.items[index] = self.order.items[index].moved_to(cell));
@@ -154,23 +155,26 @@ let survey = &self.arena.survey;
 
     fn move_tower(&mut self) -> Option<()> {
         let (build, cell, kind) = self.any_tower()?;
-        if self.dice.chance(knob("TRADE", 0.3)) { return self.trade_places(build, cell, kind); }
-let near = if self.dice.chance(0.55) { self.site_near(cell) } else { None };
+        if self.dice.chance(0.3) {
+            return self.trade_places(build, cell, kind);
+        }
+        let near = if self.dice.chance(0.55) { self.site_near(cell) } else { None };
         let cell = near.or_else(|| self.site_for(kind))?;
         self.relocate(&self.story(build), cell);
         Some(())
     }
 
     /// Moves a tower to a good site even if another is meant for it, which then gets the old one.
-fn trade_places(&mut self, build: usize, old: Cell, kind: usize) -> Option<()> {
-    let cell = sites::draw(self.ranking(kind), 0.3, self.dice, |cell| cell != old)?;
-    let ousted: Vec<_> = (0..self.order.items.len()).filter(|&index| self.order.items[index].cell() == Some(cell)).collect();
-    self.relocate(&self.story(build), cell);
-    self.relocate(&ousted, old);
-    Some(())
-}
+    fn trade_places(&mut self, build: usize, old: Cell, kind: usize) -> Option<()> {
+        let cell = sites::draw(self.ranking(kind), 0.3, self.dice, |cell| cell != old)?;
+        let ousted: Vec<_> =
+            (0..self.order.items.len()).filter(|&index| self.order.items[index].cell() == Some(cell)).collect();
+        self.relocate(&self.story(build), cell);
+        self.relocate(&ousted, old);
+        Some(())
+    }
 
-fn swap_sites(&mut self) -> Option<()> {
+    fn swap_sites(&mut self) -> Option<()> {
         let ((one, first, _), (other, second, _)) = (self.any_tower()?, self.any_tower()?);
         let stories = [self.story(one), self.story(other)];
         self.relocate(&stories[0], second);

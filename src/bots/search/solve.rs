@@ -1,12 +1,12 @@
 //! The solver: looks for a plan that wins, and proves it by replaying it.
 
-use super::chain::{Arena, Chain, Style, Win, knob};
+use super::chain::{Arena, Chain, Style, Win};
 use super::order::Follower;
 use crate::bots::Progress;
 use crate::bots::survey::Survey;
 use crate::level::limits::Bounds;
 use crate::level::{Persona, Plan};
-use crate::sim::{Dice, Game, Outcome, Rules, Stream};
+use crate::sim::{Game, Rules};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -15,12 +15,11 @@ use std::time::{Duration, Instant};
 /// The games in the first tournament. Many short ones find more than a few long ones, so they grow slowly.
 const FIRST_TOURNAMENT: u64 = 4000;
 
-const STYLES: [Style; 5] = [
+const STYLES: [Style; 4] = [
     Style::USUAL,
-    Style { climbs: false, heat: 0.03, leak_cost: 0.4 },
-    Style { climbs: false, heat: 0.08, leak_cost: 1.0 },
-    Style { climbs: true, heat: 0.03, leak_cost: 0.15 },
-    Style { climbs: false, heat: 0.04, leak_cost: 0.1 },
+    Style { climbs: false, stops_at_defeat: true, heat: 0.05 },
+    Style { climbs: false, stops_at_defeat: false, heat: 0.03 },
+    Style { climbs: true, stops_at_defeat: true, heat: 0.05 },
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,8 +70,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
     let at_once = rayon::current_num_threads().div_ceil(2);
     for first in (0..).step_by(at_once).take_while(|_| !should_stop()) {
         let hold = |number: usize| {
-            let style = STYLES[knob("STYLE", number as f64) as usize % STYLES.len()];
-            let style = if knob("FIX", 0.0) > 0.0 { style } else { STYLES[number % STYLES.len()] };
+            let style = STYLES[number % STYLES.len()];
             let style = Style { climbs: style.climbs || goal == Goal::HighestHp, ..style };
             tournament(&arena, number as u64, style, games, &solved)
         };
@@ -80,7 +78,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         rank(&arena, &mut finalists);
         finalists.truncate(2 * at_once);
         advance(&arena, &mut finalists, games / if goal == Goal::Win { 12 } else { 4 }, &solved);
-        games += games / knob("GROW", 16.0) as u64;
+        games += games / 24;
     }
     let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
     wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.spent.cmp(&b.spent)));
@@ -103,7 +101,7 @@ fn advance(arena: &Arena, chains: &mut [Chain], games: u64, finished: &AtomicBoo
 /// Many chains begin, and the better half goes on each round. About `games` are played. The best come first.
 /// The result depends on neither the clock nor the threads, unless `should_stop` does.
 pub(super) fn tournament(arena: &Arena, number: u64, style: Style, games: u64, finished: &AtomicBool) -> Vec<Chain> {
-    let entrants = (games / knob("PER", 150.0) as u64).clamp(2, 256);
+    let entrants = (games / 150).clamp(2, 256);
     let start = |index| {
         let mut chain = Chain::new(arena, number << 32 | index, style);
         chain.lower_the_bar(arena);
@@ -121,9 +119,6 @@ pub(super) fn tournament(arena: &Arena, number: u64, style: Style, games: u64, f
         let games = games / (widths.len() * chains.len()) as u64;
         advance(arena, &mut chains, games, finished);
         rank(arena, &mut chains);
-    }
-    if knob("LOG", 0.0) > 0.0 {
-        eprint!("{:.3} ", chains[0].standing(arena));
     }
     chains
 }

@@ -8,7 +8,7 @@ use crate::bots::bot::Bot;
 use crate::bots::survey::Survey;
 use crate::bots::temper::Temper;
 use crate::level::Persona;
-use crate::sim::{Dice, Game, Outcome, Player, Stream, Wake};
+use crate::sim::{Dice, Game, Player, Stream, Wake};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

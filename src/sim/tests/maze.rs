@@ -2,7 +2,7 @@
 
 use super::{ROAD, Sketch};
 use crate::level::{Cell, Point};
-use crate::sim::{Command, Refusal};
+use crate::sim::{Command, Idle, Refusal};
 
 /// Two ways round a rock: 4 steps along the top, or 8 along the bottom.
 const RING: Sketch = Sketch {
@@ -29,7 +29,7 @@ fn a_route_can_be_turned_but_not_cut() {
     assert_eq!(game.ways_if_built(Cell::new(2, 0))[0].len(), 4);
     assert_eq!(game.act(wall(2, 0)), Ok(()));
     assert_eq!(game.act(wall(2, 2)), Err(Refusal::CutsRoute));
-    game.run_to(u64::MAX);
+    game.play_to(&mut Idle, u64::MAX);
     assert_eq!((game.tick(), game.gold()), (8 * 60, 199));
 }
 

@@ -8,7 +8,6 @@ use super::{Game, PlanPlayer, Rules};
 use crate::format::files;
 use crate::level::{Level, Plan};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 /// A level's parts as RON. By default a straight road of 12 tiles runs along row 0, above a row of grass.
 #[derive(Clone, Copy)]
@@ -58,7 +57,7 @@ impl Sketch {
 }
 
 pub fn finish(mut game: Game, plan: &Plan) -> Game {
-    game.play(&mut PlanPlayer::new(Arc::new(plan.clone())), &AtomicBool::new(false));
+    game.play_to(&mut PlanPlayer::new(Arc::new(plan.clone())), u64::MAX);
     game
 }
 

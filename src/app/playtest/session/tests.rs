@@ -3,7 +3,6 @@ use crate::app::tests::small_level;
 use crate::level::{Ability, Level, RouteMode, Stat, Targeting, Tile, TileMap};
 use crate::sim::{Outcome, PlanPlayer};
 use proptest::prelude::*;
-use std::sync::atomic::AtomicBool;
 
 /// A maze with dice, homing shots and an ability, long enough to thin the snapshots out.
 fn level() -> Level {
@@ -70,7 +69,7 @@ fn played(rules: &Arc<Rules>) -> Session {
 
 fn batch_hash(rules: &Arc<Rules>, plan: Plan) -> u64 {
     let mut game = Game::new(rules, plan.seed);
-    game.play(&mut PlanPlayer::new(plan.into()), &AtomicBool::new(false));
+    game.play_to(&mut PlanPlayer::new(plan.into()), u64::MAX);
     game.state_hash()
 }
 
