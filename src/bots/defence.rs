@@ -41,6 +41,8 @@ pub struct Defence {
     helpers: Vec<usize>,
     /// How many times over the towers can kill each stream.
     pub strength: ByStream,
+    /// Whether they are well on top of the wave at hand.
+    is_holding: bool,
 }
 
 impl Defence {
@@ -50,14 +52,18 @@ impl Defence {
         (self.streams, self.strength) = (streams, ByStream::default());
         self.posts.clear();
         self.helpers.clear();
+        self.is_holding = false;
     }
 
     /// How good it would be to have these strengths. The weakest streams count for the most.
     pub fn merit(&self, strength: &ByStream) -> f64 {
-        // Later waves will also meet what is bought between now and then.
-        let worry =
-            |(stream, strength): (&Stream, &f64)| stream.weight / (strength + 0.3 + 0.03 * stream.waves_ahead as f64);
-        -self.streams.iter().zip(strength).map(worry).sum::<f64>()
+        let worry = |((stream, then), now): ((&Stream, &f64), f64)| {
+            // With the wave at hand in hand, what no tower can touch yet comes before more of the same.
+            let alarm = if now == 0.0 && self.is_holding { 4.0 } else { 1.0 };
+            // Later waves will also meet what is bought between now and then.
+            alarm * stream.weight / (then + 0.3 + 0.03 * stream.waves_ahead as f64)
+        };
+        -self.streams.iter().zip(strength).zip(self.strength).map(worry).sum::<f64>()
     }
 
     /// The least strength against the streams up to this many waves ahead.
@@ -189,6 +195,7 @@ impl Defence {
             Some(index) => self.posts[index] = post,
             None => self.posts.push(post),
         }
+        self.is_holding = self.margin(0) > 1.5;
     }
 }
 

@@ -105,7 +105,7 @@ impl Game {
     /// Takes an action as step 1 of the coming tick.
     pub fn act(&mut self, command: Command) -> Result<(), Refusal> {
         let (cost, fields) = self.approve(command)?;
-        let (gold_before, mut standing) = (self.gold, 0);
+        let (mut brought, mut standing) = (0, 0);
         self.gold -= cost;
         self.tally.spent = self.tally.spent.saturating_add(cost);
         let is_field = |game: &Self, cell| game.rules.level().tiles.get(cell) == Some(Tile::Field);
@@ -125,7 +125,7 @@ impl Game {
             }
             Command::Sell { at } => {
                 let index = self.standing_at(at)?;
-                self.earn(self.sale_price(self.towers[index].spent));
+                brought = self.sale_price(self.towers[index].spent);
                 self.remove_tower(index);
                 if is_field(self, at) {
                     self.unblock(at);
@@ -135,14 +135,18 @@ impl Game {
                 let index = self.standing_at(at)?;
                 self.towers[index].targeting = mode;
             }
-            Command::Use { ability, at } => self.use_ability(ability, at),
+            Command::Use { ability, at } => {
+                brought = self.rules.level().preset.abilities[ability].gold;
+                self.use_ability(ability, at);
+            }
             Command::CallWave => {
-                self.earn(self.early_bonus());
+                brought = self.early_bonus();
                 self.start_wave();
             }
         }
+        self.earn(brought);
         self.history.push((self.tick, command, standing));
-        self.emit(|game| Event::Acted { command, gold: game.gold as i64 - gold_before as i64 });
+        self.emit(|_| Event::Acted { command, gold: brought as i64 - cost as i64 });
         Ok(())
     }
 
@@ -158,7 +162,7 @@ impl Game {
     fn use_ability(&mut self, index: usize, at: Point) {
         let preset = &self.rules.level().preset;
         let ability = &preset.abilities[index];
-        let (gold, damage) = (ability.gold, ability.damage);
+        let damage = ability.damage;
         let origin = Origin { weapon: self.armory.issue(preset, Model::Ability(index)), tower: 0 };
         self.abilities_ready_at[index] = self.tick + ticks_until(ability.cooldown).max(1) as Tick;
         if ability.whole_map {
@@ -169,7 +173,7 @@ impl Game {
             // Too far to reach anyone, and too far for whole-number lengths.
             self.nearby.clear();
         }
-        self.earn(gold);
+
         self.strike_stamp += 1;
         self.strike_nearby(origin, damage, self.tick);
     }

@@ -21,7 +21,7 @@ pub enum Source {
 /// Enemies are named by their number in order of appearance; `kind` and `wave` are indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    /// `gold` is what the action cost (negative) or brought.
+    /// `gold` is what the action cost (negative) or brought, without the bounties of any whom it killed.
     Acted {
         command: Command,
         gold: i64,

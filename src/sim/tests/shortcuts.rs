@@ -55,5 +55,5 @@ fn the_dice_are_pinned() {
 #[test]
 fn the_state_hash_is_pinned() {
     let hashes = games(20).map(|(_, game, plan)| finish(game, &plan).state_hash());
-    assert_eq!(hashes.fold(0, u64::wrapping_add), 2_729_510_765_798_741_912);
+    assert_eq!(hashes.fold(0, u64::wrapping_add), 1_226_650_718_654_804_961);
 }
