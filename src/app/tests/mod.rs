@@ -11,6 +11,7 @@ mod playtest;
 mod safety;
 mod shell;
 mod tables;
+mod whole_loop;
 
 pub use crate::editor::tests::small_level;
 pub use driver::Driver;

@@ -11,7 +11,7 @@ impl Driver {
         driver
     }
 
-    fn game(&mut self) -> &Game {
+    pub fn game(&mut self) -> &Game {
         self.app().views.playtest.game()
     }
 
@@ -23,7 +23,7 @@ impl Driver {
         self.send(Event::PointerMoved(self.on_canvas("Game", x.into(), y.into())));
     }
 
-    fn build(&mut self, tower: &str, x: i32, y: i32) {
+    pub fn build(&mut self, tower: &str, x: i32, y: i32) {
         self.click(&format!("Build {tower}"));
         self.click_tile(x, y);
         self.press(Key::Escape);
@@ -39,7 +39,7 @@ impl Driver {
         self.press(Key::Space);
     }
 
-    fn play_to_the_end(&mut self) {
+    pub fn play_to_the_end(&mut self) {
         self.play_until(|game| game.outcome().is_some());
     }
 

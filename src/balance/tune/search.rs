@@ -8,7 +8,7 @@ use crate::sim::{Dice, Stream};
 use std::collections::HashMap;
 
 const ROUNDS: usize = 3;
-const REFINEMENTS: usize = 8;
+const REFINEMENTS: usize = 10;
 /// Past this many dials, only the most promising are also tried alone.
 const LONE_DIALS: usize = 6;
 const RANDOM_TRIES: usize = 60;
@@ -128,10 +128,12 @@ impl<'a> Search<'a> {
                 break;
             }
             let value = |(dial, (&from, &to)): (&Dial, (&f64, &f64))| {
-                let [one, other] = [0.3, 0.7].map(|share| dial.between(from, to, near + share * width));
+                let [one, other] = [0.3, 0.7].map(|share| dial.between(from, to, share));
                 if from == to { from } else { dial.roundest(one, other) }
             };
-            let values: Vec<_> = self.dials.iter().zip(from.iter().zip(to)).map(value).collect();
+            // Between the values that were really tried: rounding has moved them off their places on the line.
+            let ends = gap[0].1.values.iter().zip(&gap[1].1.values);
+            let values: Vec<_> = self.dials.iter().zip(ends).map(value).collect();
             if gap.iter().any(|point| point.1.values == values) {
                 break;
             }

@@ -66,7 +66,8 @@ struct Trial {
 pub struct Win {
     pub order: Arc<Order>,
     pub hp_factor: f64,
-    pub spent: u64,
+    /// What sets apart wins at the same factor: the gold spent in a thrifty search, and otherwise the lives lost.
+    pub price: u64,
 }
 
 #[derive(Clone)]
@@ -111,7 +112,7 @@ impl Chain {
     /// About the highest factor on hp that it has beaten, by which chains are ranked.
     pub fn standing(&self, arena: &Arena) -> f64 {
         match self.wins.last() {
-            Some(win) if win.hp_factor >= arena.ceiling => arena.ceiling + 1.0 / (2.0 + win.spent as f64),
+            Some(win) if win.hp_factor >= arena.ceiling => arena.ceiling + 1.0 / (2.0 + win.price as f64),
             win => {
                 let near = self.hp_factor / (1.0 + 0.1 * self.nearest.loss.sqrt());
                 win.map_or(near, |win| near.max(win.hp_factor) + 0.01 / (1.0 + self.nearest.loss))
@@ -173,8 +174,9 @@ impl Chain {
     /// Records a win, and makes the enemies tougher until the order no longer wins.
     fn raise_the_bar(&mut self, arena: &Arena) {
         while self.current.won {
-            let win = Win { order: self.current.order.clone(), hp_factor: self.hp_factor, spent: self.current.spent };
-            if self.wins.last().is_none_or(|best| win.hp_factor > best.hp_factor || win.spent < best.spent) {
+            let price = if arena.thrifty { self.current.spent } else { self.current.lives_lost };
+            let win = Win { order: self.current.order.clone(), hp_factor: self.hp_factor, price };
+            if self.wins.last().is_none_or(|best| win.hp_factor > best.hp_factor || win.price < best.price) {
                 self.wins.push(win);
             }
             if self.hp_factor >= arena.ceiling {
@@ -260,7 +262,7 @@ impl Chain {
             match self.wins.last().filter(|_| is_saving) {
                 Some(_) if lost >= lives => f64::INFINITY,
                 Some(best) => {
-                    3.0 * game.tally().spent as f64 / (best.spent + 1) as f64 + 0.2 * lost as f64 / lives as f64
+                    3.0 * game.tally().spent as f64 / (best.price + 1) as f64 + 0.2 * lost as f64 / lives as f64
                 }
                 None => {
                     let leaks = (LEAK_COST * lost as f64 + game.tally().leaked_health) / lives as f64;

@@ -81,7 +81,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         games += games / 24;
     }
     let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
-    wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.spent.cmp(&b.spent)));
+    wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.price.cmp(&b.price)));
     wins.into_iter()
         .filter(|win| goal == Goal::HighestHp || win.hp_factor == 1.0)
         .find_map(|win| prove(&arena.survey, win, seed))

@@ -65,7 +65,7 @@ impl Repertoire {
     }
 }
 
-/// How an order does in other games, in the hands of the persona's own players: a point a win, and a little for a near one.
+/// How an order does in other games, in the hands of the persona's own players: a point each for the win, the waves and the lives.
 fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) -> f64 {
     let (rules, level) = (&arena.survey.rules, arena.survey.level());
     let score = |seed| {
@@ -77,7 +77,7 @@ fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) 
             game.waves_cleared() as f64 / arena.survey.waves_to_win as f64,
             game.lives() as f64 / level.economy.lives as f64,
         );
-        f64::from(won) + cleared + 0.2 * lives
+        f64::from(won) + cleared + lives
     };
     (1..=games).map(|number| score(PRACTICE_SEED + number)).sum::<f64>() / games.max(1) as f64
 }

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Takes the walk-through's screenshots again, in a real window on a virtual display.
-#   docs/walkthrough/screenshots.sh [BINARY]
+# Takes the screenshots of the README and the walk-through again, in a real window on a virtual display.
+#   docs/screenshots.sh [BINARY]
 # Needs Linux, with Xvfb, xdotool and ImageMagick.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-binary=$(realpath "${1:-$here/../../target/debug/towerlab}")
+binary=$(realpath "${1:-$here/../target/debug/towerlab}")
 work=$(mktemp -d)
 trap 'kill ${app:-} ${display:-} 2>/dev/null || true; rm -rf "$work"' EXIT
 
@@ -24,9 +24,9 @@ rest() {
     done
 }
 click() { xdotool mousemove "$1" "$2"; sleep 0.4; xdotool click 1; sleep 0.4; }
-shot() { xdotool mousemove 640 712; rest; import -window root png:- | convert - +dither -colors 128 -strip "PNG8:$here/../images/balance-$1.png"; }
+shot() { xdotool mousemove 640 712; rest; import -window root png:- | convert - +dither -colors 128 -strip "PNG8:$here/images/$1.png"; }
 open() {
-    [[ -z ${app:-} ]] || kill $app
+    [[ -z ${app:-} ]] || { kill $app; wait $app || true; sleep 1; }
     "$binary" "$1" >/dev/null 2>&1 &
     app=$!
     local window
@@ -39,15 +39,19 @@ balance() { click 770 20; }
 page() { click "$1" 65; }
 start() { click 50 65; }
 
-cp "$here/mill-road.ron" "$work"
+"$binary" new "$work/forest-fork.ron" --from forest-fork
+open "$work/forest-fork.ron"
+shot editor
+
+cp "$here/walkthrough/mill-road.ron" "$work"
 open "$work/mill-road.ron"
 balance
 click 20 210 # Leaves the expert out.
-start; shot curves
-page 358; shot pressure
-page 593; start; shot audit
+start; shot balance-curves
+page 358; shot balance-pressure
+page 593; start; shot balance-audit
 
 sed -i 's/"damage": 61/"damage": 16/; s/ scale: (hp: 7),//; s/count: 24, interval: 0.5/count: 12, interval: 0.7/' "$work/mill-road.ron"
 open "$work/mill-road.ron"
-shot live
-balance; page 796; start; shot tune
+shot balance-live
+balance; page 796; start; shot balance-tune
