@@ -48,8 +48,9 @@ impl Reflex {
         if !harms {
             return pays.then(Point::default);
         }
-        let seconds_left = |enemy: &EnemyView| enemy.left / enemy.speed.max(0.01);
-        let soonest = game.enemies().map(|enemy| seconds_left(&enemy)).fold(f64::INFINITY, f64::min);
+        let seconds = |(left, speed): (f64, f64)| left / speed.max(0.01);
+        let seconds_left = |enemy: &EnemyView| seconds((enemy.left, enemy.speed));
+        let soonest = game.approaches().map(seconds).fold(f64::INFINITY, f64::min);
         let is_free = ability.cost <= ability.gold;
         if soonest > self.alarm_seconds * if is_free { 1.0 } else { 0.4 } && !pays {
             return None;

@@ -4,7 +4,7 @@ use super::abilities::Reflex;
 use super::defence::Defence;
 use super::outlook;
 use super::shopping::Purchase;
-use super::sites::{Sites, Track};
+use super::sites::{Covers, Sites, Track};
 use super::survey::Survey;
 use super::temper::Temper;
 use super::walls::{Blueprint, Drawing, Gun};
@@ -225,8 +225,12 @@ impl Bot {
 
         self.keep_clear.fill(false);
         for (track, corners) in std::mem::take(&mut self.blueprint.ways) {
-            self.tracks[track] =
-                Track { traffic: self.tracks[track].traffic, ..Track::new(&corners, self.tracks[track].maze_route) };
+            let path = Track::new(&corners, None).path;
+            if path != self.tracks[track].path {
+                self.tracks[track].path = path;
+                self.maze_sites = Some(Sites::unranked(self.tracks.len()));
+                self.defence.covers = Covers::default();
+            }
             for leg in corners.windows(2) {
                 let (from, to) = (leg[0].nearest_cell(), leg[1].nearest_cell());
                 let cells = (from.y.min(to.y)..=from.y.max(to.y))
@@ -236,7 +240,6 @@ impl Bot {
                     .for_each(|cell| self.rule_out(cell));
             }
         }
-        self.maze_sites = Some(Sites::unranked(self.tracks.len()));
         self.size_up(game);
     }
 }

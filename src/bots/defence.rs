@@ -2,7 +2,7 @@
 
 use super::gear::{Catalogue, Gear};
 use super::outlook::{MOST_STREAMS, Stream};
-use super::sites::{Cover, Track};
+use super::sites::{Cover, Covers, Track};
 use crate::level::{Cell, Stat};
 
 /// A number for each stream.
@@ -36,13 +36,18 @@ pub struct Defence {
     pub catalogue: Catalogue,
     pub streams: Vec<Stream>,
     pub posts: Vec<Post>,
+    /// To be forgotten when a track changes.
+    pub covers: Covers,
 
     /// The posts whose gear supports or burns.
     helpers: Vec<usize>,
     /// How many times over the towers can kill each stream.
     pub strength: ByStream,
-    /// Whether they are well on top of the wave at hand.
-    is_holding: bool,
+    pub merit_now: f64,
+    /// How much each stream matters, as things stand.
+    urgency: ByStream,
+    /// Later waves will also meet what is bought between now and then.
+    relief: ByStream,
 }
 
 impl Defence {
@@ -52,18 +57,33 @@ impl Defence {
         (self.streams, self.strength) = (streams, ByStream::default());
         self.posts.clear();
         self.helpers.clear();
-        self.is_holding = false;
+        (self.urgency, self.relief) = Default::default();
+        for (relief, stream) in self.relief.iter_mut().zip(&self.streams) {
+            *relief = 0.03 * stream.waves_ahead as f64;
+        }
+        self.take_stock();
     }
 
     /// How good it would be to have these strengths. The weakest streams count for the most.
     pub fn merit(&self, strength: &ByStream) -> f64 {
-        let worry = |((stream, then), now): ((&Stream, &f64), f64)| {
+        // Four sums side by side, since each addition would otherwise wait for the last.
+        let mut worries = [0.0; 4];
+        for four in 0..self.streams.len().min(MOST_STREAMS).div_ceil(4) {
+            for (lane, worry) in worries.iter_mut().enumerate() {
+                let index = 4 * four + lane;
+                *worry += self.urgency[index] / (strength[index] + 0.3 + self.relief[index]);
+            }
+        }
+        -((worries[0] + worries[2]) + (worries[1] + worries[3]))
+    }
+
+    fn take_stock(&mut self) {
+        let is_holding = self.margin(0) > 1.5;
+        for (index, stream) in self.streams.iter().enumerate() {
             // With the wave at hand in hand, what no tower can touch yet comes before more of the same.
-            let alarm = if now == 0.0 && self.is_holding { 4.0 } else { 1.0 };
-            // Later waves will also meet what is bought between now and then.
-            alarm * stream.weight / (then + 0.3 + 0.03 * stream.waves_ahead as f64)
-        };
-        -self.streams.iter().zip(strength).zip(self.strength).map(worry).sum::<f64>()
+            self.urgency[index] = stream.weight * if self.strength[index] == 0.0 && is_holding { 4.0 } else { 1.0 };
+        }
+        self.merit_now = self.merit(&self.strength);
     }
 
     /// The least strength against the streams up to this many waves ahead.
@@ -78,11 +98,11 @@ impl Defence {
         let mut strength = self.strength;
         for (index, (stream, matchup)) in self.streams.iter().zip(&gear.matchups).enumerate() {
             if std::mem::replace(&mut track, stream.track) != stream.track {
-                tiles = tracks[track].cover(cell.centre(), gear.loadout.stats[Stat::Range]).tiles;
+                tiles = self.covers.get(tracks, track, cell, gear.loadout.stats[Stat::Range]).tiles;
             }
             strength[index] += stream.share_dealt(matchup.dps + matchup.burn_dps, tiles);
         }
-        self.merit(&strength) - self.merit(&self.strength)
+        self.merit(&strength) - self.merit_now
     }
 
     /// A tower as it would stand here, in the place of any that does. Its gear has been studied.
@@ -97,12 +117,13 @@ impl Defence {
             own_burn: 1.0,
             dealt: ByStream::default(),
         };
-        for (index, stream) in self.streams.iter().enumerate() {
-            post.covers[index] = match self.streams[..index].iter().position(|earlier| earlier.track == stream.track) {
-                Some(earlier) => post.covers[earlier],
-                None => tracks[stream.track].cover(cell.centre(), own.loadout.stats[Stat::Range]),
-            };
-            post.any_parts |= post.covers[index].parts;
+        let (mut track, mut cover) = (usize::MAX, Cover::default());
+        for (slot, stream) in post.covers.iter_mut().zip(&self.streams) {
+            if std::mem::replace(&mut track, stream.track) != stream.track {
+                cover = self.covers.get(tracks, track, cell, own.loadout.stats[Stat::Range]);
+                post.any_parts |= cover.parts;
+            }
+            *slot = cover;
         }
         let mut aid = Aid::default();
         for helper in self.helpers.iter().map(|&index| &self.posts[index]).filter(|helper| helper.cell != cell) {
@@ -119,22 +140,32 @@ impl Defence {
         post
     }
 
+    /// A post's aid with this helper too, if that is any better.
+    #[inline]
+    fn better_aid(&self, post: &Post, helper: &Post) -> Option<Aid> {
+        let stats = &self.catalogue[helper.gear].loadout.stats;
+        if stats[Stat::BoostDamage] + stats[Stat::BoostRate] == 0.0 && affected(helper.any_parts) & post.any_parts == 0
+        {
+            return None;
+        }
+        let mut aid = post.aid;
+        self.add_aid(&mut aid, post, helper).then_some(aid)
+    }
+
     /// False if the helper adds nothing.
     fn add_aid(&self, aid: &mut Aid, post: &Post, helper: &Post) -> bool {
         let Gear { loadout, matchups, supports: true, .. } = &self.catalogue[helper.gear] else { return false };
         let mut added = false;
         let mut raise = |value: &mut f64, to: f64| {
-            if to > *value {
-                (*value, added) = (to, true);
-            }
+            added |= to > *value;
+            *value = if to > *value { to } else { *value };
         };
         let (distance, range) = (helper.cell.centre().distance_squared(post.cell.centre()), loadout.stats[Stat::Range]);
         if distance > 0.0 && distance <= range * range {
             raise(&mut aid.boosts[0], loadout.stats[Stat::BoostDamage]);
             raise(&mut aid.boosts[1], loadout.stats[Stat::BoostRate]);
         }
-        // An effect lasts a little way past the helper's range.
-        let affected = |parts: u64| parts | parts >> 2;
+
         if affected(helper.any_parts) & post.any_parts == 0
             || loadout.stats[Stat::Slow] + loadout.stats[Stat::Shred] == 0.0
         {
@@ -167,8 +198,7 @@ impl Defence {
         exchange(&mut strength, replaced.map_or(&[0.0; MOST_STREAMS], |index| &self.posts[index].dealt), &post.dealt);
         if self.catalogue[post.gear].supports {
             for other in self.posts.iter().filter(|other| other.cell != post.cell) {
-                let mut aid = other.aid;
-                if self.add_aid(&mut aid, other, post) {
+                if let Some(aid) = self.better_aid(other, post) {
                     exchange(&mut strength, &other.dealt, &self.dealt(other, &aid));
                 }
             }
@@ -181,8 +211,7 @@ impl Defence {
         let gear = &self.catalogue[post.gear];
         if gear.supports {
             for index in (0..self.posts.len()).filter(|&index| Some(index) != replaced) {
-                let mut aid = self.posts[index].aid;
-                if self.add_aid(&mut aid, &self.posts[index], &post) {
+                if let Some(aid) = self.better_aid(&self.posts[index], &post) {
                     (self.posts[index].dealt, self.posts[index].aid) = (self.dealt(&self.posts[index], &aid), aid);
                 }
             }
@@ -195,7 +224,7 @@ impl Defence {
             Some(index) => self.posts[index] = post,
             None => self.posts.push(post),
         }
-        self.is_holding = self.margin(0) > 1.5;
+        self.take_stock();
     }
 }
 
@@ -203,6 +232,11 @@ fn exchange(totals: &mut ByStream, old: &ByStream, new: &ByStream) {
     for index in 0..MOST_STREAMS {
         totals[index] += new[index] - old[index];
     }
+}
+
+/// An effect lasts a little way past the range of the tower that leaves it.
+fn affected(parts: u64) -> u64 {
+    parts | parts >> 2
 }
 
 /// The share of a cover that lies in these parts of its track.

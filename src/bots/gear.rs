@@ -3,6 +3,7 @@
 use super::outlook::Stream;
 use super::survey::Survey;
 use crate::level::{Effect, Enemy, Loadout, Stat, UpgradeSet};
+use std::sync::Arc;
 
 /// A bot weighs an upgrade together with those that it leads to, this many steps deep.
 const LOOKAHEAD: usize = 3;
@@ -17,7 +18,7 @@ pub struct Gear {
     pub matchups: Vec<Matchup>,
     /// Whether it makes other towers better.
     pub supports: bool,
-    prospects: Option<Vec<Prospect>>,
+    prospects: Option<Arc<[Prospect]>>,
 }
 
 /// Gear that some upgrades lead to.
@@ -65,7 +66,7 @@ impl Catalogue {
         })
     }
 
-    pub fn prospects(&mut self, survey: &Survey, gear: usize) -> Vec<Prospect> {
+    pub fn prospects(&mut self, survey: &Survey, gear: usize) -> Arc<[Prospect]> {
         if let Some(known) = &self.gear[gear].prospects {
             return known.clone();
         }
@@ -88,7 +89,7 @@ impl Catalogue {
             first_step,
             steps: set.len() - owned.len(),
         };
-        let prospects: Vec<_> = chains.into_iter().map(prospect).collect();
+        let prospects: Arc<[_]> = chains.into_iter().map(prospect).collect();
         self.gear[gear].prospects = Some(prospects.clone());
         prospects
     }

@@ -22,8 +22,10 @@ pub struct Stream {
     pub interval: f64,
     /// Enemies on a tile of the track, those of other streams included.
     pub density: f64,
-    /// The hp that towers must deal while it passes: its own, and that of others who draw their fire.
-    pub demand: f64,
+    seconds_a_tile: f64,
+    /// The inverse of its demand, which is the hp that towers must deal while it passes: its own, and that of others
+    /// who draw their fire.
+    per_demand: f64,
     /// How much it matters.
     pub weight: f64,
     starts: f64,
@@ -32,10 +34,10 @@ pub struct Stream {
 impl Stream {
     /// The share of its demand that a tower deals which has this much of its track in range.
     pub fn share_dealt(&self, dps: f64, tiles: f64) -> f64 {
-        let passing = tiles / self.speed;
+        let passing = tiles * self.seconds_a_tile;
         // Once those in front have died upstream, a tower has less of the stream's length to work on.
-        let busy = passing + 0.85 * (self.count - 1.0) * self.interval.min(passing);
-        dps * busy / self.demand
+        let busy = passing + 0.85 * (self.count - 1.0) * if passing < self.interval { passing } else { self.interval };
+        dps * busy * self.per_demand
     }
 }
 
@@ -80,7 +82,8 @@ fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: us
                     speed,
                     interval,
                     density: 0.0,
-                    demand: 0.0,
+                    seconds_a_tile: 1.0 / speed,
+                    per_demand: 0.0,
                     weight,
                     starts: group.delay,
                 }
@@ -109,7 +112,7 @@ fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: us
                 present * enemies[other.kind].heal * (crowding * enemies[other.kind].heal_range).min(other.count);
         }
         let regained = 1.0 + (healing * under_fire(stream) / stream.hp).min(2.0);
-        stream.demand = demand.max(stream.count * stream.hp) * regained;
+        stream.per_demand = 1.0 / (demand.max(stream.count * stream.hp) * regained);
         stream.hp *= regained;
         stream.density = density.max(0.01);
         stream.weight *= nearer_counts_more / total_weight;

@@ -25,7 +25,6 @@ pub struct Purchase {
 /// The best purchases so far in one choice.
 struct Shortlist {
     gold: f64,
-    merit_now: f64,
     /// The gold that the bot would wait for before a purchase is worth half as much to it.
     patience: f64,
     fighting: Option<(Purchase, f64)>,
@@ -56,7 +55,6 @@ impl Bot {
         let wave_gold = to_come[wave] - to_come[wave + 1] + 1.0;
         let mut list = Shortlist {
             gold: game.gold() as f64,
-            merit_now: self.defence.merit(&self.defence.strength),
             patience: 1e-3 + 5.0 * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
             fighting: None,
             farming: None,
@@ -136,7 +134,7 @@ impl Bot {
                 .map(|prospect| prospect.gear);
             for (gear, faith) in std::iter::once((gear, 1.0)).chain(dream.map(|gear| (gear, 0.9))) {
                 self.defence.catalogue.study(&survey, gear, &self.defence.streams);
-                let Some((cell, gain)) = self.best_site(game, gear, list.merit_now) else { break };
+                let Some((cell, gain)) = self.best_site(game, gear) else { break };
                 let worth = list.worth(gain, cost, self.defence.catalogue[gear].loadout.cost as f64, site_price);
                 let felt = worth * faith * self.temper.tastes[kind] * self.temper.slip(&mut self.dice);
                 keep_best(&mut list.fighting, purchase(cell), felt);
@@ -161,23 +159,20 @@ impl Bot {
     }
 
     /// The best of a few sites for some gear, and the merit that it adds there.
-    fn best_site(&mut self, game: &Game, gear: usize, merit_now: f64) -> Option<(Cell, f64)> {
+    fn best_site(&mut self, game: &Game, gear: usize) -> Option<(Cell, f64)> {
         let mut best: Option<(Cell, f64)> = None;
         let looks = 1 + (4.0 * (1.0 - self.temper.traits.noise)) as usize;
         let supports = self.defence.catalogue[gear].supports;
         for look in 0..looks {
             let Some(cell) = self.think_of_a_site(game, gear, look) else { continue };
-            let appeal = if supports {
-                self.gain(cell, gear, None, merit_now)
-            } else {
-                self.defence.appeal(&self.tracks, cell, gear)
-            };
+            let appeal =
+                if supports { self.gain(cell, gear, None) } else { self.defence.appeal(&self.tracks, cell, gear) };
             let judged = appeal * self.temper.slip(&mut self.dice).sqrt();
             if best.is_none_or(|best| judged > best.1) {
                 best = Some((cell, judged));
             }
         }
-        best.map(|(cell, _)| (cell, self.gain(cell, gear, None, merit_now)))
+        best.map(|(cell, _)| (cell, self.gain(cell, gear, None)))
     }
 
     fn think_of_a_site(&mut self, game: &Game, gear: usize, look: usize) -> Option<Cell> {
@@ -218,7 +213,7 @@ impl Bot {
         streams.iter().zip(needs).find(|(_, need)| *need > draw * total).map(|(stream, _)| stream.track)
     }
 
-    fn gain(&mut self, cell: Cell, gear: usize, replaced: Option<usize>, merit_now: f64) -> f64 {
+    fn gain(&mut self, cell: Cell, gear: usize, replaced: Option<usize>) -> f64 {
         self.defence.catalogue.study(&self.survey, gear, &self.defence.streams);
         let mut strength = self.defence.strength_with(&self.defence.post(&self.tracks, cell, gear), replaced);
         if replaced.is_none() && !self.blueprint.walls.is_empty() {
@@ -227,7 +222,7 @@ impl Bot {
                     1.0 + self.tracks[stream.track].maze_route.map_or(0.0, |_| self.blueprint.stretch * LASTING);
             }
         }
-        self.defence.merit(&strength) - merit_now
+        self.defence.merit(&strength) - self.defence.merit_now
     }
 
     fn consider_upgrades(&mut self, list: &mut Shortlist) {
@@ -248,8 +243,7 @@ impl Bot {
                 let first = self.survey.level().preset.towers[self.defence.catalogue[gear].kind].upgrades
                     [prospect.first_step]
                     .cost;
-                let worth =
-                    list.worth(self.gain(cell, prospect.gear, Some(index), list.merit_now), first as f64, cost, 0.0);
+                let worth = list.worth(self.gain(cell, prospect.gear, Some(index)), first as f64, cost, 0.0);
                 keep_best(&mut list.fighting, purchase, worth * appetite * self.temper.slip(&mut self.dice));
             }
             weighed += usize::from(!prospects.is_empty());

@@ -40,6 +40,34 @@ impl Track {
     }
 }
 
+/// The covers that one bot has worked out. It weighs the same few sites again and again.
+#[derive(Clone, Debug)]
+pub struct Covers(Box<[std::cell::Cell<(CoverKey, Cover)>]>);
+
+/// A track and tile packed together, and a range's bits.
+type CoverKey = (u64, u64);
+
+impl Covers {
+    const INDEX_BITS: u32 = 10;
+    const UNKNOWN: CoverKey = (u64::MAX, 0);
+
+    pub fn get(&self, tracks: &[Track], track: usize, cell: Cell, range: f64) -> Cover {
+        let key = ((track as u64) << 32 | u64::from(cell.y as u16) << 16 | u64::from(cell.x as u16), range.to_bits());
+        let mixed = (key.0 ^ key.1 ^ key.1 >> 24).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let entry = &self.0[(mixed >> (64 - Self::INDEX_BITS)) as usize];
+        if entry.get().0 != key {
+            entry.set((key, tracks[track].cover(cell.centre(), range)));
+        }
+        entry.get().1
+    }
+}
+
+impl Default for Covers {
+    fn default() -> Self {
+        Self(vec![std::cell::Cell::new((Self::UNKNOWN, Cover::default())); 1 << Self::INDEX_BITS].into())
+    }
+}
+
 /// Sites are ranked once for each of these ranges, and a tower uses the nearest.
 const RANGES: [f64; 5] = [1.5, 2.3, 3.1, 4.5, 7.0];
 const MOST_SITES: usize = 4096;

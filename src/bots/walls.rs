@@ -30,7 +30,8 @@ pub struct Drawing<'a> {
     /// Each maze track's index, and its points as nodes.
     routes: Vec<(usize, Vec<usize>)>,
     targets: Vec<usize>,
-    /// By target.
+    /// By target: the nodes that walkers set out for it from, and its field.
+    starts: Vec<Vec<usize>>,
     fields: Vec<Vec<u32>>,
     queue: Vec<u32>,
     /// The nodes walked, route after route, as of the last `trace`.
@@ -53,8 +54,10 @@ impl<'a> Drawing<'a> {
         let mut targets: Vec<_> = routes.iter().flat_map(|route| route.1[1..].iter().copied()).collect();
         targets.sort_unstable();
         targets.dedup();
+        let legs = || routes.iter().flat_map(|route| route.1.windows(2));
+        let starts = targets.iter().map(|&to| legs().filter(|leg| leg[1] == to).map(|leg| leg[0]).collect()).collect();
         let (fire, fields) = (vec![0.0; grid.node_count()], vec![Vec::new(); targets.len()]);
-        Some(Self { survey, grid, fire, routes, targets, fields, queue: Vec::new(), walked: Vec::new() })
+        Some(Self { survey, grid, fire, routes, targets, starts, fields, queue: Vec::new(), walked: Vec::new() })
     }
 
     /// The work of one `trace`, in tiles searched.
@@ -80,8 +83,11 @@ impl<'a> Drawing<'a> {
     /// The fire that walkers pass through, as a mean that the easiest route pulls down. `None` if a route is cut.
     /// `everywhere` is added on every tile, for guns that are yet to come.
     pub fn trace(&mut self, everywhere: f64) -> Option<f64> {
-        for (field, &target) in self.fields.iter_mut().zip(&self.targets) {
-            self.grid.flood(target, field, &mut self.queue);
+        for ((field, &target), starts) in self.fields.iter_mut().zip(&self.targets).zip(&self.starts) {
+            self.grid.flood(target, starts, field, &mut self.queue);
+            if starts.iter().any(|&start| field[start] >= CUT_OFF) {
+                return None;
+            }
         }
         self.walked.clear();
         let (mut traffic, mut ease) = (0.0, 0.0);
@@ -90,9 +96,7 @@ impl<'a> Drawing<'a> {
             self.walked.push(node);
             for stop in &stops[1..] {
                 let field = &self.fields[self.targets.partition_point(|target| target < stop)];
-                if field[node] >= CUT_OFF {
-                    return None;
-                }
+
                 while node != *stop {
                     node = self.grid.step(field, node);
                     fire += self.fire[node] + everywhere;
@@ -129,10 +133,14 @@ impl<'a> Drawing<'a> {
         let Some(before) = self.trace(everywhere) else { return Blueprint::default() };
         let (mut walls, mut score, mut walked) = (Vec::new(), before, self.walked.clone());
         let mut best = (before, Vec::new());
+        let mut old_walls = Vec::new();
         for trial in 0..trials {
-            let old_walls = walls.clone();
+            old_walls.clone_from(&walls);
             self.vary(&mut walls, &walked, count, gun, dice);
             let slack = 0.07 * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
+            if walls == old_walls {
+                continue;
+            }
             match self.trace(everywhere).filter(|&new| new >= score * (1.0 - slack)) {
                 Some(new) => {
                     score = new;
@@ -141,10 +149,10 @@ impl<'a> Drawing<'a> {
                         best = (new, walls.clone());
                     }
                 }
-                None => self.redraw(&mut walls, old_walls, gun),
+                None => self.redraw(&mut walls, &old_walls, gun),
             }
         }
-        self.redraw(&mut walls, best.1, gun);
+        self.redraw(&mut walls, &best.1, gun);
         let after = self.trace(everywhere).unwrap_or(before);
         let ways = self.ways();
         // What the same guns would deal if walkers kept their old way, but had the guns placed along it.
@@ -171,10 +179,10 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn redraw(&mut self, walls: &mut Vec<Cell>, wanted: Vec<Cell>, gun: Gun) {
+    fn redraw(&mut self, walls: &mut Vec<Cell>, wanted: &[Cell], gun: Gun) {
         walls.iter().filter(|wall| !wanted.contains(wall)).for_each(|&wall| self.mark(wall, gun, -1.0));
         wanted.iter().filter(|wall| !walls.contains(wall)).for_each(|&wall| self.mark(wall, gun, 1.0));
-        *walls = wanted;
+        wanted.clone_into(walls);
     }
 
     /// Draws a wall or a line of them, across the way or beside another, and rubs out as many as that puts over the count.

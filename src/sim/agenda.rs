@@ -50,7 +50,7 @@ pub const WHEEL_REACH: Tick = SLOTS as Tick - 1;
 #[derive(Clone, Debug)]
 pub struct Wheel {
     /// A ring of ticks for the first 64 members, and one for each further 64.
-    first: [u64; SLOTS],
+    first: Box<[u64; SLOTS]>,
     more: Vec<[u64; SLOTS]>,
     /// The ticks that may hold a member.
     marked: [u64; WORDS],
@@ -58,7 +58,7 @@ pub struct Wheel {
 
 impl Wheel {
     pub fn new() -> Self {
-        Self { first: [0; SLOTS], more: Vec::new(), marked: [0; WORDS] }
+        Self { first: Box::new([0; SLOTS]), more: Vec::new(), marked: [0; WORDS] }
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ impl Wheel {
     #[inline]
     pub fn remove(&mut self, member: usize, tick: Tick) {
         let slot = tick as usize % SLOTS;
-        let ring = if member < 64 { &mut self.first } else { self.later_ring(member) };
+        let ring = if member < 64 { &mut *self.first } else { self.later_ring(member) };
         ring[slot] &= !(1 << (member % 64));
         let is_empty = (self.first[slot] == 0) & self.more.is_empty();
         self.marked[slot / 64] &= !(u64::from(is_empty) << (slot % 64));
@@ -106,7 +106,7 @@ impl Wheel {
     /// Empties one ring's part of a tick: the members from 64 times its number on.
     #[inline(always)]
     pub fn take(&mut self, ring: usize, tick: Tick) -> u64 {
-        let ring = if ring == 0 { &mut self.first } else { &mut self.more[ring - 1] };
+        let ring = if ring == 0 { &mut *self.first } else { &mut self.more[ring - 1] };
         std::mem::take(&mut ring[tick as usize % SLOTS])
     }
 

@@ -56,6 +56,15 @@ impl Chase {
     }
 }
 
+/// Unlike `min` and `max`, these make no allowance for NaN, and so are one instruction each.
+fn lesser(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
+}
+
+fn greater(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
+}
+
 /// Flies shots backward from the very edge of landing, from a fan of directions, at both ends of a row's paces.
 #[cold]
 fn brackets(row: usize) -> Box<Brackets> {
@@ -80,12 +89,12 @@ fn brackets(row: usize) -> Box<Brackets> {
                 pair[edge] = ((along - pace) * stretch, aside * stretch);
                 ((chase.measure() - f64::from(ticks)) as f32, chase.bearing())
             });
-            let sample = (slow.0.min(fast.0), slow.0.max(fast.0), slow.1.min(fast.1), slow.1.max(fast.1));
+            let sample = (lesser(slow.0, fast.0), greater(slow.0, fast.0), slow.1.min(fast.1), slow.1.max(fast.1));
             let last = previous.replace(sample).unwrap_or(sample);
-            for length in lengths.clone() {
-                for bracket in &mut brackets[length][sample.2.min(last.2)..=sample.3.max(last.3)] {
-                    *bracket =
-                        (bracket.0.min(sample.0.min(last.0) - SLACK), bracket.1.max(sample.1.max(last.1) + SLACK));
+            let (least, greatest) = (lesser(sample.0, last.0) - SLACK, greater(sample.1, last.1) + SLACK);
+            for by_bearing in &mut brackets[lengths.clone()] {
+                for bracket in &mut by_bearing[sample.2.min(last.2)..sample.3.max(last.3) + 1] {
+                    *bracket = (lesser(bracket.0, least), greater(bracket.1, greatest));
                 }
             }
         }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 /// The distance of a tile with no way to the target.
 pub const CUT_OFF: u32 = u32::MAX - 1;
 const WALL: u32 = u32::MAX;
+/// A node of the border. A search for it covers the whole map.
+const UNREACHABLE: usize = 0;
 
 /// Which tiles can be walked. A border of walls spares every search its bounds checks.
 #[derive(Clone, Debug)]
@@ -59,24 +61,27 @@ impl Grid {
     }
 
     /// Fills `field` with each tile's distance to `target`: `CUT_OFF` or more where there is no way.
-    pub fn flood(&self, target: usize, field: &mut Vec<u32>, queue: &mut Vec<u32>) {
+    /// It stops once it has reached all of `starts`, since their walkers never step further away.
+    pub fn flood(&self, target: usize, starts: &[usize], field: &mut Vec<u32>, queue: &mut Vec<u32>) {
         field.clone_from(&self.blank);
         queue.resize(self.blank.len() + 1, 0);
         let (field, queue) = (&mut field[..], &mut queue[..]);
         field[target] = 0;
         queue[0] = target as u32;
         let (mut head, mut tail) = (0, 1);
-        while head < tail {
-            let node = queue[head] as usize;
-            let distance = field[node] + 1;
-            head += 1;
-            for next in self.neighbours(node) {
-                // Without branches, since which neighbours are new cannot be predicted.
-                let old = field[next];
-                let is_new = old == CUT_OFF;
-                field[next] = std::hint::select_unpredictable(is_new, distance, old);
-                queue[tail] = next as u32;
-                tail += usize::from(is_new);
+        for &start in starts {
+            while head < tail && field[start] >= CUT_OFF {
+                let node = queue[head] as usize;
+                let distance = field[node] + 1;
+                head += 1;
+                for next in self.neighbours(node) {
+                    // Without branches, since which neighbours are new cannot be predicted.
+                    let old = field[next];
+                    let is_new = old == CUT_OFF;
+                    field[next] = std::hint::select_unpredictable(is_new, distance, old);
+                    queue[tail] = next as u32;
+                    tail += usize::from(is_new);
+                }
             }
         }
     }
@@ -101,7 +106,7 @@ impl Fields {
         let mut queue = Vec::new();
         let flood = |&target: &usize| {
             let mut field = Vec::new();
-            grid.flood(target, &mut field, &mut queue);
+            grid.flood(target, &[UNREACHABLE], &mut field, &mut queue);
             field
         };
         Self(Arc::new(targets.iter().map(flood).collect()))

@@ -9,6 +9,13 @@ use crate::level::{EPSILON, Effect, Point, Stat};
 /// In a lane with no more enemies than this, testing each is quicker than searching its path.
 const FEW: usize = 10;
 
+/// Quicker than a branch that cannot be predicted.
+#[inline(always)]
+fn push_if(list: &mut Vec<(u32, f64)>, item: (u32, f64), wanted: bool) {
+    list.push(item);
+    list.truncate(list.len() - usize::from(!wanted));
+}
+
 impl Game {
     /// A shot lands: on its target, then its splash, then down its chain.
     #[inline(always)]
@@ -49,10 +56,15 @@ impl Game {
 
     fn keep_unstruck(&mut self, origin: Origin) {
         let factors = self.armory.factors(origin.weapon);
-        self.nearby.retain(|&(slot, _)| {
-            factors[self.motions[slot as usize].kind as usize] > 0.0
-                && self.enemies[slot as usize].strike_stamp != self.strike_stamp
-        });
+        let mut kept = 0;
+        // Without the branch of `retain`, which cannot be predicted here.
+        for index in 0..self.nearby.len() {
+            let slot = self.nearby[index].0 as usize;
+            self.nearby[kept] = self.nearby[index];
+            let is_affected = factors[self.motions[slot].kind as usize] > 0.0;
+            kept += usize::from(is_affected & (self.enemies[slot].strike_stamp != self.strike_stamp));
+        }
+        self.nearby.truncate(kept);
     }
 
     /// Strikes, oldest first, those in `nearby` that the weapon can affect and that this landing has not struck.
@@ -80,9 +92,7 @@ impl Game {
                         let segment = lane.path.segment_near(motion.segment as usize, left);
                         motion.segment = segment as u32;
                         let distance = lane.path.segments[segment].position(left).distance_squared(centre);
-                        if distance <= reach {
-                            nearby.push((entry.slot, distance));
-                        }
+                        push_if(nearby, (entry.slot, distance), distance <= reach);
                     }
                 }
                 continue;
@@ -96,9 +106,7 @@ impl Game {
                 for entry in lane.from(low).iter().take_while(|entry| entry.key - drift <= high) {
                     let left = motions[entry.slot as usize].left(moves);
                     let distance = segment.position(left).distance_squared(centre);
-                    if (low <= left) & (left <= high) & (distance <= reach) {
-                        nearby.push((entry.slot, distance));
-                    }
+                    push_if(nearby, (entry.slot, distance), (low <= left) & (left <= high) & (distance <= reach));
                 }
             });
         }

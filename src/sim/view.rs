@@ -106,6 +106,12 @@ impl Game {
         self.living
     }
 
+    /// Each enemy's `left` and `speed`, for far less than its whole view costs.
+    pub fn approaches(&self) -> impl Iterator<Item = (f64, f64)> {
+        let motions = self.living_slots().map(|slot| &self.motions[slot]);
+        motions.map(|motion| (to_tiles(motion.left(self.tick).max(0)), to_tiles(motion.step) * HZ))
+    }
+
     /// In no particular order.
     pub fn enemies(&self) -> impl Iterator<Item = EnemyView> {
         self.living_slots().map(|slot| {
