@@ -11,7 +11,7 @@ use super::verify::{Panel, Reading, verify};
 use crate::bots::Progress;
 use crate::level::{Level, Targets, WinRateTarget, params};
 use dial::Dial;
-use score::Scorer;
+use score::{Score, Scorer};
 use search::Search;
 use serde::Serialize;
 
@@ -19,7 +19,9 @@ use serde::Serialize;
 const RATE_TOLERANCE: f64 = 0.05;
 /// Each try searches on seeds of its own, and is confirmed on others, this far apart.
 const SEED_BLOCK: u64 = 1 << 32;
-const TRIES: u64 = 3;
+const TRIES: u64 = 4;
+/// Enough to show where a level stands that is plainly off its targets.
+const GLANCE: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tuning {
@@ -79,7 +81,10 @@ pub fn tune(level: &Level, spans: &[Span], panel: &Panel, sample: Sample, progre
         dials.push(Dial::new(level, &span)?);
     }
     let fresh = |block: u64| Sample { seed: sample.seed.wrapping_add(block * SEED_BLOCK), ..sample };
-    let before = verify(level, panel, fresh(1), progress)?;
+    let mut before = verify(level, panel, Sample { runs: sample.runs.min(GLANCE), ..sample }, progress)?;
+    if sample.runs > GLANCE && before.iter().all(|reading| reading.met || reading.is_close()) {
+        before = verify(level, panel, sample, progress)?;
+    }
     let result = |values: &[f64], after: Vec<Reading>, seed| {
         let moved = dials.iter().zip(values).filter(|(dial, value)| dial.original != **value);
         let changes = moved.map(|(dial, &after)| Adjustment { path: dial.path.clone(), before: dial.original, after });
@@ -88,18 +93,21 @@ pub fn tune(level: &Level, spans: &[Span], panel: &Panel, sample: Sample, progre
     };
     let mut values: Vec<_> = dials.iter().map(Dial::start).collect();
     let mut nearest =
-        dials.iter().all(|dial| dial.start() == dial.original).then(|| result(&values, before.clone(), fresh(1).seed));
+        dials.iter().all(|dial| dial.start() == dial.original).then(|| result(&values, before.clone(), sample.seed));
+    let mut known = nearest.as_ref().map(|_| Score::of(level, &before));
     for attempt in 0..TRIES {
         if nearest.as_ref().is_some_and(|tuning| tuning.met) {
             break;
         }
-        // A result that fresh seeds did not bear out was a lucky one, so the next try looks at more games.
-        let searched = Sample::new(fresh(2 * attempt).seed, (sample.runs.min(10_000) * 2 / 5).max(1) << attempt);
-        let found = Search::new(Scorer::new(level, &dials, panel, searched, progress)).run(values)?;
+        // A result that fresh seeds did not bear out was a lucky one. The next try goes on from what they showed, and
+        // the last ones look at more games.
+        let searched = Sample::new(fresh(2 * attempt).seed, (sample.runs.min(10_000) * 2 / 5).max(1) << (attempt / 2));
+        let found = Search::new(Scorer::new(level, &dials, panel, searched, progress)).run(values, known)?;
         let confirming = fresh(2 * attempt + 1);
         let after = verify(&dial::turned(level, &dials, &found.values)?, panel, confirming, progress)?;
         let distance = |readings: &[Reading]| score::distance(level, readings);
         let out_of_reach = !found.score.is_near();
+        known = Some(Score::of(level, &after));
         if nearest.as_ref().is_none_or(|tuning| distance(&after) < distance(&tuning.after)) {
             nearest = Some(result(&found.values, after, confirming.seed));
         }

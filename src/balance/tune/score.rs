@@ -10,7 +10,7 @@ use crate::level::{Level, Targets};
 
 const FIRST_LOOK: u64 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Score {
     /// 0 once every estimate is safely inside its band.
     pub loss: f64,
@@ -20,6 +20,21 @@ pub(super) struct Score {
 
 impl Score {
     const UNPLAYABLE: Self = Self { loss: f64::INFINITY, lean: f64::NAN };
+
+    pub fn of(level: &Level, readings: &[Reading]) -> Self {
+        let mut score = Self::default();
+        readings.iter().for_each(|reading| score.count(level, reading, 0.5));
+        score
+    }
+
+    /// `ease`, from 0 to 1, is how much of the level's waves and lives the games had to their credit.
+    fn count(&mut self, level: &Level, reading: &Reading, ease: f64) {
+        let miss = miss(level, reading, reading.measured.value, true);
+        // A win rate stuck at 0% or 100% shows no way out, but the waves and lives left still do.
+        let stuck = if miss > 0.0 { ease } else { 1.0 - ease };
+        self.loss += miss * miss * (1.0 + stuck);
+        self.lean += miss;
+    }
 
     pub fn is_met(self) -> bool {
         self.loss == 0.0
@@ -72,23 +87,16 @@ impl<'a> Scorer<'a> {
     }
 
     fn measure(&self, level: &Level) -> Result<Score, Halt> {
-        let mut score = Score { loss: 0.0, lean: 0.0 };
-        let mut count = |reading: &Reading, ease: f64| {
-            let miss = miss(level, reading, reading.measured.value, true);
-            // A win rate stuck at 0% or 100% shows no way out, but the waves and lives left still do.
-            let stuck = if miss > 0.0 { ease } else { 1.0 - ease };
-            score.loss += miss * miss * (1.0 + stuck);
-            score.lean += miss;
-        };
+        let mut score = Score::default();
         for bot in level.targets.bots() {
             let summary = self.play(level, bot)?;
             let cleared = summary.waves.iter().map(|wave| wave.cleared).sum::<u64>() as f64 / summary.runs as f64;
             let ease = (cleared / summary.waves.len() as f64 + summary.lives.mean / level.economy.lives as f64) / 2.0;
-            verify::bands(level, &summary).iter().for_each(|reading| count(reading, ease));
+            verify::bands(level, &summary).iter().for_each(|reading| score.count(level, reading, ease));
         }
         let seeds = (self.sample.runs / 10).clamp(8, 200);
         for reading in verify::needs(level, &self.panel.judge, self.sample.seed, seeds, self.progress)? {
-            count(&reading, 0.0);
+            score.count(level, &reading, 0.0);
         }
         Ok(score)
     }
@@ -98,7 +106,7 @@ impl<'a> Scorer<'a> {
         let stage = self.panel.stage(level, bot, self.progress)?;
         let mut batch = Batch::empty(&stage, self.sample.seed);
         loop {
-            let stop = (batch.runs() * 4).max(FIRST_LOOK).min(self.sample.runs);
+            let stop = (batch.runs() * 2).max(FIRST_LOOK).min(self.sample.runs);
             self.progress.expect(stop - batch.runs());
             batch.extend_to(&stage, stop, self.progress)?;
             let summary = Summary::of(&stage, &batch);
@@ -106,7 +114,7 @@ impl<'a> Scorer<'a> {
                 [reading.measured.low, reading.measured.high].map(|end| miss(level, reading, end, true))
             };
             let ends: Vec<_> = verify::bands(level, &summary).iter().map(ends).collect();
-            let clearly_missed = ends.iter().any(|[low, high]| *low > 0.03 || *high < -0.03);
+            let clearly_missed = ends.iter().any(|[low, high]| *low > 0.01 || *high < -0.01);
             let clearly_met = stop > FIRST_LOOK && ends.iter().all(|ends| *ends == [0.0; 2]);
             if clearly_missed || clearly_met || stop == self.sample.runs {
                 return Ok(summary);

@@ -8,7 +8,7 @@ use crate::sim::{Dice, Stream};
 use std::collections::HashMap;
 
 const ROUNDS: usize = 3;
-const REFINEMENTS: usize = 10;
+const REFINEMENTS: usize = 14;
 /// Past this many dials, only the most promising are also tried alone.
 const LONE_DIALS: usize = 6;
 const RANDOM_TRIES: usize = 60;
@@ -26,12 +26,18 @@ pub(super) struct Search<'a> {
     scores: HashMap<Vec<u64>, Score>,
 }
 
+fn key(values: &[f64]) -> Vec<u64> {
+    values.iter().map(|value| value.to_bits()).collect()
+}
+
 impl<'a> Search<'a> {
     pub fn new(scorer: Scorer<'a>) -> Self {
         Self { dials: scorer.dials, targets: scorer.level.targets.clone(), scorer, scores: HashMap::new() }
     }
 
-    pub fn run(mut self, values: Vec<f64>) -> Result<Found, Halt> {
+    /// `known` is the score of these values, where more games than the search's own have already shown it.
+    pub fn run(mut self, values: Vec<f64>, known: Option<Score>) -> Result<Found, Halt> {
+        self.scores.extend(known.map(|score| (key(&values), score)));
         let mut best = self.at(values)?;
         for _ in 0..2 {
             if !best.score.is_met() {
@@ -55,7 +61,7 @@ impl<'a> Search<'a> {
     }
 
     fn at(&mut self, values: Vec<f64>) -> Result<Found, Halt> {
-        let key: Vec<_> = values.iter().map(|value| value.to_bits()).collect();
+        let key = key(&values);
         let score = match self.scores.get(&key) {
             Some(&score) => score,
             None => self.scorer.score(&values, &self.targets)?,
@@ -116,6 +122,7 @@ impl<'a> Search<'a> {
     fn line(&mut self, from: &[f64], to: &[f64]) -> Result<Found, Halt> {
         let mut points = vec![(0.0, self.at(from.to_vec())?), (1.0, self.at(to.to_vec())?)];
         let side = |point: &(f64, Found)| (!point.1.score.is_met()).then_some(point.1.score.lean > 0.0);
+        let mut miss_before_guess = f64::INFINITY;
         for _ in 0..REFINEMENTS {
             let gaps = || points.windows(2).enumerate();
             let turn = gaps().find(|(_, gap)| side(&gap[0]) != side(&gap[1]));
@@ -123,21 +130,31 @@ impl<'a> Search<'a> {
             let likeliest = || gaps().min_by(|a, b| promise(a.1).total_cmp(&promise(b.1)));
             let Some((index, gap)) = turn.or_else(|| likeliest().filter(|_| points.len() < 6)) else { break };
             let (near, width) = (gap[0].0, gap[1].0 - gap[0].0);
-            // More digits are not worth a change that is only a little smaller.
-            if side(&gap[0]).is_none() || (side(&gap[1]).is_none() && width <= near / 3.0) {
+            // More digits are not worth a change that is only a little smaller, or smaller only by luck.
+            let is_small_enough = width <= near / 3.0 || gap[0].1.score.is_near();
+            if side(&gap[0]).is_none() || (side(&gap[1]).is_none() && is_small_enough) {
                 break;
             }
-            let value = |(dial, (&from, &to)): (&Dial, (&f64, &f64))| {
-                let [one, other] = [0.3, 0.7].map(|share| dial.between(from, to, share));
+            // Between too easy and too hard, guess nearer to the end that misses by less. After a poor guess, halve.
+            let [here, there] = [0, 1].map(|end| gap[end].1.score.lean);
+            let miss = here.abs().min(there.abs());
+            let guesses = here * there < 0.0 && miss < 0.6 * miss_before_guess;
+            miss_before_guess = if guesses { miss } else { f64::INFINITY };
+            let share = if guesses { (here / (here - there)).clamp(0.04, 0.96) } else { 0.5 };
+            let value = |(dial, (&from, &to)): (&Dial, (&f64, &f64)), share: f64| {
+                let leeway = 0.4 * share.min(1.0 - share);
+                let [one, other] = [share - leeway, share + leeway].map(|share| dial.between(from, to, share));
                 if from == to { from } else { dial.roundest(one, other) }
             };
             // Between the values that were really tried: rounding has moved them off their places on the line.
-            let ends = gap[0].1.values.iter().zip(&gap[1].1.values);
-            let values: Vec<_> = self.dials.iter().zip(ends).map(value).collect();
-            if gap.iter().any(|point| point.1.values == values) {
-                break;
-            }
-            points.insert(index + 1, (near + width / 2.0, self.at(values)?));
+            let tried = |share: f64| {
+                let ends = gap[0].1.values.iter().zip(&gap[1].1.values);
+                let values: Vec<_> = self.dials.iter().zip(ends).map(|dial| value(dial, share)).collect();
+                gap.iter().all(|point| point.1.values != values).then_some((share, values))
+            };
+            // Close to an end, a whole number may round to the end itself.
+            let Some((share, values)) = tried(share).or_else(|| tried(0.5)) else { break };
+            points.insert(index + 1, (near + width * share, self.at(values)?));
         }
         let points = points.into_iter().map(|point| point.1);
         Ok(points.reduce(|one, other| self.better(one, other)).expect("a line has two ends"))
