@@ -16,11 +16,11 @@ use search::Search;
 use serde::Serialize;
 
 /// How far either way a single wanted win rate may be missed.
-const RATE_TOLERANCE: f64 = 0.05;
+const RATE_TOLERANCE: f64 = 0.04;
 /// Each try searches on seeds of its own, and is confirmed on others, this far apart.
 const SEED_BLOCK: u64 = 1 << 32;
 const TRIES: u64 = 4;
-/// Enough to show where a level stands that is plainly off its targets.
+/// Enough to show where a level stands. One that seems to need no change is played in full.
 const GLANCE: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -82,7 +82,7 @@ pub fn tune(level: &Level, spans: &[Span], panel: &Panel, sample: Sample, progre
     }
     let fresh = |block: u64| Sample { seed: sample.seed.wrapping_add(block * SEED_BLOCK), ..sample };
     let mut before = verify(level, panel, Sample { runs: sample.runs.min(GLANCE), ..sample }, progress)?;
-    if sample.runs > GLANCE && before.iter().all(|reading| reading.met || reading.is_close()) {
+    if sample.runs > GLANCE && before.iter().all(|reading| reading.met) {
         before = verify(level, panel, sample, progress)?;
     }
     let result = |values: &[f64], after: Vec<Reading>, seed| {
@@ -94,7 +94,7 @@ pub fn tune(level: &Level, spans: &[Span], panel: &Panel, sample: Sample, progre
     let mut values: Vec<_> = dials.iter().map(Dial::start).collect();
     let mut nearest =
         dials.iter().all(|dial| dial.start() == dial.original).then(|| result(&values, before.clone(), sample.seed));
-    let mut known = nearest.as_ref().map(|_| Score::of(level, &before));
+    let mut known = None;
     for attempt in 0..TRIES {
         if nearest.as_ref().is_some_and(|tuning| tuning.met) {
             break;
