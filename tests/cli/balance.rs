@@ -41,6 +41,12 @@ fn the_audit_finds_a_dominant_tower_that_cannot_hit_flyers() {
 }
 
 #[test]
+fn the_answer_to_armor_is_needed_and_not_dominant() {
+    let heavy_gun = "--set towers.gun.stats.damage=48 --set towers.gun.stats.fire_rate=0.3";
+    finds(&format!("{heavy_gun} --set enemies.orc.armor=9 --ban pot"), &[]);
+}
+
+#[test]
 fn the_audit_finds_useless_towers_of_each_sort() {
     finds("--set towers.pot.stats.damage=1.5 --set towers.mill.stats.wave_income=2", &["useless pot", "useless mill"]);
 }

@@ -102,7 +102,8 @@ fn dominant(
     let (name, banned, gold) = (tower.label(), interval(trial.banned, percent), percent(trial.gold_share));
     let opening = format!("{name} takes {gold} of the gold, and without it a player beats only {banned} of the hp.");
     let has_rival = plain.preset.towers.iter().any(|other| is_rival(&other));
-    if has_rival && lead.value >= DOMINANT_LEAD && lead.low > 1.2 && left.value < DOMINANT_SHARE {
+    let leads = lead.value >= DOMINANT_LEAD && lead.low > 1.2 && left.value < DOMINANT_SHARE;
+    if has_rival && leads && leads_against_soft_enemies(case, tower, plain)? {
         let text = format!(
             "{opening} Against ordinary enemies, it alone beats {} what all the other towers beat together.",
             interval(lead, factor)
@@ -114,6 +115,16 @@ fn dominant(
         case.notes.push(format!("{name} is needed: without it a player beats {banned} of the hp."));
     }
     Ok(())
+}
+
+/// Where most enemies are armored or resistant, the answer to that leads against ordinary ones too.
+fn leads_against_soft_enemies(case: &Case, tower: &Tower, plain: &Level) -> Result<bool, Halt> {
+    let soft = variants::with_common_defences(&variants::softened(case.level));
+    if soft == *plain {
+        return Ok(true);
+    }
+    let others = case.gauge.measure(&variants::banning(&soft, [tower.id.clone()]))?;
+    Ok(case.gauge.measure(&variants::only(&soft, tower))?.relative_to(&others).value >= DOMINANT_LEAD)
 }
 
 /// A tower with a good stand-in is not missed either, and one that only supports beats nothing alone. What marks a

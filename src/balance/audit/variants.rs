@@ -73,19 +73,37 @@ fn with_children(level: &Level, mut counts: Vec<f64>) -> Vec<f64> {
     counts
 }
 
+/// The value that this share of the level's hp does not exceed.
+fn quantile(level: &Level, weights: &[f64], share: f64, of: &dyn Fn(&Enemy) -> f64) -> f64 {
+    let mut values: Vec<_> = level.preset.enemies.iter().map(of).zip(weights).collect();
+    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = weights.iter().sum::<f64>() * share;
+    let passes_share = |(_, weight): &(f64, &f64)| {
+        left -= *weight;
+        left <= 0.0
+    };
+    values.into_iter().find(passes_share).map_or(0.0, |(value, _)| value)
+}
+
+/// No enemy has more armor, or resists more, than the softest that the level has much of.
+pub fn softened(level: &Level) -> Level {
+    const MUCH: f64 = 0.1;
+    let weights = hp_by_enemy(level);
+    let armor = quantile(level, &weights, MUCH, &|enemy| enemy.armor);
+    let mut soft = level.clone();
+    for enemy in &mut soft.preset.enemies {
+        enemy.armor = enemy.armor.min(armor);
+        for (name, takes) in &mut enemy.takes {
+            *takes = takes.max(quantile(level, &weights, 1.0 - MUCH, &|other| other.takes_damage(name)).min(1.0));
+        }
+    }
+    soft
+}
+
 /// Every enemy gets the defences that are most common in the level, so that no tower is the answer to any of them.
 pub fn with_common_defences(level: &Level) -> Level {
     let weights = hp_by_enemy(level);
-    let median = |of: &dyn Fn(&Enemy) -> f64| {
-        let mut values: Vec<_> = level.preset.enemies.iter().map(of).zip(&weights).collect();
-        values.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut left = weights.iter().sum::<f64>() / 2.0;
-        let passes_half = |(_, weight): &(f64, &f64)| {
-            left -= *weight;
-            left <= 0.0
-        };
-        values.into_iter().find(passes_half).map_or(0.0, |(value, _)| value)
-    };
+    let median = |of: &dyn Fn(&Enemy) -> f64| quantile(level, &weights, 0.5, of);
     let types: BTreeSet<_> = level.preset.enemies.iter().flat_map(|enemy| enemy.takes.keys()).collect();
     let takes = types.into_iter().map(|name| (name.clone(), median(&|enemy| enemy.takes_damage(name))));
     let (takes, armor): (std::collections::BTreeMap<_, _>, _) = (takes.collect(), median(&|enemy| enemy.armor));
