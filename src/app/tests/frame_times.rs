@@ -1,12 +1,62 @@
-//! A benchmark of the window's frames, which needs the window's private parts and so cannot be in `benches/`.
+//! Benchmarks of the window, which need its private parts and so cannot be in `benches/`.
 
 use super::small_level;
 use crate::app::{App, workspace::View};
 use crate::editor::Document;
-use crate::level::{Level, Point, RouteMode, Tile, TileMap};
-use egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
+use crate::level::{Action, Cell, Level, Plan, Point, RouteMode, Step, Tile, TileMap};
+use crate::store;
+use egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2, vec2};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-const FRAMES: usize = 200;
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// The window at 1920 × 1080, with no display.
+struct Window {
+    ctx: Context,
+    app: App,
+    seconds: f64,
+    /// All that the last frame wrote.
+    texts: Vec<String>,
+}
+
+impl Window {
+    fn new(level: Level, view: View) -> Self {
+        let ctx = Context::default();
+        crate::ui::theme::install(&ctx);
+        let mut app = App::new(&ctx, None);
+        app.workspace.settings.live_balance = false;
+        app.workspace.replace_document(Document::untitled(level));
+        app.workspace.switch_to(view);
+        let mut window = Self { ctx, app, seconds: 0.0, texts: Vec::new() };
+        window.frame(None);
+        window
+    }
+
+    /// The time to lay out and tessellate one frame.
+    fn frame(&mut self, event: Option<Event>) -> Duration {
+        self.seconds += FRAME.as_secs_f64();
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
+            time: Some(self.seconds),
+            events: event.into_iter().collect(),
+            ..Default::default()
+        };
+        let start = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| self.app.frame(ui));
+        let text = |shape: &Shape| if let Shape::Text(text) = shape { Some(text.galley.text().into()) } else { None };
+        self.texts = output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect();
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
+        output.textures_delta.clear();
+        start.elapsed()
+    }
+}
+
+fn report(name: &str, mut times: Vec<Duration>, remark: &str) {
+    times.sort();
+    let [median, p95, most] = [50, 95, 100].map(|rank| times[(times.len() - 1) * rank / 100].as_secs_f64() * 1e3);
+    println!("{name:<36} median {median:6.2} ms, 95% {p95:6.2} ms, most {most:6.2} ms; {remark}");
+}
 
 fn large_level() -> Level {
     let mut level = Level { tiles: TileMap::filled(256, 256, Tile::Field), ..small_level() };
@@ -22,43 +72,18 @@ fn large_level() -> Level {
     level
 }
 
-/// Prints the time to lay out and tessellate a frame at 1920 × 1080.
-fn measure(name: &str, view: View, before: &[Event], each_frame: impl Fn(f32) -> Event) {
-    let ctx = Context::default();
-    crate::ui::theme::install(&ctx);
-    let mut app = App::new(&ctx, None);
-    app.workspace.settings.live_balance = false;
-    app.workspace.replace_document(Document::untitled(large_level()));
-    app.workspace.switch_to(view);
-    let mut frame = |events| {
-        let input = RawInput {
-            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
-            events,
-            ..Default::default()
-        };
-        let mut output = ctx.run_ui(input, |ui| app.frame(ui));
-        std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
-        output.textures_delta.clear();
-        app.workspace.revision()
-    };
-    frame(vec![]);
-    before.iter().for_each(|event| _ = (frame(vec![event.clone()]), frame(vec![])));
-    let start = thread_milliseconds();
-    let mut revisions: Vec<_> = (0..FRAMES).map(|index| frame(vec![each_frame(index as f32)])).collect();
-    let mean = (thread_milliseconds() - start) / FRAMES as f64;
+fn edit_large_level(name: &str, view: View, before: &[Event], each_frame: impl Fn(f32) -> Event) {
+    let mut window = Window::new(large_level(), view);
+    before.iter().for_each(|event| _ = (window.frame(Some(event.clone())), window.frame(None)));
+    let frame = |index: u8| (window.frame(Some(each_frame(index.into()))), window.app.workspace.revision());
+    let (times, mut revisions): (Vec<_>, Vec<_>) = (0..200).map(frame).unzip();
     revisions.dedup();
-    println!("{name:<40} {mean:5.2} ms a frame, with {} edits in {FRAMES} frames", revisions.len() - 1);
-}
-
-/// The processor time that this thread has had, which other programs do not add to.
-fn thread_milliseconds() -> f64 {
-    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").expect("this benchmark needs Linux");
-    figures.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6
+    report(name, times, &format!("{} edits", revisions.len() - 1));
 }
 
 #[test]
-#[ignore = "a benchmark: cargo test --lib frame_times -- --ignored --nocapture"]
-fn frame_times() {
+#[ignore = "a benchmark: see docs/speed.md"]
+fn editing() {
     let button = |pos, pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,
@@ -67,15 +92,75 @@ fn frame_times() {
     };
     let (middle, cell) = (pos2(900.0, 500.0), pos2(240.0, 126.0));
     let wander = |step: f32| Event::PointerMoved(middle + egui::Vec2::angled(step / 9.0) * (50.0 + step));
-    measure("256 × 256 map, whole", View::Map, &[], wander);
-    measure("256 × 256 map, whole, painting", View::Map, &[Event::PointerMoved(middle), button(middle, true)], wander);
-    // As far out as the ground is still drawn with its outlines, and with its scenery.
-    for (name, zoom) in [("256 × 256 map, outlines, painting", 5.8), ("256 × 256 map, scenery, painting", 7.4)] {
-        measure(name, View::Map, &[Event::PointerMoved(middle), Event::Zoom(zoom), button(middle, true)], wander);
+    edit_large_level("256 × 256 map, whole", View::Map, &[], wander);
+    // Whole, and as far out as the ground is still drawn with its outlines, and with its scenery.
+    for (detail, zoom) in [("whole", 1.0), ("outlines", 5.8), ("scenery", 7.4)] {
+        let before = [Event::PointerMoved(middle), Event::Zoom(zoom), button(middle, true)];
+        edit_large_level(&format!("256 × 256 map, {detail}, painting"), View::Map, &before, wander);
     }
-    measure("1,000 waves", View::Waves, &[], wander);
+    edit_large_level("1,000 waves", View::Waves, &[], wander);
     let scrubbing = [Event::PointerMoved(cell), button(cell, true), button(cell, false), button(cell, true)];
-    measure("1,000 waves, scrubbing a number", View::Waves, &scrubbing, |step| {
+    edit_large_level("1,000 waves, scrubbing a number", View::Waves, &scrubbing, |step| {
         Event::PointerMoved(cell + vec2(20.0 * step, 0.0))
     });
+}
+
+/// Meadow's towers, 400 of them, between rows of a road that thousands of enemies walk.
+fn crowd() -> (Level, Plan) {
+    let mut level = store::builtin::example("meadow").unwrap();
+    level.tiles = TileMap::filled(64, 64, Tile::Grass);
+    let row = |row: u8| [row % 2, 1 - row % 2].map(|end| Point::new(f64::from(63 * end), f64::from(8 * row + 4)));
+    level.routes[0].points = (0..8).flat_map(row).collect();
+    crate::editor::map::roads::pave(&mut level, 0);
+    level.waves.truncate(1);
+    (level.waves[0].groups[0].count, level.waves[0].groups[0].interval) = (6000, 0.03);
+    (level.economy.gold, level.economy.lives, level.scale.hp) = (1_000_000, 10_000, 50.0);
+    let build = |index: i32| {
+        let tower = level.preset.towers[index as usize % level.preset.towers.len()].id.clone();
+        Step { tick: 0, action: Action::Build { tower, at: Cell::new(7 + index % 50, 8 * (index / 50) + 3) } }
+    };
+    let plan = Plan { seed: 1, steps: (0..400).map(build).collect() };
+    (level, plan)
+}
+
+#[test]
+#[ignore = "a benchmark: see docs/speed.md"]
+fn playing() {
+    let (level, plan) = std::env::var_os("LEVEL").map_or_else(crowd, |path| {
+        let path = Path::new(&path);
+        (store::load_level(path).unwrap(), store::load_plan(&path.with_extension("plan.ron")).unwrap())
+    });
+    let mut window = Window::new(level, View::Playtest);
+    window.app.workspace.watch(plan);
+    let (mut times, mut most) = (Vec::new(), 0);
+    while times.len() < 10_000 && window.app.views.playtest.game().outcome().is_none() {
+        times.push(window.frame(None));
+        most = most.max(window.app.views.playtest.game().enemy_count());
+    }
+    let towers = window.app.views.playtest.game().towers().len();
+    report("a game in play", times, &format!("{towers} towers, up to {most} enemies"));
+}
+
+#[test]
+#[ignore = "a benchmark: see docs/speed.md"]
+fn live_balance() {
+    let mut window = Window::new(store::builtin::example("meadow").unwrap(), View::Towers);
+    window.app.workspace.settings.live_balance = true;
+    let (mut waits, mut frames) = (Vec::new(), Vec::new());
+    let shows_games = |text: &String| text.ends_with(" games…") && !text.starts_with('0');
+    for _ in 0..50 {
+        let start = Instant::now();
+        window.app.workspace.edit("Raise a cost", |level| level.preset.towers[0].cost += 1);
+        // Some frames more, so that the next edit has a batch to cancel.
+        let mut shown = Vec::new();
+        while shown.len() < 20 {
+            let time = window.frame(None);
+            shown.extend(window.texts.iter().any(shows_games).then(|| start.elapsed()));
+            frames.push(time);
+            std::thread::sleep(FRAME.saturating_sub(time));
+        }
+        waits.push(shown[0]);
+    }
+    report("from an edit to its first figures", waits, "at 60 frames a second");
+    report("frames while the bots play", frames, "on the same cores");
 }
