@@ -59,7 +59,11 @@ fn compare(path: &str, before: &Value, after: &Value, changes: &mut Vec<Change>)
         return;
     }
     let Some((old, new)) = parts(before).zip(parts(after)) else {
-        return changes.push(Change { path: path.to_owned(), before: written(before), after: written(after) });
+        let (before, mut after) = (written(before), written(after));
+        if before == after {
+            after += ", changed";
+        }
+        return changes.push(Change { path: path.to_owned(), before, after });
     };
     let (old_by_key, new_by_key): (HashMap<_, _>, HashMap<_, _>) =
         (old.iter().cloned().collect(), new.iter().cloned().collect());

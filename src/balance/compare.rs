@@ -126,12 +126,12 @@ impl Tally {
         let [before, after] = [0, 1].map(|side| Summary::of(&stages[side], &self.batches[side]));
         let reached = before.reached_waves().len().max(after.reached_waves().len());
         let figures = &self.figures[..self.figures.len().min(END_FIGURES + reached)];
-        // Among so many figures, one would often stray by chance, so each must pass a stricter test.
+        // Among so many figures, one would often stray by chance. Together they get a fifth of the win rate's risk.
         let shift = |[mean, change]: &[Mean; 2]| Shift {
             before: mean.value(),
             after: mean.value() + change.value(),
             change: change.estimate(),
-            significant: self.wins.pairs > 1 && change.estimate_among(figures.len()).excludes(0.0),
+            significant: change.is_real_among(5 * figures.len()),
         };
         PlayerComparison {
             player: before.player.clone(),

@@ -98,7 +98,11 @@ pub fn rank(
 fn is_in_play(level: &Level, param: &Param) -> bool {
     let preset = &level.preset;
     let offered = match param.place {
-        Place::Tower(tower) | Place::Upgrade { tower, .. } => !level.is_banned(&preset.towers[tower].id),
+        Place::Tower(tower) => !level.is_banned(&preset.towers[tower].id),
+        Place::Upgrade { tower, upgrade } => {
+            let tower = &preset.towers[tower];
+            !level.is_banned(&tower.id) && !level.is_upgrade_banned(&tower.id, &tower.upgrades[upgrade].id)
+        }
         Place::Ability(ability) => !level.is_banned(&preset.abilities[ability].id),
         _ => true,
     };
@@ -127,7 +131,6 @@ fn influence(param: &Param, to: f64, base: &Batch, changed: &Batch, tests: usize
         runs: wins.pairs,
         win_rate: scaled(wins.change()),
         lives: scaled(lives.estimate()),
-        significant: wins.p_value() < SIGNIFICANCE / tests as f64
-            || (wins.pairs > 1 && lives.estimate_among(tests).excludes(0.0)),
+        significant: wins.p_value() < SIGNIFICANCE / tests as f64 || lives.is_real_among(tests),
     }
 }

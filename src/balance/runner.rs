@@ -83,7 +83,7 @@ impl Stage {
         let mut waiting = None;
         loop {
             let next_look = watch(game);
-            if endless && game.waves().get(self.waves - 1).is_some_and(|wave| wave.cleared.is_some()) {
+            if endless && game.has_cleared(self.waves) {
                 return Ok(Outcome::Won);
             } else if let Some(outcome) = game.outcome() {
                 return Ok(outcome);

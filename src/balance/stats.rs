@@ -7,6 +7,8 @@ use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 const Z: f64 = 1.959_963_984_540_054;
 /// A difference is more than noise when chance alone would give it less often than this.
 pub const SIGNIFICANCE: f64 = 0.05;
+/// Fewer differences than this too often agree by chance, and so seem to have no spread.
+const LEAST_PAIRS: u64 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Estimate {
@@ -115,8 +117,13 @@ impl Mean {
         self.estimate().map(|value| value.max(0.0))
     }
 
+    /// Of paired differences: whether they are more than noise, allowing for this many such tests.
+    pub fn is_real_among(&self, tests: usize) -> bool {
+        self.count >= LEAST_PAIRS && self.estimate_among(tests).excludes(0.0)
+    }
+
     /// Widened so that, of this many intervals, all hold together 95 times in a hundred. One value has no interval.
-    pub fn estimate_among(&self, intervals: usize) -> Estimate {
+    fn estimate_among(&self, intervals: usize) -> Estimate {
         let (n, value) = (self.count as f64, self.value());
         // The quantile converges slowly on huge samples, and has stopped moving long before.
         let Ok(student) = StudentsT::new(0.0, 1.0, (n - 1.0).min(5000.0)) else { return Estimate::exactly(value) };
@@ -190,6 +197,11 @@ mod tests {
         near(estimate.value, 3.0);
         near(estimate.half_width(), 2.7764 * 0.5_f64.sqrt());
         assert_eq!(Mean::of_counts([(2, 3), (7, 1)]), Mean::of([2.0, 2.0, 7.0, 2.0]));
+    }
+
+    #[test]
+    fn a_few_differences_that_agree_are_not_yet_real() {
+        assert_eq!([2, 5, 6].map(|pairs| Mean::of(vec![1.0; pairs]).is_real_among(1)), [false, false, true]);
     }
 
     #[test]

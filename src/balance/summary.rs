@@ -85,14 +85,17 @@ impl StandingSpread {
 }
 
 impl Standings {
-    pub(super) fn spread(&self) -> StandingSpread {
+    pub(super) fn spread(&self, stage: &Stage) -> StandingSpread {
         let (lives, half) = (self.lives.spread(), Mean::of_counts(self.lives.counts()).estimate().half_width());
         StandingSpread {
             lives,
             gold: self.gold.spread(),
             earned: self.earned.spread(),
             spent: self.spent.spread(),
-            lives_ci: [(lives.mean - half).max(0.0), lives.mean + half],
+            lives_ci: [
+                (lives.mean - half).max(0.0),
+                (lives.mean + half).min(stage.rules().level().economy.lives as f64),
+            ],
         }
     }
 }
@@ -105,7 +108,7 @@ impl Summary {
 
     pub fn of(stage: &Stage, batch: &Batch) -> Self {
         let [kills, leaks, shots, ticks] = &batch.totals;
-        let (win_rate, end) = (batch.win_rate(), batch.end.spread());
+        let (win_rate, end) = (batch.win_rate(), batch.end.spread(stage));
         let skip = |(step, (reason, _, runs)): (&usize, &(crate::sim::Refusal, u64, u64))| Skip {
             step: step + 1,
             reason: reason.to_string(),
@@ -170,14 +173,14 @@ fn waves(stage: &Stage, batch: &Batch) -> Vec<WaveSummary> {
     let summarize = |(index, scheduled): (usize, &crate::level::schedule::ScheduledWave)| {
         let (wave, row) = (index + 1, scheduled.row + 1);
         let Some(tally) = batch.waves.get(index) else {
-            let after = *all_ended.get_or_insert_with(|| ended.spread());
+            let after = *all_ended.get_or_insert_with(|| ended.spread(stage));
             return WaveSummary { wave, row, reached: 0, cleared: 0, lives_lost: 0.0, after };
         };
         let mut all = tally.after.clone();
         all.merge(&ended);
         ended.merge(&tally.ended);
         let (reached, lives_lost) = (tally.after.lives.total(), tally.lives_lost as f64 / batch.runs as f64);
-        WaveSummary { wave, row, reached, cleared: tally.cleared, lives_lost, after: all.spread() }
+        WaveSummary { wave, row, reached, cleared: tally.cleared, lives_lost, after: all.spread(stage) }
     };
     stage.rules().waves()[..stage.waves()].iter().enumerate().map(summarize).collect()
 }

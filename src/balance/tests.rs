@@ -7,7 +7,7 @@ use super::summary::Summary;
 use super::{Halt, Stage};
 use crate::bots::{Contestant, Progress};
 use crate::format::files::read_level;
-use crate::level::{Action, Cell, Level, Pacing, Plan, Step};
+use crate::level::{Action, Cell, Level, Pacing, Plan, Step, Targeting};
 use std::sync::Arc;
 
 /// One enemy a wave walks past a tower that gets four shots of 10 at it, 8 after armor. Its hp doubles each wave, from
@@ -58,6 +58,19 @@ fn clearing_the_named_wave_is_a_win_at_either_pacing() {
         level.targets.win_wave = 4;
         assert_eq!(summary(&level, Sample::new(1, 2)).wins, 0);
     }
+}
+
+#[test]
+fn a_win_waits_for_earlier_waves_that_are_still_on_the_map() {
+    let mut level = Level { pacing: Pacing::AfterSpawn, ..doubling() };
+    let first = level.waves[0].clone();
+    level.waves = vec![first.clone(), first];
+    // A slow, tough first wave, which takes the last life long after the second is dead.
+    (level.waves[0].repeat, level.waves[0].scale.hp, level.waves[0].scale.speed) = (1, 1000.0, 0.05);
+    (level.preset.towers[0].targeting, level.economy.lives, level.targets.win_wave) = (Targeting::Weakest, 1, 2);
+    (level.waves[1].countdown, level.growth.hp) = (10.0, 1.0);
+    let lost = summary(&level, Sample::new(1, 2));
+    assert_eq!((lost.wins, lost.waves[1].cleared), (0, 2));
 }
 
 #[test]

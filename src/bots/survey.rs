@@ -66,8 +66,7 @@ impl Survey {
     }
 
     pub fn is_won(&self, game: &Game) -> bool {
-        let judged = game.waves().get(..self.waves_to_win).filter(|_| game.waves_cleared() >= self.waves_to_win);
-        judged.is_some_and(|waves| waves.iter().all(|wave| wave.cleared.is_some()))
+        game.has_cleared(self.waves_to_win)
     }
 
     pub fn is_decided(&self, game: &Game) -> bool {

@@ -92,6 +92,11 @@ impl Game {
         self.waves_cleared
     }
 
+    /// Whether the first `count` waves are all cleared. Where waves overlap, a later one may be cleared before them.
+    pub fn has_cleared(&self, count: usize) -> bool {
+        self.waves_cleared >= count && self.waves[..count].iter().all(|wave| wave.cleared.is_some())
+    }
+
     /// The ticks until the next wave starts, while a countdown runs.
     pub fn countdown(&self) -> Option<u64> {
         (self.next_wave_at != NEVER).then(|| self.next_wave_at.saturating_sub(self.tick).into())

@@ -115,7 +115,7 @@ fn dead_waves(case: &mut Case) {
     // The first waves are for learning, and an empty one is a pause.
     for (wave, own) in insight.headroom.iter().enumerate().skip(2) {
         let Some(around) = sides(&insight.headroom, wave, f64::max) else { continue };
-        let is_pause = case.level.waves[summary.waves[wave].row - 1].groups.is_empty();
+        let is_pause = case.level.waves[summary.waves[wave].row - 1].groups.iter().all(|group| group.count == 0);
         let room = own.without_leak;
         if room.p10 >= DEAD_HEADROOM && room.p50 >= DEAD_LEAD * around && !is_pause {
             let text = format!(

@@ -100,7 +100,7 @@ impl Insight {
         let moment = |((standings, alive), index): (&(Standings, u64), u64)| Moment {
             seconds: (index * step) as f64 / f64::from(TICK_RATE),
             alive: Estimate::share(*alive, runs),
-            standing: standings.spread(),
+            standing: standings.spread(stage),
         };
         let enemies = stage.rules().level().preset.enemies.iter().zip(&tally.lost_by_enemy);
         let leaked = enemies.filter(|(_, lost)| lost.value() > 0.0);

@@ -16,7 +16,7 @@ impl Stage {
     fn has_passed(&self) -> bool {
         let (game, level) = (self.game(), self.game().rules().level());
         let asks_nothing = level.is_endless() && level.judged_waves() == level.wave_count();
-        asks_nothing || game.waves_cleared() as u64 >= level.judged_waves()
+        asks_nothing || game.has_cleared(level.judged_waves() as usize)
     }
 
     pub(super) fn ending(&mut self, ui: &Ui, map: Rect) {
