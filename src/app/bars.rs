@@ -4,7 +4,10 @@ use super::command::{Command, MENUS};
 use super::problems::ProblemList;
 use super::workspace::{View, Workspace};
 use crate::ui::{self, Tone, icons, theme, tokens};
-use egui::{Align, Align2, Area, Button, Frame, Id, Label, Layout, Margin, MenuBar, Order, Panel, RichText, Ui};
+use egui::{
+    Align, Align2, Area, Button, Frame, Id, Label, LayerId, Layout, Margin, MenuBar, Order, Panel, RichText,
+    StrokeKind, Ui,
+};
 use std::path::Path;
 
 const TABS: [Command; 8] = [
@@ -17,6 +20,10 @@ const TABS: [Command; 8] = [
     Command::ShowBalance,
     Command::ShowCampaign,
 ];
+
+/// Kept in every view, or a second click on Play would land on Undo.
+const PLAY_WIDTH: f32 = 78.0;
+const LEAST_TITLE_WIDTH: f32 = 48.0;
 
 fn bar(ui: &mut Ui, panel: Panel, height: f32, add: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin::symmetric(theme::SPACE_S as i8, 0));
@@ -49,20 +56,38 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
             tab.control(ui, workspace, |ui| ui::tab(ui, icon, tab.label(), selected).on_hover_text(tab.tooltip(ui)));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if workspace.view().is_for_editing() {
-                let play =
-                    |ui: &mut Ui| ui::primary_button(ui, icons::PLAY, "Play").on_hover_text(Command::Play.tooltip(ui));
-                Command::Play.control(ui, workspace, play);
-                ui.add_space(theme::SPACE_S);
+            let size = egui::vec2(PLAY_WIDTH, theme::ROW_HEIGHT);
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                ui.set_min_size(size);
+                play_or_edit(ui, workspace);
+            });
+            // A campaign has a history of its own, with its own buttons.
+            if workspace.view() != View::Campaign {
+                Command::Redo.icon_button(ui, workspace);
+                Command::Undo.icon_button(ui, workspace);
             }
-            Command::Redo.icon_button(ui, workspace);
-            Command::Undo.icon_button(ui, workspace);
             ui.add_space(theme::SPACE_S);
+            if ui.available_width() < LEAST_TITLE_WIDTH {
+                return;
+            }
             let mark = if workspace.is_edited() { " •" } else { "" };
             let place = workspace.path().map_or("Not saved to a file yet".into(), |path| path.display().to_string());
             ui.add(Label::new(title(workspace) + mark).truncate()).on_hover_text(place);
         });
     });
+}
+
+fn play_or_edit(ui: &mut Ui, workspace: &mut Workspace) {
+    if workspace.view().is_for_editing() {
+        let play = |ui: &mut Ui| ui::primary_button(ui, icons::PLAY, "Play").on_hover_text(Command::Play.tooltip(ui));
+        Command::Play.control(ui, workspace, play);
+    } else if ui::button(ui, icons::PENCIL, "Edit")
+        .accessible_name("Back to editing")
+        .on_hover_text("Back to editing")
+        .clicked()
+    {
+        workspace.show(workspace.last_editing_view());
+    }
 }
 
 fn menus(ui: &mut Ui, workspace: &mut Workspace) {
@@ -115,6 +140,17 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace, problems: &mut ProblemList
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
         });
     });
+}
+
+/// Says what letting go of a file that is being dragged over the window would do.
+pub fn drop_target(ui: &Ui) {
+    let Some(path) = ui.input(|input| input.raw.hovered_files.first().map(|file| file.path.clone())) else { return };
+    let (tokens, window) = (tokens(ui), ui.content_rect());
+    let painter = ui.layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop target")));
+    painter.rect_filled(window, 0, tokens.canvas.gamma_multiply(0.85));
+    painter.rect_stroke(window.shrink(theme::SPACE_L), theme::CARD_RADIUS, (2.0, tokens.accent), StrokeKind::Inside);
+    let text = format!("Drop to open {}", path.as_deref().map_or("the file".into(), file_name));
+    painter.text(window.center(), Align2::CENTER_CENTER, text, theme::bold_font(20.0), tokens.text_strong);
 }
 
 /// Shows the message that is too important for the status bar, and ends any message whose time is up.

@@ -135,6 +135,11 @@ impl Command {
         }
     }
 
+    /// Whether its keys work in its own view alone.
+    pub fn is_local(self) -> bool {
+        matches!(self.scope(), Scope::In(_))
+    }
+
     /// Why it cannot run now.
     pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
         let has_rows = matches!(workspace.view(), View::Towers | View::Enemies | View::Waves);
@@ -166,7 +171,7 @@ impl Command {
 
     /// Takes the command whose keys were pressed out of the input.
     pub fn pressed(ctx: &Context, workspace: &Workspace) -> Option<Self> {
-        if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
+        if ui::has_dialog(ctx) {
             return None;
         }
         // A text field has an undo of its own.

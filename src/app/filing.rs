@@ -7,7 +7,7 @@ use crate::editor::{DiskState, Document};
 use crate::store::recovery::{Autosaver, Origin, Orphan};
 use crate::store::{Source, same_file, settings::Settings, watch::Watcher};
 use crate::ui::{self, Tone};
-use egui::{Context, Label, ScrollArea, ViewportCommand};
+use egui::{Context, ViewportCommand};
 use std::path::{Path, PathBuf};
 
 /// Where the user is going, away from the open level.
@@ -329,21 +329,6 @@ enum Reply {
     Path(PathBuf),
 }
 
-/// The first of `replies` is the primary one. Dismissing the dialog says no.
 fn prompt(ctx: &Context, title: &str, text: &str, replies: &[(Reply, &str)]) -> Option<Reply> {
-    let (reply, dismissed) = ui::dialog(ctx, title, 440.0, |ui| {
-        ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.add(Label::new(text).wrap().selectable(true)));
-        ui::dialog_buttons(ui, |ui| {
-            let mut chosen = None;
-            for (index, (reply, label)) in replies.iter().enumerate() {
-                let button = if index == 0 { ui::primary_button(ui, "", label) } else { ui.button(*label) };
-                if index == 0 && ui.memory(|memory| memory.focused().is_none()) {
-                    button.request_focus();
-                }
-                chosen = chosen.or(button.clicked().then(|| reply.clone()));
-            }
-            chosen
-        })
-    });
-    reply.or(dismissed.then_some(Reply::No))
+    ui::prompt(ctx, title, text, replies, Reply::No)
 }

@@ -4,7 +4,7 @@ use super::workspace::Workspace;
 use crate::editor::{ids, table::rows, table::title_of};
 use crate::level::fields::HasNumbers;
 use crate::level::{Level, Place, limits::Bounds};
-use crate::ui::{self, NumberSpec, theme};
+use crate::ui::{self, NumberSpec, theme, words};
 use egui::{Align, Context, Frame, Layout, Margin, Panel, Ui};
 
 pub const INSPECTOR_WIDTH: f32 = 272.0;
@@ -38,7 +38,7 @@ pub fn field<R>(ui: &mut Ui, workspace: &mut Workspace, label: &str, help: &str,
 }
 
 /// A field for each number that a row declares. `owner` tells them apart from others of the same name.
-pub fn numbers<R: HasNumbers>(
+pub fn numbers<R: HasNumbers + Default>(
     ui: &mut Ui,
     workspace: &mut Workspace,
     owner: &str,
@@ -47,7 +47,10 @@ pub fn numbers<R: HasNumbers>(
 ) {
     for number in R::NUMBERS {
         let (title, name) = (title_of(number.name), format!("{owner} {}", number.name.replace('_', " ")));
-        let input = |ui: &mut Ui| ui::number_field(ui, &name, (number.get)(row), spec(number.unit, number.bounds));
+        // A number that starts out as large as it can be is a cap.
+        let is_cap = (number.get)(&R::default()) == number.bounds.max && number.bounds.max > 1.0;
+        let add = if is_cap { ui::limit_field } else { ui::number_field };
+        let input = |ui: &mut Ui| add(ui, &name, (number.get)(row), spec(number.unit, number.bounds));
         if let Some(value) = field(ui, workspace, &title, number.help, input) {
             workspace.edit(&format!("Change {name}"), |level| (number.set)(find(level), value));
         }
@@ -75,18 +78,15 @@ impl Deletion {
     pub fn show(&mut self, ctx: &Context, workspace: &mut Workspace) {
         self.pending.take_if(|(_, _, revision)| *revision != workspace.revision());
         let Some((places, uses, _)) = &self.pending else { return };
-        let ((agreed, refused), dismissed) = ui::dialog(ctx, "Delete what is in use?", 460.0, |ui| {
-            egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
-                uses.iter().take(200).for_each(|phrase| _ = ui.label(format!("{}.", phrase.replace('`', ""))));
-            });
-            ui::dialog_buttons(ui, |ui| {
-                (ui::primary_button(ui, "", "Delete anyway").clicked(), ui.button("Cancel").clicked())
-            })
-        });
+        let lines: Vec<_> = uses.iter().take(200).map(|phrase| words::sentence(phrase)).collect();
+        let replies = [(true, "Delete anyway"), (false, "Cancel")];
+        let Some(agreed) = ui::prompt(ctx, "Delete what is in use?", &lines.join("\n"), &replies, false) else {
+            return;
+        };
         if agreed {
             delete(workspace, places);
         }
-        self.pending.take_if(|_| agreed || refused || dismissed);
+        self.pending = None;
     }
 }
 

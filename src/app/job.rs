@@ -50,6 +50,11 @@ impl<T: Send + 'static> Job<T> {
         std::iter::from_fn(|| self.receive()).last()
     }
 
+    /// As the work has counted it. Counting wakes nobody, so a view that shows it asks for its own frames.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
     /// True until the work has ended and all its messages have been taken.
     pub fn is_running(&self) -> bool {
         self.running

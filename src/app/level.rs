@@ -34,14 +34,14 @@ impl LevelView {
         };
         let margin = ((ui.available_width() - 1320.0) / 2.0).clamp(theme::SPACE_L, 127.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(egui::vec2(margin, theme::SPACE_L)).show(ui, |ui| {
+            Frame::new().inner_margin(egui::vec2(margin, theme::SPACE_S)).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = theme::SPACE_M;
                 ui.columns(columns.len(), |uis| {
                     for (ui, cards) in uis.iter_mut().zip(columns) {
                         ui.spacing_mut().item_spacing.x = theme::SPACE_S;
-                        for &card in *cards {
+                        for (index, &card) in cards.iter().enumerate() {
+                            ui.add_space(if index == 0 { 0.0 } else { theme::SPACE_S });
                             ui.push_id(card as u8, |ui| ui::card(ui, |ui| self.card(ui, workspace, link, card)));
-                            ui.add_space(theme::SPACE_S);
                         }
                     }
                 });

@@ -1,14 +1,11 @@
 //! Choosing a colour, a shape or a sprite.
 
-use super::canvas::{Figure, PALETTE, shade};
+use super::canvas::{Figure, PALETTE, SHAPES, shade};
 use super::{bars::file_name, file_dialog::FileDialog, form, workspace::Workspace};
 use crate::level::{Level, Look, Place, Shape, Tile, UpgradeSet};
 use crate::store::links;
 use crate::ui::{self, icons, theme, tokens};
 use egui::{Button, Color32, Context, Popup, PopupCloseBehavior, Response, Role, Sense, Ui, Vec2, WidgetInfo};
-
-const SHAPES: [Shape; 7] =
-    [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Pentagon, Shape::Hexagon, Shape::Star];
 
 /// Whose look it is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -114,6 +114,7 @@ impl App {
         palette::Palette::show(&mut self.palette, ui, workspace);
         self.shows_shortcuts = self.shows_shortcuts && palette::shortcut_list(ui);
         bars::toast(ui, workspace);
+        bars::drop_target(ui);
 
         if !ui.input(|input| input.pointer.any_down()) {
             workspace.document.end_gesture();

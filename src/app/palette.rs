@@ -1,6 +1,6 @@
 //! Finding commands: the palette, and the list of shortcuts.
 
-use super::{command::Command, workspace::Workspace};
+use super::{command::Command, playtest, workspace::Workspace};
 use crate::ui::{self, Explained, theme};
 use egui::{Context, Key, Margin, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 
@@ -81,6 +81,7 @@ const GESTURES: &[(&str, &[(&str, &str)])] = &[
         &[
             ("Edit a cell", "Type, F2, double-click"),
             ("Move", "Arrows, Tab, Enter"),
+            ("Leave the table", "Ctrl+Tab"),
             ("Select a block", "Drag, Shift+arrows"),
             ("Scale or shift the block", "*1.1, /2, +5, -=5"),
             ("Scrub a number", "Drag the selected cell"),
@@ -89,38 +90,45 @@ const GESTURES: &[(&str, &[(&str, &str)])] = &[
             ("Move rows", "Alt+↑, Alt+↓"),
         ],
     ),
-    (
-        "In a playtest",
-        &[
-            ("Choose a tower", "1 to 9"),
-            ("Use an ability", "Q, W, E, R"),
-            ("Call the wave", "N"),
-            ("Upgrade, aim, sell", "U, T, S"),
-            ("Pause", "Space"),
-            ("Slower, faster", "[, ]"),
-            ("Step one tick", "."),
-            ("Back, forward in time", "←, →"),
-        ],
-    ),
+    ("In a playtest", playtest::KEY_HELP),
 ];
+
+/// A heading, and what each of its keys does.
+type Section = (&'static str, Vec<(&'static str, String)>);
+
+fn sections(ctx: &Context) -> Vec<Section> {
+    let commands = |title, belongs: fn(Command) -> bool| {
+        let keyed = Command::ALL.iter().filter(|&&it| belongs(it)).map(|it| (it.label(), it.keys(ctx)));
+        (title, keyed.filter(|(_, keys)| !keys.is_empty()).collect())
+    };
+    let mut sections = vec![
+        commands("Anywhere", |it| it.view().is_none()),
+        commands("Views", |it| it.view().is_some() && !it.is_local()),
+        commands("Map tools", Command::is_local),
+    ];
+    let owned = |rows: &[(&'static str, &str)]| rows.iter().map(|&(what, keys)| (what, keys.to_owned())).collect();
+    sections.extend(GESTURES.iter().map(|(title, rows)| (*title, owned(rows))));
+    sections
+}
 
 /// Returns whether the list stays open.
 pub fn shortcut_list(ctx: &Context) -> bool {
-    let row = |ui: &mut Ui, what: &str, keys: &str| {
-        egui::Sides::new().height(19.0).shrink_left().truncate().show(ui, |ui| ui.label(what), |ui| ui.weak(keys));
-    };
     let (closed, dismissed) = ui::dialog(ctx, "Keyboard shortcuts", 1180.0, |ui| {
-        let keyed: Vec<_> = Command::ALL.iter().filter(|command| !command.keys(ctx).is_empty()).collect();
+        // The column of each section.
+        let (count, places) =
+            if ui.available_width() > 1100.0 { (4, [0, 1, 2, 3, 3, 1]) } else { (2, [0, 0, 1, 1, 1, 0]) };
         let height = ctx.content_rect().height() - 180.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.set_width(ui.available_width() - theme::SPACE_M);
             ui.spacing_mut().item_spacing = egui::vec2(theme::SPACE_XL, 2.0);
-            ui.columns(4, |columns| {
-                for (ui, commands) in columns.iter_mut().zip(keyed.chunks(keyed.len().div_ceil(2))) {
-                    commands.iter().for_each(|command| row(ui, command.label(), &command.keys(ctx)));
-                }
-                for ((title, gestures), column) in GESTURES.iter().zip([2, 2, 3]) {
-                    ui::section(&mut columns[column], title);
-                    gestures.iter().for_each(|(what, keys)| row(&mut columns[column], what, keys));
+            ui.columns(count, |columns| {
+                for ((title, rows), column) in sections(ctx).into_iter().zip(places) {
+                    let ui = &mut columns[column];
+                    ui::section(ui, title);
+                    for (what, keys) in rows {
+                        let sides = egui::Sides::new().height(19.0).spacing(theme::SPACE_S).shrink_left().truncate();
+                        sides.show(ui, |ui| ui.label(what), |ui| ui.weak(keys));
+                    }
                 }
             });
         });

@@ -1,8 +1,9 @@
 //! The live list of errors and warnings. A click on one leads to its place.
 
 use super::workspace::{View, Workspace};
-use crate::level::Problem;
-use crate::ui::{self, Tone, icons, numbers::counted, theme, tokens};
+use crate::editor::naming;
+use crate::level::{Level, Problem};
+use crate::ui::{self, Tone, icons, numbers::counted, theme, tokens, words};
 use egui::{Align, Frame, Layout, Margin, Panel, RichText, ScrollArea, Ui};
 
 const MOST_ROWS: usize = 5;
@@ -18,9 +19,17 @@ pub fn tone(problem: &Problem) -> Tone {
 
 /// A problem's message as a sentence of its own.
 pub fn sentence(problem: &Problem) -> String {
-    let mut letters = problem.message.chars();
-    let ending = if problem.message.ends_with('?') { "" } else { "." };
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>() + ending
+    words::sentence(&problem.message)
+}
+
+/// As [`sentence`], for where its place is not in sight.
+pub fn explain(level: &Level, problem: &Problem) -> String {
+    words::sentence(&naming::describe(level, problem))
+}
+
+/// Why the level cannot be played, as of its last check.
+pub fn obstacle(workspace: &Workspace) -> Option<String> {
+    workspace.problems().iter().find(|problem| problem.is_error()).map(|problem| explain(&workspace.level(), problem))
 }
 
 impl ProblemList {
@@ -69,7 +78,8 @@ impl ProblemList {
             area.show_rows(ui, theme::ROW_HEIGHT, problems.len(), |ui, rows| {
                 for problem in &problems[rows] {
                     let icon = RichText::new(tone(problem).icon()).color(tokens(ui).tone(tone(problem)));
-                    if ui::list_row(ui, icon, &sentence(problem), &problem.path, false).clicked() {
+                    let place = naming::name_of(&workspace.level(), problem.place).unwrap_or_default();
+                    if ui::list_row(ui, icon, &sentence(problem), &place, false).clicked() {
                         workspace.go_to(problem.place);
                     }
                 }

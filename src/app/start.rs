@@ -9,11 +9,14 @@ use crate::level::Level;
 use crate::store::{builtin, links, recovery::Orphan};
 use crate::ui::{self, icons, numbers::counted, theme, tokens};
 use egui::{
-    Align, Label, Layout, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Label, Layout, Rangef, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder,
+    WidgetInfo, vec2,
 };
 use std::path::Path;
 
-const PAGE_WIDTH: f32 = 1120.0;
+/// The page grows with the window between these.
+const PAGE_WIDTH: Rangef = Rangef { min: 1120.0, max: 1560.0 };
+const MOST_COLUMNS: usize = 3;
 const SIDEBAR_WIDTH: f32 = 250.0;
 const CARD_WIDTH: f32 = 230.0;
 const CAPTION_HEIGHT: f32 = 54.0;
@@ -45,7 +48,7 @@ impl Start {
         workspace.hint("Drop a level, a Tiled or LDtk map, or a spreadsheet on the window to open it");
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let whole = ui.available_rect_before_wrap();
-            let margin = ((whole.width() - PAGE_WIDTH) / 2.0).max(theme::SPACE_XL);
+            let margin = ((whole.width() - PAGE_WIDTH.clamp(whole.width() * 0.82)) / 2.0).max(theme::SPACE_XL);
             let page = whole.shrink2(vec2(margin, (whole.height() * 0.14 - 56.0).max(theme::SPACE_XL)));
             let (left, right) = page.split_left_right_at_x(page.left() + SIDEBAR_WIDTH);
             ui.scope_builder(UiBuilder::new().max_rect(left), |ui| sidebar(ui, workspace));
@@ -62,7 +65,7 @@ impl Start {
         ui::hint(ui, "Each opens as a copy, with its balance measured as you edit.");
         ui.add_space(theme::SPACE_S);
         let gap = theme::SPACE_L;
-        let columns = (((ui.available_width() + gap) / (CARD_WIDTH + gap)) as usize).max(1);
+        let columns = (((ui.available_width() + gap) / (CARD_WIDTH + gap)) as usize).clamp(1, MOST_COLUMNS);
         let width = ((ui.available_width() + gap) / columns as f32 - gap).floor().max(80.0);
         ui.spacing_mut().item_spacing = vec2(gap, gap);
         for row in self.examples.chunks_mut(columns) {
@@ -94,7 +97,8 @@ impl Example {
         let caption = Rect::from_min_max(caption.min + vec2(2.0, theme::SPACE_S), caption.max);
         let mut text = ui.new_child(UiBuilder::new().max_rect(caption).layout(Layout::top_down(Align::Min)));
         text.spacing_mut().item_spacing.y = 3.0;
-        let (waves, routes) = (counted(level.wave_count() as usize, "wave"), counted(level.routes.len(), "route"));
+        let waves = if level.is_endless() { "endless".into() } else { counted(level.wave_count() as usize, "wave") };
+        let routes = counted(level.routes.len(), "route");
         let facts = format!("{} × {}  ·  {routes}  ·  {waves}", level.tiles.width(), level.tiles.height());
         let name =
             text.painter().layout_no_wrap(level.name.clone(), theme::bold_font(theme::TEXT_SIZE), tokens.text_strong);

@@ -4,7 +4,7 @@ use super::{canvas::Art, command::Command, filing::Leaving, job::Job, playtest::
 use crate::editor::Document;
 use crate::level::{Level, Place, Plan, Problem, check};
 use crate::store::settings::Settings;
-use crate::ui::Tone;
+use crate::ui::{Tone, words};
 use egui::Context;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -64,6 +64,7 @@ pub struct Workspace {
     pub playtest: Option<Trace>,
     ctx: Context,
     view: View,
+    last_editing_view: View,
     /// False until the user has picked a level to work on.
     has_level: bool,
     is_edited: bool,
@@ -86,6 +87,7 @@ impl Workspace {
             playtest: None,
             ctx: ctx.clone(),
             view: View::Start,
+            last_editing_view: View::Map,
             has_level: false,
             is_edited: false,
             was_typing: false,
@@ -183,12 +185,17 @@ impl Workspace {
         if self.revision() != before {
             self.ctx.request_repaint();
         }
-        outcome.map_err(|cause| self.tell(Tone::Warning, format!("Not changed: {cause}"))).ok()
+        outcome.map_err(|cause| self.refuse(&cause)).ok()
+    }
+
+    /// Says why an edit was not made.
+    pub fn refuse(&mut self, cause: &str) {
+        self.tell(Tone::Warning, format!("Not changed. {}", words::sentence(cause)));
     }
 
     /// Shows a message for a few seconds: a neutral one in the status bar, any other over the view.
     pub fn tell(&mut self, tone: Tone, text: impl Into<String>) {
-        let text = text.into();
+        let text = words::quoted(&text.into());
         let seconds = (2.5 + text.len() as f64 / 20.0).min(15.0);
         self.message = Some(Message { tone, text, until: self.ctx.input(|input| input.time) + seconds });
         self.ctx.request_repaint();
@@ -209,6 +216,10 @@ impl Workspace {
 
     pub fn view(&self) -> View {
         self.view
+    }
+
+    pub fn last_editing_view(&self) -> View {
+        self.last_editing_view
     }
 
     pub fn show(&mut self, view: View) {
@@ -245,10 +256,14 @@ impl Workspace {
 
     pub(super) fn switch_to(&mut self, view: View) {
         self.view = view;
+        if view.is_for_editing() {
+            self.last_editing_view = view;
+        }
     }
 
     pub(super) fn replace_document(&mut self, document: Document) {
-        (self.document, self.has_level, self.view) = (document, true, View::Map);
+        (self.document, self.has_level) = (document, true);
+        self.switch_to(View::Map);
         (self.problems, self.checking, self.playtest) = Default::default();
         self.ctx.request_repaint();
     }

@@ -59,7 +59,7 @@ impl Document {
             return Ok(outcome);
         }
         if let Some(problem) = check::invalid(&level).first() {
-            return Err(problem.to_string());
+            return Err(super::naming::describe(&level, problem));
         }
         if !matches!(&self.gesture, Gesture::Held(Some((open, _))) if open == label) {
             self.close_step();

@@ -78,7 +78,6 @@ fn rename_weapon(level: &mut Level, old: &str, new: &str) {
             *ban = format!("{new}{rest}");
         }
     }
-    level.targets.needed.iter_mut().filter(|id| *id == old).for_each(|id| new.clone_into(id));
     let preset = &mut level.preset;
     let new_is_a_type = preset.damage_types().contains(new);
     let towers = preset.towers.iter_mut().map(|tower| (&mut tower.id, &mut tower.damage_type));
@@ -169,7 +168,6 @@ pub fn forget(level: &mut Level, place: Place) {
             preset.towers.retain(|tower| tower.id != id);
             preset.abilities.retain(|ability| ability.id != id);
             level.banned.retain(|ban| ban.split('.').next() != Some(&id));
-            level.targets.needed.retain(|needed| *needed != id);
             if !preset.damage_types().contains(&id) {
                 preset.enemies.iter_mut().for_each(|enemy| _ = enemy.takes.remove(&id));
             }

@@ -7,6 +7,7 @@ pub mod generator;
 mod history;
 pub mod ids;
 pub mod map;
+pub mod naming;
 mod saving;
 pub mod starter;
 pub mod table;

@@ -16,17 +16,30 @@ pub struct NumberSpec<'a> {
 
 /// A number to drag or type, with its unit dimmed. `name` is for screen readers and tests.
 pub fn number_field(ui: &mut Ui, name: &str, value: f64, spec: NumberSpec) -> Option<f64> {
+    drag_field(ui, name, value, spec, None)
+}
+
+/// As [`number_field`], for a limit whose largest value stands for none.
+pub fn limit_field(ui: &mut Ui, name: &str, value: f64, spec: NumberSpec) -> Option<f64> {
+    drag_field(ui, name, value, spec, Some("No limit"))
+}
+
+/// `largest` is a word that stands for `spec.max`, as an empty field then does.
+fn drag_field(ui: &mut Ui, name: &str, value: f64, spec: NumberSpec, largest: Option<&str>) -> Option<f64> {
+    let word_for = |value: f64| largest.filter(|_| value == spec.max);
+    let is_word = |text: &str| largest.is_some_and(|word| text.is_empty() || word.eq_ignore_ascii_case(text));
     let mut edited = value;
     let mut field = DragValue::new(&mut edited)
         .range(spec.min..=spec.max)
         .clamp_existing_to_range(false)
         .speed(numbers::drag_step(value, spec.max, spec.whole))
         .update_while_editing(false)
-        .custom_formatter(|value, _| shown(value))
-        .custom_parser(parse)
+        .custom_formatter(|value, _| word_for(value).map_or_else(|| shown(value), str::to_owned))
+        .custom_parser(|text| if is_word(text.trim()) { Some(spec.max) } else { parse(text) })
         .min_size(vec2(ui.available_width().min(FIELD_WIDTH), ROW_HEIGHT));
-    if !spec.unit.is_empty() {
-        field = field.suffix(RichText::new(format!(" {}", spec.unit)).color(tokens(ui).text_weak));
+    if !spec.unit.is_empty() && word_for(value).is_none() {
+        field = field
+            .suffix(RichText::new(format!(" {}", numbers::unit_for(value, spec.unit))).color(tokens(ui).text_weak));
     }
     if spec.whole {
         field = field.max_decimals(0);

@@ -109,3 +109,27 @@ pub fn dialog_buttons<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
     ui.add_space(SPACE_M);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), Layout::right_to_left(Align::Center), add).inner
 }
+
+/// Whether a dialog is open, and so has the keyboard and the pointer.
+pub fn has_dialog(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.top_modal_layer().is_some())
+}
+
+/// A dialog that asks a question. Enter gives the first of `replies`, and dismissing it gives `refusal`.
+pub fn prompt<R: Clone>(ctx: &Context, title: &str, text: &str, replies: &[(R, &str)], refusal: R) -> Option<R> {
+    let (reply, dismissed) = dialog(ctx, title, 440.0, |ui| {
+        ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.add(Label::new(text).wrap().selectable(true)));
+        dialog_buttons(ui, |ui| {
+            let mut chosen = None;
+            for (index, (reply, label)) in replies.iter().enumerate() {
+                let button = if index == 0 { primary_button(ui, "", label) } else { ui.button(*label) };
+                if index == 0 && ui.memory(|memory| memory.focused().is_none()) {
+                    button.request_focus();
+                }
+                chosen = chosen.or(button.clicked().then(|| reply.clone()));
+            }
+            chosen
+        })
+    });
+    reply.or(dismissed.then_some(refusal))
+}

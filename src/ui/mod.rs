@@ -6,8 +6,11 @@ pub mod icons;
 mod layout;
 pub mod numbers;
 pub mod theme;
+pub mod words;
 
 pub use buttons::{Explained, button, chip, icon_button, icon_toggle, list_row, primary_button, segmented, tab};
-pub use fields::{NumberSpec, choice, notes_field, number_field, text_field};
-pub use layout::{banner, card, central, dialog, dialog_buttons, empty_state, hint, property, section, side_panel};
+pub use fields::{NumberSpec, choice, limit_field, notes_field, number_field, text_field};
+pub use layout::{
+    banner, card, central, dialog, dialog_buttons, empty_state, has_dialog, hint, prompt, property, section, side_panel,
+};
 pub use theme::{Tone, tokens};

@@ -37,6 +37,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// A unit that is a plural noun goes into the singular after 1.
+pub fn unit_for(value: f64, unit: &str) -> &str {
+    match unit.strip_suffix('s').filter(|stem| value == 1.0 && stem.len() > 1 && !stem.contains('/')) {
+        Some("live") => "life",
+        stem => stem.unwrap_or(unit),
+    }
+}
+
 /// The least of 1, 2, 5, 10, 20 and so on, fractions included, that is at least `least`.
 pub fn round_step(least: f64) -> f64 {
     let power = 10f64.powf(least.log10().floor());
@@ -52,6 +60,13 @@ pub fn drag_step(value: f64, max: f64, whole: bool) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_noun_after_one_is_made_singular() {
+        let units = ["lives", "tiles", "tiles/s", "s", "hp"];
+        assert_eq!(units.map(|unit| unit_for(1.0, unit)), ["life", "tile", "tiles/s", "s", "hp"]);
+        assert_eq!(units.map(|unit| unit_for(2.0, unit)), units);
+    }
 
     #[test]
     fn brief_keeps_the_digits_that_matter() {

@@ -24,6 +24,10 @@ pub const PALETTE: [Color32; 12] = [
     hex(0xb83a7c),
 ];
 
+/// Every shape but `Auto`.
+pub const SHAPES: [Shape; 7] =
+    [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Pentagon, Shape::Hexagon, Shape::Star];
+
 fn default_tile_color(tile: Tile) -> Color32 {
     [hex(0x5f9e54), hex(0xd9bd86), hex(0x9fb87a), hex(0x8a919c)][tile as usize]
 }

@@ -1,11 +1,14 @@
 //! Which part of the map is on screen.
 
-use crate::level::{Cell, Point, TileMap};
+use crate::level::{Cell, Level, Point, TileMap};
+use crate::ui;
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
 
 const SMALLEST_TILE: f32 = 0.5;
 const LARGEST_TILE: f32 = 160.0;
 const ZOOM_STEP: f32 = 1.25;
+/// In tiles. Making room for more would leave the map itself too small.
+const MOST_OVERHANG: f32 = 3.0;
 
 /// Turns tiles into points on screen, and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,11 +63,24 @@ pub struct Camera {
     manual: Option<(Point, f32)>,
     /// The same, as last drawn.
     shown: (Point, f32),
+    /// How many tiles past the map's edge belong to the whole of it.
+    overhang: f32,
 }
 
 impl Camera {
     pub fn fit(&mut self) {
         self.manual = None;
+    }
+
+    /// Widens the view of the whole map to spawns and goals that lie just off it. It holds still during a drag.
+    pub fn make_room_for(&mut self, ui: &Ui, level: &Level) {
+        if ui.input(|input| input.pointer.any_down()) {
+            return;
+        }
+        let last = size_of(&level.tiles) - Vec2::splat(1.0);
+        let ends = level.routes.iter().flat_map(|route| route.points.first().into_iter().chain(route.points.last()));
+        let beyond = ends.map(|end| vec2(end.x as f32, end.y as f32)).map(|end| (-end).max(end - last).max_elem());
+        self.overhang = beyond.fold(0.0, f32::max).min(MOST_OVERHANG);
     }
 
     pub fn zoom_in(&mut self) {
@@ -90,7 +106,7 @@ impl Camera {
 
     /// Follows the wheel, the zoom keys, and dragging with Space or the middle button. Returns whether it is panning.
     pub(super) fn steer(&mut self, ui: &Ui, response: &Response, tiles: &TileMap) -> bool {
-        let has_keys = !ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let has_keys = !ui.text_edit_focused() && !ui::has_dialog(ui);
         if has_keys {
             let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
             if pressed(Modifiers::NONE, Key::Plus) || pressed(Modifiers::NONE, Key::Equals) {
@@ -125,7 +141,11 @@ impl Camera {
 
     pub(super) fn projection(&mut self, rect: Rect, tiles: &TileMap) -> Projection {
         let projection = match self.manual {
-            None => Projection::fitted(rect.shrink(20.0), tiles),
+            None => {
+                let room = rect.shrink(20.0);
+                let share = size_of(tiles) / (size_of(tiles) + Vec2::splat(2.0 * self.overhang));
+                Projection::fitted(room.scale_from_center2(share), tiles)
+            }
             Some((centre, tile_size)) => {
                 let offset = vec2(centre.x as f32 + 0.5, centre.y as f32 + 0.5) * tile_size;
                 Projection { corner: rect.center() - offset, tile_size }

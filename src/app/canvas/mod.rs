@@ -8,7 +8,7 @@ mod routes;
 mod sprites;
 mod surface;
 
-pub use art::{Art, Figure, PALETTE};
+pub use art::{Art, Figure, PALETTE, SHAPES};
 pub use camera::{Camera, Projection};
 pub use ground::{Ground, WHOLE_IMAGE, shade};
 pub use routes::{RouteWays, route_color};

@@ -4,7 +4,7 @@ use super::{MapView, report};
 use crate::app::{canvas::Surface, workspace::Workspace};
 use crate::editor::map::{Button, Pointer, Tool, region, shapes::Area};
 use crate::level::{Point, TileMap};
-use crate::ui::Tone;
+use crate::ui::{self, Tone};
 use egui::{CursorIcon, Event, Key, PointerButton, Popup, Ui};
 
 /// How near the pointer must be to a route's point to take hold of it, in points on screen.
@@ -19,7 +19,7 @@ impl MapView {
         if workspace.document.is_gesture_cancelled() && self.tools.is_dragging() {
             self.tools.cancel();
         }
-        let is_free = ui.memory(|memory| memory.top_modal_layer().is_none()) && !Popup::is_any_open(ui);
+        let is_free = !ui::has_dialog(ui) && !Popup::is_any_open(ui);
         // Every event counts, not only the pointer's last place, so that a fast stroke keeps its bends on a slow frame.
         for event in ui.input(|input| input.events.clone()) {
             let document = &mut workspace.document;

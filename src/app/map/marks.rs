@@ -133,7 +133,7 @@ fn line(surface: &Surface, way: &[Point], stroke: Stroke) {
     }
 }
 
-/// Numbered handles. Those at the ends sit on the rim of the gate and of the goal.
+/// Numbered handles. Those at the ends sit on the rim of the gate and of the goal, on the side away from the edge.
 fn points(surface: &Surface, points: &[Point], color: Color32, is_selected: bool, chosen: Option<usize>) {
     let (painter, tile_size) = (&surface.painter, surface.projection.tile_size);
     let places = points.iter().map(|&point| surface.projection.to_screen(point)).enumerate();
@@ -142,6 +142,7 @@ fn points(surface: &Surface, points: &[Point], color: Color32, is_selected: bool
     if !is_numbered && !is_selected {
         return;
     }
+    let middle = painter.clip_rect().center();
     for (index, at) in in_sight {
         let (fill, ink) = if chosen == Some(index) { (Color32::WHITE, color) } else { (color, Color32::WHITE) };
         if !is_numbered {
@@ -149,7 +150,8 @@ fn points(surface: &Surface, points: &[Point], color: Color32, is_selected: bool
             continue;
         }
         let is_end = index == 0 || index + 1 == points.len();
-        let at = if is_end { at + egui::vec2(1.0, -1.0) * (tile_size * 0.34).min(24.0) } else { at };
+        let inward = egui::vec2((middle.x - at.x).signum(), (middle.y - at.y).signum());
+        let at = if is_end { at + inward * (tile_size * 0.34).min(24.0) } else { at };
         let radius = if is_selected { 9.0 } else { 7.0 };
         painter.circle(at, radius, fill, Stroke::new(if is_selected { 1.5 } else { 0.0 }, ink));
         painter.text(at, Align2::CENTER_CENTER, (index + 1).to_string(), theme::bold_font(radius + 2.0), ink);

@@ -1,5 +1,6 @@
 //! The Map view.
 
+mod first_steps;
 mod input;
 mod inspector;
 mod marks;
@@ -12,7 +13,7 @@ use super::{command::Command, form, workspace::Workspace};
 use crate::editor::map::region::{self, Flip};
 use crate::editor::map::{Tool, Toolbox, roads, shapes::Area};
 use crate::level::{Cell, Level, Place, Tile, TileMap};
-use crate::ui::{self, Tone, icons};
+use crate::ui::{self, icons};
 use egui::{Align, Layout, Panel, Ui};
 
 const TOOLS: [(Tool, Command); 8] = [
@@ -48,7 +49,7 @@ pub struct MapView {
 /// Shows why a tool's edit was refused.
 fn report(workspace: &mut Workspace, outcome: Result<(), String>) {
     if let Err(cause) = outcome {
-        workspace.tell(Tone::Warning, format!("Not changed: {cause}"));
+        workspace.refuse(&cause);
     }
 }
 
@@ -66,6 +67,7 @@ impl MapView {
         });
         // The ground is laid before the input is read, so a change shows in the next frame.
         let (level, revision) = (workspace.level(), workspace.revision());
+        self.canvas.camera.make_room_for(ui, &level);
         let surface = self.canvas.show(ui, "Map canvas", &level.tiles, &workspace.art());
         self.take_input(ui, workspace, &surface);
         if workspace.revision() != revision {
@@ -73,6 +75,7 @@ impl MapView {
         }
         self.overlay.paint(&surface, &level, revision, self.ways.of(&level));
         self.paint_marks(ui, workspace, &surface, &level);
+        self.first_steps(ui, workspace, &surface);
         self.drawn = Some(level.tiles.clone());
         self.resizing.take_if(|resizing| resizing.show(ui, workspace));
         self.deletion.show(ui, workspace);

@@ -1,19 +1,18 @@
 //! Shades the map's tiles: by how much route a tower would cover from each, or by what happens there in bots' games.
 
 use crate::app::canvas::{Surface, WHOLE_IMAGE};
-use crate::app::{job::Job, workspace::Workspace};
+use crate::app::{job::Job, problems, workspace::Workspace};
 use crate::balance::batch::{Batch, Sample};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::{Halt, Stage, summary::Summary};
 use crate::bots::{Contestant, Progress};
 use crate::editor::map::{coverage, shapes::Area};
-use crate::level::{Level, Point, Stat, TileMap, UpgradeSet};
+use crate::level::{Level, Point, Stat, TileMap, USUAL_BOT, UpgradeSet};
 use crate::ui::{self, numbers, theme, theme::hex};
 use egui::{Align2, Color32, ColorImage, Context, Label, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui};
 use std::sync::Arc;
 
 const SMALLEST_LABELLED_TILE: f32 = 26.0;
-const BOT: &str = "average";
 const GAMES: u64 = 40;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +59,9 @@ fn ramp(share: f32) -> Color32 {
 impl Shading {
     fn new(ctx: &Context, tiles: &TileMap, values: Vec<f32>) -> Self {
         let peak = values.iter().copied().fold(0.0, f32::max);
-        let colors: Vec<_> = (0..=63u8).map(|step| ramp(f32::from(step) / 63.0).gamma_multiply(0.8)).collect();
+        // The map shows through where there is little to say.
+        let veil = |share: f32| ramp(share).gamma_multiply(0.5 + 0.38 * share.sqrt());
+        let colors: Vec<_> = (0..=63u8).map(|step| f32::from(step) / 63.0).map(veil).collect();
         let texel = |&value: &f32| {
             if value < 0.0 { Color32::TRANSPARENT } else { colors[((value / peak * 63.0) as usize).min(63)] }
         };
@@ -95,13 +96,21 @@ impl Overlay {
             *self = Self { layer: chosen, heat: self.heat.take(), ..Self::default() };
         }
         ui.add_space(theme::SPACE_S);
-        let (is_stale, Some(layer)) = (self.watching.is_some(), self.layer) else { return };
+        let Some(layer) = self.layer else { return };
+        if let Some(watching) = &self.watching {
+            // Each is played once to be summed up, and once more to see where things happen.
+            let (done, _) = watching.job.progress().counts();
+            ui.spinner();
+            ui.weak(format!("Playing {GAMES} games, {}%", (done * 100 / (2 * GAMES)).min(99)));
+            return;
+        }
         let peak = self.shading.as_ref().map(|shading| numbers::brief((f64::from(shading.peak) * 10.0).round() / 10.0));
         let caption = match (layer, peak, &self.heat) {
             (Layer::Coverage(_), Some(peak), _) => format!("{peak} tiles of route"),
-            (Layer::Games(_), _, _) if is_stale => format!("playing {GAMES} games…"),
-            (Layer::Games(kind), Some(peak), _) => format!("{peak} {}, by the {BOT} bot", kind.unit()),
-            (Layer::Games(_), None, Some((_, Err(halt)))) => format!("No games: {halt}"),
+            (Layer::Games(kind), Some(peak), _) => format!("{peak} {}, by the {USUAL_BOT} bot", kind.unit()),
+            (Layer::Games(_), None, Some((_, Err(halt)))) => {
+                format!("No games. {}", problems::obstacle(workspace).unwrap_or_else(|| halt.to_string()))
+            }
             _ => String::new(),
         };
         if self.is_on() {
@@ -177,7 +186,7 @@ impl Overlay {
                     format!("{:.0}k", value / 1e3)
                 };
                 if text != "0" {
-                    let ink = if value > shading.peak * 0.7 { Color32::BLACK } else { Color32::WHITE };
+                    let ink = if value > shading.peak * 0.62 { Color32::BLACK } else { Color32::WHITE };
                     surface.painter.text(
                         projection.to_screen(cell.centre()),
                         Align2::CENTER_CENTER,
@@ -197,7 +206,7 @@ impl Overlay {
 }
 
 fn play(level: &Level, progress: &Progress) -> Heat {
-    let (bot, sample) = (Contestant::Bot(crate::store::personas::find(BOT)?), Sample::new(1, GAMES));
+    let (bot, sample) = (Contestant::Bot(crate::store::personas::find(USUAL_BOT)?), Sample::new(1, GAMES));
     let stage = Stage::new(level, &bot, progress)?;
     let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
     Ok(Insight::of(&stage, sample, &summary, progress)?.heat)

@@ -3,7 +3,7 @@
 use super::saving::PlanSaver;
 use super::session::{Opening, Session};
 use super::stage::{Seat, Stage, Wish};
-use crate::app::{canvas::Art, launch::open_window};
+use crate::app::{canvas::Art, launch::open_window, problems::explain};
 use crate::level::Plan;
 use crate::sim::Rules;
 use crate::store::settings::Settings;
@@ -106,7 +106,7 @@ fn stage_for(
     let (rules, path) = &levels[index];
     let art = Art::new(ctx, rules.level(), Some(path));
     let problems = crate::store::sprites::problems(rules.level(), path);
-    let warning = problems.first().map(|problem| (Tone::Warning, problem.to_string()));
+    let warning = problems.first().map(|problem| (Tone::Warning, explain(rules.level(), problem)));
     let mut stage = Stage::new(session, Arc::new(art), Seat::Player { has_next_level: index + 1 < levels.len() });
     stage.set_paused(!stage.session().is_watching());
     (stage, warning)

@@ -12,9 +12,11 @@ mod trace;
 mod words;
 
 pub use arcade::{Arcade, Programme, run_arcade};
+pub use stage::KEY_HELP;
 pub use trace::Trace;
 
-use super::{file_dialog::FileDialog, workspace::Workspace};
+use super::{command::Command, file_dialog::FileDialog, problems, workspace::Workspace};
+use crate::editor::map::roads;
 use crate::level::{Plan, Problem};
 use crate::sim::Rules;
 use crate::store;
@@ -33,6 +35,8 @@ pub struct Playtest {
     /// The revision of the level that was last looked at, and what kept it from being played.
     revision: u64,
     obstacle: Option<Problem>,
+    /// The designer's own game, while a restart or a watched game has taken its place.
+    earlier: Option<Session>,
     last_frame: u64,
     setup: Option<Setup>,
     plan_to_open: Option<FileDialog>,
@@ -45,16 +49,13 @@ impl Playtest {
         let frame = ui.cumulative_frame_nr();
         let was_away = std::mem::replace(&mut self.last_frame, frame) + 1 < frame;
         if let Some(problem) = &self.obstacle {
-            let sentence = format!("The level cannot be played yet. {problem}");
-            if ui::empty_state(ui, icons::TRIANGLE_ALERT, &sentence, Some("Go to the problem")) {
-                workspace.go_to(problem.place);
-            }
-            return;
+            return show_obstacle(ui, workspace, problem);
         }
         let Some(stage) = &mut self.stage else { return };
         if was_away {
             stage.set_paused(true);
         }
+        stage.has_earlier_game = self.earlier.is_some();
         lapses::show(ui, stage.session());
         // The strip comes and goes, and must not change the ids of what follows it.
         let wish =
@@ -82,7 +83,7 @@ impl Playtest {
         (self.setup, self.obstacle) = (None, None);
         match (Rules::new(&workspace.level()), &mut self.stage) {
             (Err(problems), _) => self.obstacle = problems.into_iter().next(),
-            (Ok(rules), Some(stage)) => stage.load(stage.session().replayed_on(&rules), workspace.art()),
+            (Ok(rules), Some(stage)) => _ = stage.load(stage.session().replayed_on(&rules), workspace.art()),
             (Ok(rules), None) => {
                 self.stage = Some(Stage::new(Session::new(&rules, Opening::plain(1)), workspace.art(), Seat::Designer));
             }
@@ -92,7 +93,10 @@ impl Playtest {
     /// A game to watch starts at once, and one to play waits for the player.
     fn load(&mut self, session: Session, workspace: &mut Workspace) {
         let Some(stage) = &mut self.stage else { return };
-        stage.load(session, workspace.art());
+        let replaced = stage.load(session, workspace.art());
+        if replaced.has_own_actions() {
+            self.earlier = Some(replaced);
+        }
         stage.set_paused(!stage.session().is_watching());
         self.last_frame = workspace.ctx().cumulative_frame_nr();
         workspace.ctx().request_repaint();
@@ -108,6 +112,12 @@ impl Playtest {
             Wish::OpenPlan => self.plan_to_open = Some(FileDialog::open("Watch a plan", &["ron"], workspace.folder())),
             Wish::SaveReplay => self.saver.ask("Save the replay", session.recording(), &path("plan.ron")),
             Wish::SaveBuildOrder => self.saver.ask("Save the build order", session.build_order(), &path("order.ron")),
+            Wish::EarlierGame => {
+                if let Some(earlier) = self.earlier.take().map(|it| it.replayed_on(session.game().rules())) {
+                    self.load(earlier, workspace);
+                }
+            }
+            Wish::Plot => workspace.run(Command::Simulate),
             Wish::NextLevel => {}
         }
     }
@@ -129,6 +139,21 @@ impl Playtest {
         if let Some((tone, text)) = self.saver.show(ctx) {
             workspace.tell(tone, text);
         }
+    }
+}
+
+fn show_obstacle(ui: &mut Ui, workspace: &mut Workspace, problem: &Problem) {
+    let level = workspace.level();
+    if level.routes.is_empty() && roads::has_road(&level.tiles) {
+        let sentence = "The level cannot be played yet. The enemies need a route, which can follow your road.";
+        if ui::empty_state(ui, icons::ROUTE, sentence, Some("Lay the route and play")) {
+            [Command::TraceRoad, Command::Play].into_iter().for_each(|command| workspace.run(command));
+        }
+        return;
+    }
+    let sentence = format!("The level cannot be played yet. {}", problems::explain(&level, problem));
+    if ui::empty_state(ui, icons::TRIANGLE_ALERT, &sentence, Some("Go to the problem")) {
+        workspace.go_to(problem.place);
     }
 }
 

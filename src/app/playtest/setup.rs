@@ -3,7 +3,7 @@
 use super::bot_games;
 use super::session::{Opening, Session};
 use crate::app::job::Job;
-use crate::bots::Progress;
+use crate::editor::derived;
 use crate::level::{Persona, USUAL_BOT, limits};
 use crate::sim::Rules;
 use crate::store::personas;
@@ -31,36 +31,14 @@ pub struct Setup {
     bots: Vec<Persona>,
     bot: usize,
     job: Option<Job<Result<Session, String>>>,
-    progress: Arc<Progress>,
     complaint: Option<String>,
 }
 
-impl Drop for Setup {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
-
-/// The starting gold, and the bounties and bonuses of the waves before this one. Children's bounties count too.
+/// The starting gold, and the bounties and bonuses of the waves before this one.
 fn gold_by(rules: &Rules, wave: usize) -> u64 {
-    fn worth(rules: &Rules, kind: usize, known: &mut [Option<f64>]) -> f64 {
-        known[kind].unwrap_or_else(|| {
-            let children = rules.children(kind).iter().map(|&(child, count)| count as f64 * worth(rules, child, known));
-            let total = children.sum::<f64>() + rules.level().preset.enemies[kind].bounty as f64;
-            *known[kind].insert(total.min(limits::GOLD as f64))
-        })
-    }
     let level = rules.level();
-    let mut known = vec![None; level.preset.enemies.len()];
-    let mut gold = level.economy.gold as f64;
-    for wave in &rules.waves()[..wave] {
-        let row = &level.waves[wave.row];
-        for (group, &(kind, _)) in row.groups.iter().zip(rules.groups(wave.row)) {
-            gold += f64::from(wave.scale.count_of(group)) * worth(rules, kind, &mut known) * wave.scale.bounty;
-        }
-        gold += row.bonus as f64;
-    }
-    (gold as u64).min(limits::GOLD)
+    let pay = derived::wave_totals(level).into_iter().take(wave).map(|it| it.bounty + level.waves[it.row].bonus as f64);
+    ((level.economy.gold as f64 + pay.sum::<f64>()) as u64).min(limits::GOLD)
 }
 
 fn whole_number(ui: &mut Ui, name: &str, help: &str, value: u64, min: u64, max: u64) -> Option<u64> {
@@ -73,7 +51,7 @@ impl Setup {
         let (rules, bots, mut opening) = (Arc::clone(session.game().rules()), personas::builtin(), session.opening());
         opening.wave = opening.wave.min(rules.waves().len() - 1);
         let bot = bots.iter().position(|bot| bot.name == USUAL_BOT).unwrap_or(0);
-        Self { rules, purpose, opening, bots, bot, job: None, progress: Arc::default(), complaint: None }
+        Self { rules, purpose, opening, bots, bot, job: None, complaint: None }
     }
 
     pub fn show(&mut self, ctx: &Context) -> Answer {
@@ -123,9 +101,9 @@ impl Setup {
             self.begin(ui);
         }
         let cancelled = ui.button("Cancel").clicked();
-        if self.job.is_some() {
+        if let Some(job) = &self.job {
             ui.spinner();
-            if let (done, total @ 1..) = self.progress.counts() {
+            if let (done, total @ 1..) = job.progress().counts() {
                 ui.weak(format!("Practising, {}%", done * 100 / total));
             }
         }
@@ -133,21 +111,20 @@ impl Setup {
     }
 
     fn begin(&mut self, ctx: &Context) {
-        let (rules, progress, bot) = (Arc::clone(&self.rules), Arc::clone(&self.progress), self.bots[self.bot].clone());
+        let (rules, bot) = (Arc::clone(&self.rules), self.bots[self.bot].clone());
         let (purpose, Opening { seed, wave, gold }) = (self.purpose, self.opening);
         self.complaint = None;
-        self.job = Some(Job::spawn(ctx, move |_| match purpose {
+        self.job = Some(Job::spawn(ctx, move |reporter| match purpose {
             Purpose::WithGold => {
                 let gold = Some(gold.unwrap_or_else(|| gold_by(&rules, wave)));
                 // The level's own gold stays unnamed, so that the game follows an edit to it.
                 let gold = gold.filter(|&gold| wave > 0 || gold != rules.level().economy.gold);
                 Ok(Session::new(&rules, Opening { seed, wave, gold }))
             }
-            Purpose::WithDefence => bot_games::up_to_wave(&rules, &bot, seed, wave, &progress)
+            Purpose::WithDefence => bot_games::up_to_wave(&rules, &bot, seed, wave, reporter.progress())
                 .map(|game| Session::taking_over(&rules, game.recording(), game.tick())),
-            Purpose::Watch => {
-                bot_games::whole_game(&rules, &bot, seed, &progress).map(|plan| Session::watching(&rules, plan))
-            }
+            Purpose::Watch => bot_games::whole_game(&rules, &bot, seed, reporter.progress())
+                .map(|plan| Session::watching(&rules, plan)),
         }));
     }
 }

@@ -3,6 +3,7 @@
 use crate::level::{Ability, Action, Enemy, Level, Loadout, Scale, Stat, TICK_RATE};
 use crate::sim::Refusal;
 use crate::ui::numbers::{brief, grouped};
+use crate::ui::words::capitalized;
 
 /// `4:07`, or `1:04:07`.
 pub fn clock_time(ticks: u64) -> String {
@@ -23,11 +24,6 @@ pub fn amount(value: u64) -> String {
     if value < 1_000_000 { grouped(value) } else { brief(value as f64) }
 }
 
-pub fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 pub fn refusal(refusal: Refusal, gold: u64) -> String {
     match refusal {
         Refusal::GoldShort { cost } => format!("You need {} more gold", amount(cost.saturating_sub(gold))),
@@ -35,7 +31,7 @@ pub fn refusal(refusal: Refusal, gold: u64) -> String {
     }
 }
 
-pub fn stat_name(stat: Stat) -> String {
+fn stat_name(stat: Stat) -> String {
     stat.name().replace('_', " ")
 }
 

@@ -5,7 +5,7 @@ use crate::app::workspace::Workspace;
 use crate::editor::table::{Block, Kind, Table, Value};
 use crate::ui::{theme, tokens};
 use egui::text::{CCursor, CCursorRange};
-use egui::{Event, Key, Margin, Modifiers, Popup, ScrollArea, TextEdit, Ui};
+use egui::{Event, FocusDirection, Key, Margin, Modifiers, Popup, ScrollArea, TextEdit, Ui};
 
 const PAGE: usize = 12;
 
@@ -18,7 +18,7 @@ impl Sheet {
             )
         };
         ui.input_mut(|input| self.backlog.extend(input.events.extract_if(.., is_ours)));
-        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
         let mut has_fed_the_text_box = false;
         while let Some(event) = self.backlog.pop_front() {
             let Some(typing) = &self.typing else {
@@ -78,6 +78,8 @@ impl Sheet {
     fn key(&mut self, workspace: &mut Workspace, key: Key, modifiers: Modifiers) {
         let (Spot { row, column }, last) = (self.cursor, self.table.shown.len() - 1);
         let (stride, back) = (if modifiers.command { usize::MAX / 2 } else { 1 }, modifiers.shift);
+        let end =
+            if back { Spot::default() } else { Spot { row: self.table.rows.len().saturating_sub(1), column: last } };
         let (row, column) = match key {
             Key::ArrowUp if modifiers.alt => return self.act(workspace, Action::MoveUp),
             Key::ArrowDown if modifiers.alt => return self.act(workspace, Action::MoveDown),
@@ -98,9 +100,12 @@ impl Sheet {
             Key::Home => (if modifiers.command { 0 } else { row }, 0),
             Key::End => (if modifiers.command { usize::MAX } else { row }, last),
             Key::Enter => (if back { row.saturating_sub(1) } else { row + 1 }, column),
-            Key::Tab if back && column == 0 && row > 0 => (row - 1, last),
-            Key::Tab if back => (row, column.saturating_sub(1)),
-            Key::Tab if column == last && row + 1 < self.table.rows.len() => (row + 1, 0),
+            Key::Tab if modifiers.ctrl || modifiers.command || self.cursor == end => {
+                return self.exit = Some(if back { FocusDirection::Previous } else { FocusDirection::Next });
+            }
+            Key::Tab if back && column == 0 => (row - 1, last),
+            Key::Tab if back => (row, column - 1),
+            Key::Tab if column == last => (row + 1, 0),
             Key::Tab => (row, column + 1),
             Key::Escape if self.is_choosing => return self.is_choosing = false,
             Key::Escape => (row, column),

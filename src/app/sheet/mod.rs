@@ -11,7 +11,8 @@ pub use actions::Action;
 use super::{form::Deletion, workspace::Workspace};
 use crate::editor::table::{Block, Kind, Subject, Table};
 use crate::level::{Level, Place};
-use egui::{Event, EventFilter, Id, Popup, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use crate::ui;
+use egui::{Event, EventFilter, FocusDirection, Id, Popup, Role, ScrollArea, Sense, Ui, WidgetInfo};
 use grid::Geometry;
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::{rc::Rc, sync::Arc};
@@ -50,6 +51,8 @@ pub struct Sheet {
     is_choosing: bool,
     /// Keys that came in the same frame as the start or end of typing, and wait their turn.
     backlog: VecDeque<Event>,
+    /// The way in which the keyboard is about to leave the sheet.
+    exit: Option<FocusDirection>,
     drag: Option<pointer::Drag>,
     deletion: Deletion,
 }
@@ -70,6 +73,7 @@ impl Sheet {
             typing: None,
             is_choosing: false,
             backlog: VecDeque::new(),
+            exit: None,
             drag: None,
             deletion: Deletion::default(),
         }
@@ -179,16 +183,18 @@ impl Sheet {
     }
 
     /// Fills the space that is left. The active sheet takes the keyboard whenever nothing else has it.
-    /// Returns whether the user pressed on it.
+    /// Returns whether the user came to it, by a press or by Tab.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, is_active: bool) -> bool {
         self.sync(workspace);
-        let is_free = ui.memory(|memory| memory.top_modal_layer().is_none()) && !Popup::is_any_open(ui);
+        let is_free = !ui::has_dialog(ui) && !Popup::is_any_open(ui);
         if !ui.memory(|memory| memory.has_focus(self.id)) {
             self.finish_typing(workspace);
             self.backlog.clear();
         } else if is_free && is_active {
             self.take_keys(ui, workspace);
         }
+        let exit = self.exit.take().inspect(|&direction| ui.memory_mut(|memory| memory.move_focus(direction)));
+        let mut was_tabbed_to = false;
         let area = ScrollArea::both().id_salt(self.id).auto_shrink(false).animated(false).min_scrolled_height(0.0);
         let shown = area.show_viewport(ui, |ui, viewport| {
             let geometry = Geometry::new(ui, &self.table, viewport);
@@ -206,6 +212,7 @@ impl Sheet {
                 self.text_box(ui, &geometry);
             } else {
                 let keyboard = ui.interact(geometry.cell(self.cursor), self.id, Sense::focusable_noninteractive());
+                was_tabbed_to = keyboard.gained_focus();
                 keyboard.widget_info(|| WidgetInfo::labeled(Role::Cell, true, format!("Cursor of the {name}")));
             }
             self.choices(ui, workspace, &geometry);
@@ -214,14 +221,17 @@ impl Sheet {
             }
             was_pressed
         });
-        let is_unclaimed = is_active && is_free && !ui.input(|input| input.pointer.any_down());
+        let was_entered = shown.inner || was_tabbed_to;
+        let is_unclaimed = is_active && is_free && exit.is_none() && !ui.input(|input| input.pointer.any_down());
         ui.memory_mut(|memory| {
             if !memory.has_focus(self.id) && (shown.inner || (is_unclaimed && memory.focused().is_none())) {
                 memory.request_focus(self.id);
+            } else if !is_active && !was_entered {
+                memory.surrender_focus(self.id);
             }
             memory.set_focus_lock_filter(self.id, OWN_KEYS);
         });
-        shown.inner
+        was_entered
     }
 
     /// Call on every frame of the view, whether or not the sheet is in sight.

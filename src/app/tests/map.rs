@@ -13,8 +13,9 @@ fn a_new_level_becomes_playable_with_one_stroke_and_one_click() {
     let mut user = Driver::launch();
     user.click("New level");
     user.wait_until(|user| user.sees("1 error"));
+    assert!(user.sees("paint a road for the enemies"));
     user.drag(&tiles(&user, &[(0.0, 2.0), (9.0, 2.0), (9.0, 8.0), (19.0, 8.0)]));
-    user.click("Lay along road");
+    user.click("Lay the route");
     assert_eq!(user.level().routes[0].points, [(0.0, 2.0), (9.0, 2.0), (9.0, 8.0), (19.0, 8.0)].map(Point::from));
     user.wait_until(|user| user.sees("No problems"));
     assert!(user.sees("for 25 tiles"));

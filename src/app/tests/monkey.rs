@@ -3,7 +3,8 @@
 use super::{Driver, small_level};
 use crate::app::workspace::View;
 use crate::editor::{Direction, Document};
-use crate::level::check;
+use crate::level::{Level, check};
+use crate::store::builtin;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 
@@ -29,11 +30,42 @@ fn keys() -> Vec<(Modifiers, Key)> {
     use Key::*;
     let moves = [ArrowUp, ArrowDown, ArrowLeft, ArrowRight, Tab, Enter, Home, End];
     let plain = [
-        Escape, Escape, Delete, Backspace, Space, F2, F5, F8, B, E, F, R, L, P, V, I, X, Y, Num1, Num2, Num3, Num4,
-        Plus, Minus,
+        Escape,
+        Escape,
+        Delete,
+        Backspace,
+        Space,
+        F2,
+        F5,
+        F6,
+        F8,
+        B,
+        E,
+        F,
+        R,
+        L,
+        P,
+        V,
+        I,
+        X,
+        Y,
+        Num1,
+        Num2,
+        Num3,
+        Num4,
+        Plus,
+        Minus,
+        N,
+        Q,
+        S,
+        T,
+        U,
+        Period,
+        CloseBracket,
     ];
-    let with_command =
-        [Z, Z, Y, D, A, G, K, S, Enter, Delete, Num0, Num1, Num1, Num2, Num2, Num3, Num4, Num4, Num5, Num6, Num7];
+    let with_command = [
+        Z, Z, Y, D, A, G, K, S, N, Tab, Enter, Delete, Num0, Num1, Num1, Num2, Num2, Num3, Num4, Num4, Num5, Num6, Num7,
+    ];
     let sets = [
         (Modifiers::NONE, &moves[..]),
         (Modifiers::SHIFT, &moves),
@@ -56,11 +88,22 @@ fn target(user: &Driver, dice: &mut Dice) -> Pos2 {
     }
 }
 
-fn rampage(seed: u64, inputs: usize) {
+/// With `is_live` the bots play behind the inputs. Their results move controls, so a seed then repeats only roughly.
+fn rampage(seed: u64, inputs: usize, level: &Level, is_live: bool) {
     let (mut user, mut dice, keys) = (Driver::launch(), Dice(seed), keys());
     let path = user.path("level.ron");
-    crate::store::save_level(&small_level(), &path).unwrap();
-    user.app().workspace.open_document(Document::open(&path).unwrap());
+    crate::store::save_level(level, &path).unwrap();
+    let open = |user: &mut Driver| {
+        user.app().views = Default::default();
+        user.app().workspace.replace_document(Document::open(&path).unwrap());
+    };
+    open(&mut user);
+    user.settle();
+    // Few games, and none by the bot that studies a level first, so that results arrive between two inputs.
+    user.click("Balance");
+    user.click("expert");
+    user.fill("Runs", "8");
+    user.click("Map");
     let (mut at, mut views, mut edits) = (Pos2::ZERO, std::collections::HashSet::new(), 0);
     for input in 0..inputs {
         let revision = user.app().workspace.revision();
@@ -99,12 +142,12 @@ fn rampage(seed: u64, inputs: usize) {
         };
         user.harness.input_mut().events.extend(events);
         user.harness.step();
-        let workspace = &mut user.app().workspace;
-        if workspace.path().is_none() {
+        if user.app().workspace.path().is_none() {
             // Another level was opened, and it has no folder of the test's own.
-            workspace.replace_document(Document::open(&path).unwrap());
+            open(&mut user);
         }
-        workspace.settings.live_balance = false;
+        let workspace = &mut user.app().workspace;
+        workspace.settings.live_balance = is_live;
         views.insert(workspace.view());
         edits += usize::from(workspace.revision() != revision);
         assert_eq!(check::invalid(&workspace.level()), [], "seed {seed}, input {input}");
@@ -121,8 +164,19 @@ fn rampage(seed: u64, inputs: usize) {
 }
 
 /// `MONKEY_SEEDS=50` makes a longer run.
+fn seeds(usual: u64) -> std::ops::RangeInclusive<u64> {
+    1..=std::env::var("MONKEY_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap())
+}
+
 #[test]
 fn thousands_of_random_inputs_break_nothing() {
-    let seeds = std::env::var("MONKEY_SEEDS").map_or(3, |seeds| seeds.parse().unwrap());
-    (1..=seeds).for_each(|seed| rampage(seed, 1200));
+    seeds(2).for_each(|seed| rampage(seed, 1200, &small_level(), false));
+}
+
+#[test]
+fn nor_do_they_on_the_examples_while_the_bots_play() {
+    for seed in seeds(2) {
+        let example = &builtin::EXAMPLES[(seed as usize - 1) % builtin::EXAMPLES.len()];
+        rampage(1000 + seed, 800, &builtin::example(example.id).unwrap(), true);
+    }
 }

@@ -92,6 +92,65 @@ fn an_undefended_game_is_lost_and_can_be_played_again() {
 }
 
 #[test]
+fn a_restart_asks_first_and_the_replaced_game_can_be_had_back() {
+    let mut driver = Driver::playtest(rich_level());
+    driver.build("cannon", 3, 1);
+    for (reply, towers) in [("Cancel", 1), ("Start over", 0)] {
+        driver.click("Restart");
+        driver.click(reply);
+        assert_eq!(driver.game().towers().len(), towers);
+    }
+    driver.app().workspace.watch(Plan::default());
+    driver.settle();
+    driver.click("Watch a game");
+    driver.click("Back to my earlier game");
+    assert_eq!(driver.game().towers().len(), 1);
+}
+
+#[test]
+fn playing_a_road_with_no_route_offers_to_lay_one() {
+    let mut driver = Driver::playtest(Level { routes: Vec::new(), ..small_level() });
+    driver.click("Lay the route and play");
+    assert!(driver.sees("Wave 0 / 2"));
+    driver.click("Back to editing");
+    assert!(driver.sees("Selected route"));
+}
+
+#[test]
+fn a_finished_game_leads_to_the_curves() {
+    let mut driver = won_game();
+    driver.click("Plot it");
+    driver.wait_until(|driver| driver.sees("Lives plot"));
+}
+
+#[test]
+fn another_level_opened_in_mid_game_starts_a_game_of_its_own() {
+    let mut driver = Driver::playtest(rich_level());
+    driver.build("cannon", 3, 1);
+    driver.press(Key::N);
+    driver.press(Key::Num1);
+    driver.app().workspace.open_document(crate::editor::Document::untitled(small_level()));
+    driver.settle();
+    driver.press(Key::F5);
+    let game = driver.game();
+    assert_eq!((game.tick(), game.towers().len(), game.gold()), (0, 0, 200));
+    assert_eq!(driver.app().workspace.playtest, None);
+}
+
+#[test]
+fn a_tower_deleted_while_it_is_built_and_selected_leaves_the_game() {
+    let mut driver = Driver::playtest(rich_level());
+    driver.build("cannon", 3, 1);
+    driver.click_tile(3, 1);
+    driver.click("Towers");
+    driver.click("id of cannon");
+    driver.click("Delete rows");
+    driver.press(Key::F5);
+    assert!(driver.sees("1 action did not work"));
+    assert_eq!(driver.game().towers().len(), 0);
+}
+
+#[test]
 fn an_endless_level_is_scored_in_waves_survived() {
     let mut level = small_level();
     (level.economy.lives, level.waves[1].repeat) = (6, 500);
@@ -107,7 +166,7 @@ fn a_selected_tower_is_upgraded_retargeted_and_sold() {
     driver.click_tile(3, 1);
     driver.click("Buy barbs");
     driver.click("Targeting");
-    driver.click("Weakest");
+    driver.click("Targets weakest");
     let tower = driver.game().tower_at(Cell::new(3, 1)).unwrap();
     assert_eq!((tower.upgrades.len(), tower.targeting), (1, Targeting::Weakest));
     driver.play_until(|game| game.waves_cleared() == 1);

@@ -93,7 +93,7 @@ fn rows_are_added_duplicated_and_moved_and_one_in_use_is_asked_about() {
     assert_eq!(ids(&user), "grunt brute bat_2 bat");
     user.click("id of grunt");
     user.click("Delete rows");
-    assert!(user.sees("grunt is in wave 1"));
+    assert!(user.sees("“grunt” is in wave 1"));
     user.click("Delete anyway");
     assert_eq!((ids(&user), user.level().waves[0].groups.len()), ("brute bat_2 bat".into(), 0));
 }
@@ -173,7 +173,7 @@ fn a_problem_is_listed_live_and_leads_to_its_place() {
     user.wait_until(|user| user.sees("2 warnings"));
     user.click("2 warnings");
     assert!(user.sees("No tower is affordable at the start"));
-    user.click("`slow` does nothing while `slow_time` is 0.");
+    user.click("“slow” does nothing while “slow_time” is 0.");
     user.fill("cost field", "1");
     assert_eq!(costs(&user), [100, 1]);
 }
@@ -195,4 +195,43 @@ fn a_look_takes_a_colour_a_shape_and_a_sprite_that_falls_back_when_missing() {
     user.wait_until(|user| user.sees("1 warning"));
     let figure = figure(&mut user);
     assert_eq!((figure.sprite.is_none(), figure.shape, figure.color.to_hex()), (true, Shape::Star, "#4aa8f0ff".into()));
+}
+
+#[test]
+fn tab_leaves_a_table_at_either_end_and_comes_back_to_it() {
+    let has_keyboard = |user: &Driver| user.find("Cursor of the tower table").is_focused();
+    let mut user = in_view(Key::Num2);
+    user.press_with(Modifiers::SHIFT, Key::Tab);
+    assert!(!has_keyboard(&user));
+    user.press(Key::Tab);
+    user.press(Key::Tab);
+    assert!(has_keyboard(&user));
+    user.press_with(Modifiers::COMMAND, Key::Tab);
+    assert!(!has_keyboard(&user));
+    user.click("cost of cannon");
+    user.press(Key::End);
+    user.press(Key::Tab);
+    assert!(!has_keyboard(&user));
+    assert_eq!(*user.level(), small_level());
+}
+
+#[test]
+fn the_keyboard_follows_an_undo_into_the_other_table() {
+    let mut user = in_view(Key::Num2);
+    user.click("Upgrade table");
+    user.click("cost of barbs");
+    user.enter("7");
+    user.click("cost of archer");
+    user.press_with(Modifiers::COMMAND, Key::Z);
+    user.enter("8");
+    assert_eq!((costs(&user), user.level().preset.towers[0].upgrades[0].cost), (vec![100, 150], 8));
+}
+
+#[test]
+fn a_cap_is_set_and_lifted_again() {
+    let mut user = in_view(Key::Num5);
+    user.fill("economy interest cap", "50");
+    assert_eq!(user.level().economy.interest_cap, 50);
+    user.fill("economy interest cap", "no limit");
+    assert_eq!(*user.level(), small_level());
 }

@@ -127,7 +127,7 @@ impl TowersView {
             return;
         }
         let selected = selected.filter(|_| is_active).unwrap_or(Place::Tower(tower));
-        let is_free = !ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let is_free = !ui.text_edit_focused() && !ui::has_dialog(ui);
         let deletes = is_active && is_free && ui.input(|input| input.key_pressed(Key::Delete));
         match self.tree.show(ui, workspace, tower, selected).or(deletes.then_some(tree::Wish::Delete(selected))) {
             Some(tree::Wish::Select(place)) => self.select(workspace, place),

@@ -8,7 +8,8 @@ use std::collections::{HashSet, VecDeque};
 
 /// Returns the new route's index.
 pub fn add_route(level: &mut Level, route: Route) -> usize {
-    let wanted = [&route.id, "main", "route"][if route.id.is_empty() { 1 + level.routes.len().min(1) } else { 0 }];
+    let usual = if level.routes.is_empty() { "main" } else { "route" };
+    let wanted = if route.id.is_empty() { usual } else { &route.id };
     let id = ids::fresh(level, Place::Route(0), wanted);
     level.routes.push(Route { id, ..route });
     level.routes.len() - 1
@@ -81,6 +82,12 @@ fn far_end(tiles: &TileMap, sources: impl IntoIterator<Item = Cell>) -> Option<(
     let (cell, distance) = farthest?;
     let is_dead_end = cell.neighbours().into_iter().filter(|&next| tiles.get(next) == Some(Tile::Road)).count() == 1;
     farthest_at_edge.filter(|&(_, to_edge)| !is_dead_end && to_edge * 2 > distance).or(farthest)
+}
+
+/// Whether there is road enough for [`trace`] to lay a first route along.
+pub fn has_road(tiles: &TileMap) -> bool {
+    let is_road = |cell| tiles.get(cell) == Some(Tile::Road);
+    tiles.iter().any(|(cell, tile)| tile == Tile::Road && cell.neighbours().into_iter().any(is_road))
 }
 
 /// Adds a route along the longest road that has none, or from a branch to the goal that the rest of its road leads to.

@@ -1,8 +1,8 @@
 //! Gathers stamps and sprites into as few meshes as there are textures.
 
 use super::stencils::{self, REACH, Stencil};
-use crate::app::canvas::Figure;
-use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureId, Vec2, epaint::Vertex, pos2, vec2};
+use crate::app::canvas::{Figure, WHOLE_IMAGE};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, TextureId, Vec2, epaint::Vertex, vec2};
 
 pub const EAST: Vec2 = Vec2::RIGHT;
 
@@ -46,10 +46,10 @@ impl<'a> Brush<'a> {
     /// Its sprite, or else its shape in its colour. Either is multiplied by `tint`.
     pub fn figure(&mut self, figure: &Figure, centre: Pos2, radii: Vec2, forward: Vec2, tint: Color32) {
         let Some(sprite) = &figure.sprite else {
-            return self.turned(figure.shape.into(), centre, radii, forward, figure.color * tint);
+            return self.turned(Stencil::Body(figure.shape), centre, radii, forward, figure.color * tint);
         };
         let half = sprite.resolution_vec2() / sprite.resolution_vec2().max_elem() * radii * 1.3;
-        quad(self.mesh_for(sprite.id()), centre, half, forward, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
+        quad(self.mesh_for(sprite.id()), centre, half, forward, WHOLE_IMAGE, tint);
     }
 
     fn mesh_for(&mut self, texture: TextureId) -> &mut Mesh {

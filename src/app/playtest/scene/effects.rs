@@ -4,7 +4,7 @@ use super::brush::Brush;
 use super::stencils::Stencil;
 use super::{DANGER, FIRE, GOLD, ICE, direction, lighter, scatter};
 use crate::app::canvas::{Art, Projection, Surface};
-use crate::level::{Ability, Point};
+use crate::level::{Ability, Point, Shape};
 use crate::sim::{Command, Event, Game, Rules, Source};
 use crate::ui::{icons, numbers, theme};
 use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
@@ -242,7 +242,7 @@ impl Effect {
                     let luck = scatter(self.seed + piece);
                     let flight = Vec2::angled((piece as f32 + luck) * TAU / 7.0) * (0.35 + 0.35 * luck);
                     let at = at + flight * eased(self.progress) * tile;
-                    brush.stamp(Stencil::Circle, at, 0.1 * left * tile, self.color);
+                    brush.stamp(Stencil::Body(Shape::Circle), at, 0.1 * left * tile, self.color);
                 }
             }
             Kind::Wash => brush.bar(map, color.gamma_multiply(0.16 * left)),

@@ -47,7 +47,7 @@ impl Body<'_> {
             brush.turned(Stencil::Wings, centre, span, forward, figure.color * Color32::from_gray(205) * tint);
         }
         let color = if self.is_slowed { figure.color.lerp_to_gamma(ICE, 0.5) } else { figure.color };
-        brush.turned(figure.shape.into(), centre, radii, forward, color * tint);
+        brush.turned(Stencil::Body(figure.shape), centre, radii, forward, color * tint);
         if detailed {
             brush.turned(Stencil::Eyes, centre, Vec2::splat(radius), forward, tint);
         }

@@ -2,6 +2,7 @@
 //!
 //! Each is drawn around (0, 0) with a radius of about 1, facing east, and takes its colour from the stamp.
 
+use crate::app::canvas::SHAPES;
 use crate::level::Shape;
 use egui::{Color32, ColorImage, Context, Id, Rect, TextureFilter, TextureHandle, TextureOptions, Vec2, pos2, vec2};
 use std::f32::consts::{PI, TAU};
@@ -11,15 +12,9 @@ const COLUMNS: usize = 4;
 /// Half a slot's width in a picture's own units. The clear margin keeps filtering away from its neighbours.
 pub const REACH: f32 = 1.4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Stencil {
-    Circle,
-    Square,
-    Triangle,
-    Diamond,
-    Pentagon,
-    Hexagon,
-    Star,
+    Body(Shape),
     Disc,
     Glow,
     Ring,
@@ -34,42 +29,32 @@ pub enum Stencil {
 
 use Stencil::*;
 
-const ALL: [Stencil; 16] = [
-    Circle, Square, Triangle, Diamond, Pentagon, Hexagon, Star, Disc, Glow, Ring, Plinth, Barrel, Eyes, Wings, Cross,
-    Streak,
-];
-
-impl From<Shape> for Stencil {
-    fn from(shape: Shape) -> Self {
-        match shape {
-            Shape::Auto | Shape::Circle => Circle,
-            Shape::Square => Square,
-            Shape::Triangle => Triangle,
-            Shape::Diamond => Diamond,
-            Shape::Pentagon => Pentagon,
-            Shape::Hexagon => Hexagon,
-            Shape::Star => Star,
-        }
-    }
-}
+const PARTS: [Stencil; 9] = [Disc, Glow, Ring, Plinth, Barrel, Eyes, Wings, Cross, Streak];
 
 impl Stencil {
+    /// In the order of their slots.
+    fn all() -> impl Iterator<Item = Self> {
+        PARTS.into_iter().chain(SHAPES.map(Body))
+    }
+
     pub fn uv(self) -> Rect {
-        let (column, row) = (self as usize % COLUMNS, self as usize / COLUMNS);
-        Rect::from_min_size(pos2(column as f32, row as f32) / COLUMNS as f32, Vec2::splat(1.0 / COLUMNS as f32))
+        let wanted = if self == Body(Shape::Auto) { Body(Shape::Circle) } else { self };
+        let slot = Self::all().position(|stencil| stencil == wanted).unwrap_or_default();
+        let corner = pos2((slot % COLUMNS) as f32, (slot / COLUMNS) as f32);
+        Rect::from_min_size(corner / COLUMNS as f32, Vec2::splat(1.0 / COLUMNS as f32))
     }
 
     /// Its brightness and its opacity at a point.
     fn sample(self, at: Vec2) -> (f32, f32) {
         let mirrored = vec2(at.x, at.y.abs());
         match self {
-            Circle => outlined(at.length() - 0.95),
-            Square => outlined(rounded_box(at, Vec2::splat(0.86), 0.26)),
-            Triangle => outlined(polygon(at, 3, 1.36)),
-            Diamond => outlined(polygon(at, 4, 1.22)),
-            Pentagon => outlined(polygon(at, 5, 1.12)),
-            Hexagon => outlined(polygon(at, 6, 1.08)),
-            Star => outlined(fold(at, 5).dot(vec2(0.52, 0.854)) - 0.66),
+            Body(Shape::Auto | Shape::Circle) => outlined(at.length() - 0.95),
+            Body(Shape::Square) => outlined(rounded_box(at, Vec2::splat(0.86), 0.26)),
+            Body(Shape::Triangle) => outlined(polygon(at, 3, 1.36)),
+            Body(Shape::Diamond) => outlined(polygon(at, 4, 1.22)),
+            Body(Shape::Pentagon) => outlined(polygon(at, 5, 1.12)),
+            Body(Shape::Hexagon) => outlined(polygon(at, 6, 1.08)),
+            Body(Shape::Star) => outlined(fold(at, 5).dot(vec2(0.52, 0.854)) - 0.66),
             Disc => (1.0, inside(at.length() - 1.0)),
             Glow => (1.0, (1.0 - at.length_sq() / 1.6).max(0.0).powi(3)),
             Ring => (1.0, inside(at.length() - 1.0) * ((at.length() - 0.55) / 0.45).max(0.0).powi(3)),
@@ -136,10 +121,10 @@ pub fn texture(ctx: &Context) -> TextureHandle {
 }
 
 fn draw() -> ColorImage {
-    let side = COLUMNS * SLOT;
+    let (side, all) = (COLUMNS * SLOT, Stencil::all().collect::<Vec<_>>());
     let texel = |(x, y): (usize, usize)| {
         let within = (vec2((x % SLOT) as f32, (y % SLOT) as f32) + Vec2::splat(0.5)) / SLOT as f32;
-        let (grey, alpha) = ALL[y / SLOT * COLUMNS + x / SLOT].sample((within * 2.0 - Vec2::splat(1.0)) * REACH);
+        let (grey, alpha) = all[y / SLOT * COLUMNS + x / SLOT].sample((within * 2.0 - Vec2::splat(1.0)) * REACH);
         let level = (grey * alpha * 255.0) as u8;
         Color32::from_rgba_premultiplied(level, level, level, (alpha * 255.0) as u8)
     };

@@ -4,7 +4,7 @@ use super::brush::{Brush, EAST};
 use super::stencils::Stencil;
 use super::{GOLD, SHADOW, beat, direction, lighter};
 use crate::app::canvas::{Art, Figure, Projection};
-use crate::level::{Preset, Stat, Stats, Targeting};
+use crate::level::{Preset, Shape, Stat, Stats, Targeting};
 use crate::sim::{EnemyView, Event, Game, Source, TowerId, TowerView};
 use crate::ui::theme::hex;
 use egui::{Color32, Painter, Pos2, Vec2, vec2};
@@ -91,7 +91,7 @@ impl Turrets {
             let pips = tower.upgrades.len().min(6);
             for pip in 0..pips {
                 let offset = vec2((pip as f32 - (pips - 1) as f32 / 2.0) * 0.14, 0.37) * tile;
-                brush.stamp(Stencil::Diamond, placed(tower) + offset, 0.075 * tile, GOLD);
+                brush.stamp(Stencil::Body(Shape::Diamond), placed(tower) + offset, 0.075 * tile, GOLD);
             }
         }
     }

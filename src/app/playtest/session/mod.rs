@@ -130,6 +130,11 @@ impl Session {
         matches!(self.script, Script::Planned(_))
     }
 
+    /// Whether it holds actions that could not be had again from a file or a bot.
+    pub fn has_own_actions(&self) -> bool {
+        !self.is_watching() && !self.steps().is_empty()
+    }
+
     /// The steps up to now that did not go as written.
     pub fn lapses(&self) -> impl Iterator<Item = (&Step, Fate)> {
         self.now.follower.lapses().map(|lapse| (&self.steps()[lapse.step], lapse.fate))
@@ -236,10 +241,14 @@ impl Session {
         last.game.recording()
     }
 
-    /// The recording with no ticks. Abilities and early calls mean nothing without theirs, and are left out.
+    /// The recording, with every purchase made as soon as it can be. Abilities and early calls mean nothing without
+    /// their ticks, so they keep them, or are left out of a game whose clock did not start with the level's.
     pub fn build_order(&self) -> Plan {
         let Plan { seed, steps } = self.recording();
-        let lasting = steps.into_iter().filter(|step| !matches!(step.action, Action::Use { .. } | Action::CallWave));
-        Plan { seed, steps: lasting.map(|step| Step { tick: 0, ..step }).collect() }
+        let loosen = |step: Step| match step.action {
+            Action::Use { .. } | Action::CallWave => (self.opening.wave == 0).then_some(step),
+            _ => Some(Step { tick: 0, ..step }),
+        };
+        Plan { seed, steps: steps.into_iter().filter_map(loosen).collect() }
     }
 }

@@ -163,10 +163,14 @@ fn a_game_can_open_at_a_later_wave_with_chosen_gold() {
 }
 
 #[test]
-fn a_build_order_has_no_ticks_and_nothing_that_needs_them() {
+fn a_build_order_keeps_only_the_ticks_that_its_steps_need() {
     let mut session = played(&rules(|_| {}));
     let order = session.take(Command::Use { ability: 0, at: Point::new(1.0, 1.0) }).build_order();
-    assert_eq!(order.steps.iter().map(|step| step.tick).collect::<Vec<_>>(), [0, 0, 0]);
+    assert_eq!(order.steps.iter().map(|step| step.tick).collect::<Vec<_>>(), [0, 0, 0, 2400]);
+
+    let mut late = Session::new(&rules(|_| {}), Opening { seed: 1, wave: 5, gold: Some(500) });
+    let order = late.take(archer(2, 1)).take(Command::CallWave).build_order();
+    assert!(matches!(order.steps[..], [Step { tick: 0, action: Action::Build { .. } }]));
 }
 
 #[test]

@@ -15,6 +15,7 @@ impl Stage {
     pub(super) fn board(&mut self, ui: &mut Ui) -> Rect {
         let rules = Arc::clone(self.game().rules());
         let tiles = &rules.level().tiles;
+        self.canvas.camera.make_room_for(ui, rules.level());
         let surface = self.canvas.show(ui, "Game", tiles, &self.art);
         let (pointer, cell) = (surface.pointer(), surface.hovered_cell(tiles));
         self.take_pointer(ui, &surface, cell);

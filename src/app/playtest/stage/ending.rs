@@ -7,7 +7,7 @@ use crate::sim::Outcome;
 use crate::ui::{self, icons, numbers, theme, tokens};
 use egui::{Align2, Area, Color32, Frame, Id, Key, Label, Rect, RichText, Sense, Ui, vec2};
 
-const WIDTH: f32 = 380.0;
+const WIDTH: f32 = 440.0;
 const MOST_BARS: usize = 5;
 
 impl Stage {
@@ -104,6 +104,10 @@ impl Stage {
             }
         } else if ui::primary_button(ui, "", "Play again").clicked() {
             self.wish = Some(Wish::Restart);
+        }
+        let help = "Has the bots play the level, and draws your game over their curves (F6)";
+        if self.seat == Seat::Designer && ui::button(ui, icons::CHART_LINE, "Plot it").on_hover_text(help).clicked() {
+            self.wish = Some(Wish::Plot);
         }
         if self.session.opening().is_plain() && ui.button("Save the replay…").clicked() {
             self.wish = Some(Wish::SaveReplay);

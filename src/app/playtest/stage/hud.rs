@@ -79,12 +79,14 @@ impl Stage {
             ui.spacing_mut().interact_size.y = 32.0;
             ui::primary_button(ui, "", &text).accessible_name("Call the wave").on_hover_text("Start it now (N)")
         };
-        if ui.unless(objection.as_deref(), call).clicked() {
+        if self.game().countdown().is_none() {
+            ui.weak(&text).on_hover_text(objection.unwrap_or_default());
+        } else if ui.unless(objection.as_deref(), call).clicked() {
             self.call_wave();
         }
         let arrivals = arrivals(self.game().rules(), next);
         let room = ((ui.available_width() - 28.0) / CHIP_WIDTH).max(0.0) as usize;
-        if let Some(rest) = arrivals.get(room..).filter(|rest| !rest.is_empty()) {
+        if let Some(rest) = arrivals.get(room..).filter(|rest| !rest.is_empty() && ui.available_width() > 28.0) {
             ui.add(Label::new(RichText::new(format!("+{}", rest.len())).weak())).on_hover_ui(|ui| {
                 rest.iter().take(20).for_each(|arrival| _ = ui.label(self.announcement(arrival, next)));
             });

@@ -2,12 +2,11 @@
 
 use super::{Hand, Stage, keys::KEY_HELP};
 use crate::app::playtest::{scene::tower_portrait, words};
+use crate::editor::table::title_of;
 use crate::level::{Cell, Loadout, Stat, Targeting, UpgradeSet};
 use crate::sim::Command;
 use crate::ui::{self, Explained, Tone, icons, numbers, theme, tokens};
 use egui::{Align2, Grid, Label, RichText, Sense, Ui, vec2};
-
-const TARGETING_NAMES: [&str; 6] = ["First", "Last", "Nearest", "Strongest", "Weakest", "Oldest"];
 
 /// Stats that only qualify another. They are left to the tooltip, to keep the sheet short.
 const FINE_PRINT: [Stat; 8] = [
@@ -48,7 +47,8 @@ impl Stage {
             if fires {
                 let objection = self.objection(Command::Target { at, mode: targeting });
                 let list = ui.add_enabled_ui(objection.is_none(), |ui| {
-                    ui::choice(ui, "Targeting", TARGETING_NAMES[targeting as usize], TARGETING_NAMES)
+                    let name = |mode: Targeting| format!("Targets {}", format!("{mode:?}").to_lowercase());
+                    ui::choice(ui, "Targeting", &name(targeting), Targeting::ALL.map(name))
                 });
                 list.response.on_disabled_hover_text(objection.unwrap_or_default());
                 if let Some(index) = list.inner {
@@ -99,9 +99,9 @@ impl Stage {
             ui.add(Label::new(&level.notes).wrap());
         }
         ui.add_space(theme::SPACE_S);
-        let jumps = self.has_timeline().then_some(("← →", "Back or on by 5 s"));
+        let shown = KEY_HELP.len() - usize::from(!self.has_timeline());
         Grid::new("keys").min_row_height(17.0).spacing(vec2(theme::SPACE_L, 2.0)).show(ui, |ui| {
-            for (keys, meaning) in KEY_HELP.into_iter().chain(jumps) {
+            for &(meaning, keys) in &KEY_HELP[..shown] {
                 ui.label(RichText::new(keys).font(theme::bold_font(12.0)).weak());
                 ui.label(RichText::new(meaning).size(12.0).weak());
                 ui.end_row();
@@ -113,7 +113,7 @@ impl Stage {
 fn stat_grid(ui: &mut Ui, loadout: &Loadout) {
     const LINE: f32 = 18.0;
     let stats = || Stat::ALL.into_iter().filter(|&stat| loadout.stats[stat] > 0.0);
-    let entry = |stat| (words::capitalized(&words::stat_name(stat)), words::stat_value(stat, loadout.stats[stat]));
+    let entry = |stat: Stat| (title_of(stat.name()), words::stat_value(stat, loadout.stats[stat]));
     let dps = (loadout.dps() > 0.0).then(|| ("DPS".to_owned(), numbers::brief(loadout.dps())));
     let entries: Vec<_> = stats().filter(|stat| !FINE_PRINT.contains(stat)).map(entry).chain(dps).collect();
     let size = vec2(ui.available_width(), LINE * entries.len().div_ceil(2) as f32);

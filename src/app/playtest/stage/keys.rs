@@ -3,6 +3,7 @@
 use super::{Hand, Stage};
 use crate::level::{TICK_RATE, Targeting};
 use crate::sim::Command;
+use crate::ui;
 use egui::{Key, Modifiers, Ui};
 
 pub const TOWER_KEYS: [Key; 9] =
@@ -12,21 +13,22 @@ const JUMP_TICKS: u64 = 5 * TICK_RATE as u64;
 
 type Shortcut = (Key, fn(&mut Stage));
 
-/// For the list that the user reads.
-pub const KEY_HELP: [(&str, &str); 8] = [
-    ("Space", "Pause or play"),
-    ("1 to 9", "Pick a tower"),
-    ("Q W E R", "Use an ability"),
-    ("N", "Call the next wave"),
-    ("U, T, S", "Upgrade, target, sell"),
-    ("[ and ]", "Slower, faster"),
-    (".", "Step one tick"),
-    ("Esc", "Put down, or deselect"),
+/// What each key does, for the lists that the user reads. The last needs a timeline.
+pub const KEY_HELP: &[(&str, &str)] = &[
+    ("Pause or play", "Space"),
+    ("Pick a tower", "1 to 9"),
+    ("Use an ability", "Q, W, E, R"),
+    ("Call the next wave", "N"),
+    ("Upgrade, target, sell", "U, T, S"),
+    ("Slower, faster", "[ and ]"),
+    ("Step one tick", "Period"),
+    ("Put down, or deselect", "Esc"),
+    ("Back or on by 5 s", "← and →"),
 ];
 
 impl Stage {
     pub(super) fn take_keys(&mut self, ui: &Ui) {
-        if ui.text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some()) {
+        if ui.text_edit_focused() || ui::has_dialog(ui) {
             return;
         }
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));

@@ -11,6 +11,8 @@ mod shop;
 mod transport;
 mod upgrades;
 
+pub use keys::KEY_HELP;
+
 use super::{scene::Scene, session::Session, words};
 use crate::app::canvas::{Art, MapCanvas};
 use crate::level::{Cell, TICK_RATE};
@@ -41,6 +43,9 @@ pub enum Wish {
     StartAtWave,
     WatchBot,
     OpenPlan,
+    /// The player's own game that another has replaced.
+    EarlierGame,
+    Plot,
     SaveReplay,
     SaveBuildOrder,
     NextLevel,
@@ -68,6 +73,9 @@ pub struct Stage {
     /// Space both pauses and, with a drag, pans.
     space_has_panned: bool,
     ending_is_hidden: bool,
+    asks_to_restart: bool,
+    /// Whether [`Wish::EarlierGame`] can be granted.
+    pub has_earlier_game: bool,
     /// The rest last for one frame.
     wish: Option<Wish>,
     hint: String,
@@ -90,6 +98,8 @@ impl Stage {
             dragged_over: None,
             space_has_panned: false,
             ending_is_hidden: false,
+            asks_to_restart: false,
+            has_earlier_game: false,
             wish: None,
             hint: String::new(),
             browsed_tower: None,
@@ -97,10 +107,11 @@ impl Stage {
         }
     }
 
-    /// Shows another game, paused and at its normal speed. The camera and the selection stay.
-    pub fn load(&mut self, session: Session, art: Arc<Art>) {
+    /// Shows another game, paused and at its normal speed. The camera and the selection stay. Returns the old one.
+    pub fn load(&mut self, session: Session, art: Arc<Art>) -> Session {
         let old = std::mem::replace(self, Self::new(session, art, self.seat));
         (self.canvas, self.selected) = (old.canvas, old.selected);
+        old.session
     }
 
     pub fn session(&self) -> &Session {
@@ -133,6 +144,7 @@ impl Stage {
         self.transport(ui);
         let map = ui::central(ui, |ui| self.board(ui));
         self.ending(ui, map);
+        self.confirm_restart(ui);
         let is_over = self.game().outcome().is_some();
         if !(self.clock.paused || is_over) || self.session.has_work() || self.scene.is_astir(is_over) {
             ui.request_repaint();
@@ -142,7 +154,7 @@ impl Stage {
 
     fn pass_time(&mut self, ui: &Ui) {
         // A dialog is no time to lose lives.
-        self.clock.paused |= ui.memory(|memory| memory.top_modal_layer().is_some());
+        self.clock.paused |= ui::has_dialog(ui);
         let seconds = ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS);
         // Where drawing alone makes frames slow, the engine gets more of each, so that the speed still holds.
         let deadline = Instant::now() + ENGINE_TIME.max(Duration::from_secs_f32(seconds / 6.0));

@@ -2,7 +2,7 @@
 
 use super::{Seat, Stage, Wish, clock::SPEEDS, scrubber::scrubber};
 use crate::app::playtest::words;
-use crate::ui::{self, Explained, icons, theme, tokens};
+use crate::ui::{self, Explained, icons, numbers, theme, tokens};
 use egui::{Align, Frame, Label, Layout, Margin, Panel, Popup, RichText, Ui};
 
 /// In a narrower bar the timeline gets a row of its own.
@@ -56,18 +56,23 @@ impl Stage {
         if self.seat == Seat::Designer {
             let odd_start = (!self.session.opening().is_plain())
                 .then_some("A plan starts from the level's own first wave and gold, and this game did not.");
+            let no_earlier = (!self.has_earlier_game).then_some("No game of yours has been replaced.");
             let (exact, loose) = ("Save as a replay…", "Save as a build order…");
             self.menu(
                 ui,
                 icons::SAVE,
                 "Save this game",
-                [(Wish::SaveReplay, exact, odd_start), (Wish::SaveBuildOrder, loose, None)],
+                &[(Wish::SaveReplay, exact, odd_start), (Wish::SaveBuildOrder, loose, None)],
             );
             self.menu(
                 ui,
                 icons::EYE,
                 "Watch a game",
-                [(Wish::WatchBot, "Watch a bot…", None), (Wish::OpenPlan, "Watch a plan file…", None)],
+                &[
+                    (Wish::WatchBot, "Watch a bot…", None),
+                    (Wish::OpenPlan, "Watch a plan file…", None),
+                    (Wish::EarlierGame, "Back to my earlier game", no_earlier),
+                ],
             );
             if ui::icon_button(ui, icons::FLAG, "Start at a wave…").clicked() {
                 self.wish = Some(Wish::StartAtWave);
@@ -78,14 +83,27 @@ impl Stage {
             }
         }
         if ui::icon_button(ui, icons::ROTATE_CCW, "Restart").clicked() {
-            self.wish = Some(Wish::Restart);
+            self.asks_to_restart = self.session.has_own_actions();
+            self.wish = (!self.asks_to_restart).then_some(Wish::Restart);
+        }
+    }
+
+    pub(super) fn confirm_restart(&mut self, ui: &Ui) {
+        if !self.asks_to_restart {
+            return;
+        }
+        let actions = numbers::counted(self.session.steps().len(), "action");
+        let text = format!("A new game takes the place of this one, with its {actions}.");
+        let replies = [(true, "Start over"), (false, "Cancel")];
+        if let Some(agreed) = ui::prompt(ui, "Restart the game?", &text, &replies, false) {
+            (self.asks_to_restart, self.wish) = (false, agreed.then_some(Wish::Restart));
         }
     }
 
     /// Each entry has its label, and the reason if it is disabled.
-    fn menu(&mut self, ui: &mut Ui, icon: &str, name: &str, entries: [(Wish, &str, Option<&str>); 2]) {
+    fn menu(&mut self, ui: &mut Ui, icon: &str, name: &str, entries: &[(Wish, &str, Option<&str>)]) {
         Popup::menu(&ui::icon_button(ui, icon, name)).show(|ui| {
-            for (wish, label, objection) in entries {
+            for &(wish, label, objection) in entries {
                 if ui.unless(objection, |ui| ui.button(label)).clicked() {
                     self.wish = Some(wish);
                 }
