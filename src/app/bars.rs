@@ -5,7 +5,7 @@ use super::problems::ProblemList;
 use super::workspace::{View, Workspace};
 use crate::ui::{self, Tone, icons, theme, tokens};
 use egui::{
-    Align, Align2, Area, Button, Frame, Id, Label, LayerId, Layout, Margin, MenuBar, Order, Panel, RichText,
+    Align, Align2, Area, Button, Frame, Id, Label, LayerId, Layout, Margin, MenuBar, Order, Panel, Rect, RichText,
     StrokeKind, Ui,
 };
 use std::path::Path;
@@ -154,7 +154,8 @@ pub fn drop_target(ui: &Ui) {
 }
 
 /// Shows the message that is too important for the status bar, and ends any message whose time is up.
-pub fn toast(ui: &Ui, workspace: &mut Workspace) {
+/// It lies on `view`, clear of the live figures that it is often about.
+pub fn toast(ui: &Ui, workspace: &mut Workspace, view: Rect) {
     let now = ui.input(|input| input.time);
     if workspace.message.take_if(|message| message.until <= now).is_some() {
         ui.request_repaint();
@@ -165,7 +166,7 @@ pub fn toast(ui: &Ui, workspace: &mut Workspace) {
         return;
     }
     let area = Area::new(Id::unique(("toast", &message.text))).order(Order::Tooltip).interactable(false);
-    area.anchor(Align2::CENTER_BOTTOM, [0.0, -44.0]).show(ui, |ui| {
+    area.pivot(Align2::CENTER_BOTTOM).fixed_pos(view.center_bottom() - egui::vec2(0.0, 48.0)).show(ui, |ui| {
         Frame::popup(ui.style()).fill(tokens(ui).control).inner_margin(Margin::symmetric(12, 9)).show(ui, |ui| {
             ui.set_max_width(620.0);
             ui.horizontal_top(|ui| {

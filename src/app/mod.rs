@@ -96,6 +96,7 @@ impl App {
             self.problems.show(ui, workspace);
             self.views.balance.live_strip(ui, workspace);
         }
+        let view = ui.available_rect_before_wrap();
         ui::central(ui, |ui| {
             ui.push_id(workspace.view(), |ui| match workspace.view() {
                 View::Start => self.start.show(ui, workspace, &mut self.filing),
@@ -113,7 +114,7 @@ impl App {
         self.exchange.show(ui, workspace);
         palette::Palette::show(&mut self.palette, ui, workspace);
         self.shows_shortcuts = self.shows_shortcuts && palette::shortcut_list(ui);
-        bars::toast(ui, workspace);
+        bars::toast(ui, workspace, view);
         bars::drop_target(ui);
 
         if !ui.input(|input| input.pointer.any_down()) {
