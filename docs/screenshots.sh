@@ -1,17 +1,20 @@
 #!/usr/bin/env bash
-# Takes the screenshots of the README and the walk-through again, in a real window on a virtual display.
-#   docs/screenshots.sh [BINARY]
+# Takes the pictures in docs/images again, in a real window on a virtual display.
+#   docs/screenshots.sh [BINARY [SCENE...]]
+# The scenes are the functions named scene_* below, and all are taken unless some are named.
 # Needs Linux, with Xvfb, xdotool and ImageMagick.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-binary=$(realpath "${1:-$here/../target/debug/towerlab}")
+binary=$(realpath "${1:-$here/../target/release/towerlab}")
 work=$(mktemp -d)
 trap 'kill ${app:-} ${display:-} 2>/dev/null || true; rm -rf "$work"' EXIT
+cd "$work"
 
-Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp 3>"$work/display" 2>/dev/null &
+# Without -noreset, the server starts over when one window closes, and turns the next away.
+Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>display 2>/dev/null &
 display=$!
-until [[ -s $work/display ]]; do kill -0 $display; sleep 0.1; done
-export DISPLAY=":$(<"$work/display")" XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work XDG_STATE_HOME=$work
+until [[ -s display ]]; do kill -0 $display; sleep 0.1; done
+export DISPLAY=":$(<display)"
 unset WAYLAND_DISPLAY
 
 # A window with nothing to do uses no processor time, which is how to tell that its games are over.
@@ -19,39 +22,51 @@ rest() {
     local before= now=0
     until [[ $now == "$before" ]]; do
         before=$now
-        sleep 1
-        now=$(cut -d' ' -f14 "/proc/$app/stat")
+        sleep 1.5
+        now=$(cut -d' ' -f14,15 "/proc/$app/stat")
     done
 }
-click() { xdotool mousemove "$1" "$2"; sleep 0.4; xdotool click 1; sleep 0.4; }
-shot() { xdotool mousemove 640 712; rest; import -window root png:- | convert - +dither -colors 128 -strip "PNG8:$here/images/$1.png"; }
+# Drawing in software is slow, so each input gets a moment.
+point() { xdotool mousemove "$1" "$2"; sleep 0.5; }
+click() { point "$1" "$2"; xdotool click 1; sleep 0.5; }
+key() { for keys; do xdotool key "$keys"; sleep 0.5; done; }
+enter() { xdotool type "$1"; sleep 0.5; key Return; }
+snap() { import -window root png:- | convert - +dither -colors 255 -strip "PNG8:$here/images/$1.png"; echo "$1"; }
+shot() { point 640 719; rest; snap "$1"; }
+
+# Starts the program with these arguments, as a user who has never run it.
 open() {
-    [[ -z ${app:-} ]] || { kill $app; wait $app || true; sleep 1; }
-    "$binary" "$1" >/dev/null 2>&1 &
+    [[ -z ${app:-} ]] || { kill $app; wait $app || true; }
+    local home window
+    home=$(mktemp -d -p "$work")
+    XDG_CONFIG_HOME=$home XDG_DATA_HOME=$home XDG_STATE_HOME=$home "$binary" "$@" &
     app=$!
-    local window
-    window=$(xdotool search --sync --onlyvisible --pid $app --name . | tail -n 1)
+    window=$(timeout 60 xdotool search --sync --onlyvisible --pid $app --name . | tail -n 1)
     xdotool windowmove "$window" 0 0 windowsize "$window" 1280 720 windowfocus "$window"
-    sleep 5
-    rest
+    sleep 3
 }
-balance() { click 770 20; }
-page() { click "$1" 65; }
-start() { click 50 65; }
 
-"$binary" new "$work/forest-fork.ron" --from forest-fork
-open "$work/forest-fork.ron"
-shot editor
+scene_editor() {
+    "$binary" new editor/forest-fork.ron --from forest-fork >/dev/null
+    open editor/forest-fork.ron
+    shot editor
+}
 
-cp "$here/walkthrough/mill-road.ron" "$work"
-open "$work/mill-road.ron"
-balance
-click 20 210 # Leaves the expert out.
-start; shot balance-curves
-page 358; shot balance-pressure
-page 593; start; shot balance-audit
+scene_playtest() {
+    open play "$here/../levels/forest-fork.ron" --plan "$here/../levels/plans/forest-fork.ron"
+    click 728 696 # Wave 10, on the timeline.
+    point 640 719
+    snap playtest
+}
 
-sed -i 's/"damage": 61/"damage": 16/; s/ scale: (hp: 7),//; s/count: 24, interval: 0.5/count: 12, interval: 0.7/' "$work/mill-road.ron"
-open "$work/mill-road.ron"
-shot balance-live
-balance; page 796; start; shot balance-tune
+scene_walkthrough() {
+    cp "$here/walkthrough/mill-road.ron" .
+    open mill-road.ron
+    key F6; shot balance-curves
+    click 358 65; shot balance-pressure
+    click 593 65; click 60 65; shot balance-audit
+}
+
+scenes=("${@:2}")
+(( ${#scenes[@]} )) || mapfile -t scenes < <(compgen -A function scene_ | cut -d_ -f2)
+for scene in "${scenes[@]}"; do "scene_$scene"; done

@@ -60,6 +60,7 @@ commands! {
     SaveAs "Save as…" SAVE [CTRL_SHIFT S] Level;
     Import "Import…" DOWNLOAD [CTRL I] Always;
     Export "Export…" UPLOAD [CTRL E] Level;
+    Report "Export a balance report…" CHART_COLUMN [] Shows(View::Balance);
     Quit "Quit" X [CTRL Q] Always;
     Undo "Undo" UNDO [CTRL Z] Level;
     Redo "Redo" REDO [CTRL Y, CTRL_SHIFT Z] Level;
@@ -113,7 +114,7 @@ commands! {
 pub const MENUS: &[(&str, &[&[Command]])] = {
     use Command::*;
     &[
-        ("File", &[&[New, Open, ShowStart, ShowCampaign], &[Save, SaveAs], &[Import, Export], &[Quit]]),
+        ("File", &[&[New, Open, ShowStart, ShowCampaign], &[Save, SaveAs], &[Import, Export, Report], &[Quit]]),
         (
             "Edit",
             &[&[Undo, Redo], &[AddRow, Duplicate, Delete], &[ResizeMap, TraceRoad, DraftWaves], &[Play, Simulate]],
@@ -143,16 +144,18 @@ impl Command {
     /// Why it cannot run now.
     pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
         let has_rows = matches!(workspace.view(), View::Towers | View::Enemies | View::Waves);
-        let has_step = |direction| workspace.document.next_step(direction).is_some();
+        let has_step = |direction| workspace.next_step(direction).is_some();
         match self {
             Self::ShowStart | Self::ShowCampaign => None,
+            Self::Undo if has_step(Direction::Undo) => None,
+            Self::Redo if has_step(Direction::Redo) => None,
             _ if self.scope() != Scope::Always && !workspace.has_level() => Some("Open a level first."),
             Self::AddRow if !has_rows => Some("This view has no table."),
             Self::Duplicate | Self::Delete if !has_rows && workspace.view() != View::Map => {
                 Some("This view has nothing to select.")
             }
-            Self::Undo if !has_step(Direction::Undo) => Some("There is nothing to undo."),
-            Self::Redo if !has_step(Direction::Redo) => Some("There is nothing to redo."),
+            Self::Undo => Some("There is nothing to undo."),
+            Self::Redo => Some("There is nothing to redo."),
             _ => None,
         }
     }
@@ -203,7 +206,7 @@ impl Command {
     pub fn menu_entry(self, ui: &mut Ui, workspace: &mut Workspace) {
         let direction =
             [(Self::Undo, Direction::Undo), (Self::Redo, Direction::Redo)].into_iter().find(|it| it.0 == self);
-        let step = direction.and_then(|(_, direction)| workspace.document.next_step(direction));
+        let step = direction.and_then(|(_, direction)| workspace.next_step(direction));
         let label = step.map_or_else(|| self.label().to_owned(), |step| format!("{} “{step}”", self.label()));
         let icon = RichText::new(if self.is_on(workspace) { icons::CHECK } else { self.icon() });
         let icon = if self.is_on(workspace) { icon.color(ui::tokens(ui).accent_text) } else { icon.weak() };

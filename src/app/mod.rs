@@ -17,6 +17,7 @@ mod looks;
 mod map;
 mod palette;
 mod playtest;
+mod plot;
 mod preset;
 mod problems;
 mod sheet;
@@ -90,6 +91,7 @@ impl App {
         apply_settings(ui, &self.workspace.settings);
         self.take_input(ui);
         let workspace = &mut self.workspace;
+        workspace.campaign_steps = self.campaign.steps();
         bars::top(ui, workspace);
         bars::status(ui, workspace, &mut self.problems);
         if workspace.view().is_for_editing() {
@@ -126,7 +128,8 @@ impl App {
             ui.request_repaint();
         }
         if let Some(document) = self.filing.update(ui, &mut self.workspace) {
-            self.views = Views::default();
+            let balance = std::mem::take(&mut self.views.balance).for_another_level();
+            self.views = Views { balance, ..Views::default() };
             self.workspace.replace_document(document);
         }
         self.workspace.end_frame();
@@ -244,6 +247,7 @@ impl App {
             Command::Undo => self.step(Direction::Undo, "Undid"),
             Command::Redo => self.step(Direction::Redo, "Redid"),
             Command::Simulate => self.views.balance.simulate(workspace),
+            Command::Report => self.views.balance.export_report(workspace),
             Command::Problems => self.problems.toggle(workspace),
             Command::LiveBalance => settings.live_balance ^= true,
             Command::Grid => settings.grid ^= true,

@@ -1,7 +1,7 @@
 //! What every view is given: the level, a way to change it, and a way to ask things of the window.
 
 use super::{canvas::Art, command::Command, filing::Leaving, job::Job, playtest::Trace};
-use crate::editor::Document;
+use crate::editor::{Direction, Document};
 use crate::level::{Level, Place, Plan, Problem, check};
 use crate::store::settings::Settings;
 use crate::ui::{Tone, words};
@@ -62,6 +62,8 @@ pub struct Workspace {
     pub message: Option<Message>,
     /// The designer's last game of this level.
     pub playtest: Option<Trace>,
+    /// The ways in which the open campaign's history can be stepped.
+    pub campaign_steps: Vec<Direction>,
     ctx: Context,
     view: View,
     last_editing_view: View,
@@ -85,6 +87,7 @@ impl Workspace {
             settings,
             message: None,
             playtest: None,
+            campaign_steps: Vec::new(),
             ctx: ctx.clone(),
             view: View::Start,
             last_editing_view: View::Map,
@@ -131,6 +134,14 @@ impl Workspace {
             return self.document.anchor().with_extension(ending);
         }
         self.folder().join(format!("{}.{ending}", words.join("-")))
+    }
+
+    /// The label of the step that undo or redo would take. The Campaign view has a history of its own.
+    pub fn next_step(&self, direction: Direction) -> Option<&str> {
+        match self.view {
+            View::Campaign => self.campaign_steps.contains(&direction).then_some("Change campaign"),
+            _ => self.document.next_step(direction),
+        }
     }
 
     /// Whether there is unsaved work, as of the last frame.

@@ -1,16 +1,22 @@
 //! A report's blocks, drawn in the window.
 
-use super::plot;
-use crate::balance::report::{Block, Grid, Table, words};
+use crate::app::plot;
+use crate::app::workspace::{View, Workspace};
+use crate::balance::report::{Block, Chart, Grid, Table, words};
+use crate::editor::ids;
+use crate::level::Place;
 use crate::ui::theme::{self, SMALL_SIZE, SPACE_L, SPACE_S, TEXT_SIZE};
-use crate::ui::{self, Tone, tokens};
-use egui::{Align2, Color32, Label, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
+use crate::ui::{self, Tone, icons, tokens};
+use egui::{
+    Align, Align2, Color32, Label, Layout, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2,
+};
 
-pub const PLOT_HEIGHT: f32 = 220.0;
 const LEAST_PLOT_WIDTH: f32 = 380.0;
-const TABLE_ROW: f32 = 22.0;
+const TABLE_ROW: f32 = 24.0;
+/// Columns spread to fill their card, but only so far that the eye can follow a row.
+const MOST_SPREAD: f32 = 72.0;
 
-pub fn show(ui: &mut Ui, blocks: &[Block]) {
+pub fn show(ui: &mut Ui, blocks: &[Block], workspace: &mut Workspace) {
     for (index, block) in blocks.iter().enumerate() {
         ui.push_id(index, |ui| match block {
             Block::Heading(text) => {
@@ -18,12 +24,25 @@ pub fn show(ui: &mut Ui, blocks: &[Block]) {
                 ui.label(theme::bold(text));
             }
             Block::Text(text) => _ = ui.add(Label::new(text).wrap()),
-            Block::Alarm(title, text) => ui::card(ui, |ui| {
-                ui.label(theme::bold(format!("{}  {title}", Tone::Warning.icon())).color(tokens(ui).warning));
+            Block::Verdict { is_good, text } => ui::banner(ui, if *is_good { Tone::Good } else { Tone::Warning }, text),
+            Block::Alarm { title, text, place } => ui::card(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(theme::bold(format!("{}  {title}", Tone::Warning.icon())).color(tokens(ui).warning));
+                    // The row may have been deleted since.
+                    let remains = |place: &Place| {
+                        View::of(*place) == View::Waves || ids::id_of(&workspace.level(), *place).is_some()
+                    };
+                    let Some(place) = place.filter(remains) else { return };
+                    let label = if View::of(place) == View::Waves { "Edit the wave" } else { "Edit the tower" };
+                    let button = |ui: &mut Ui| ui::button(ui, icons::PENCIL, label).clicked();
+                    if ui.with_layout(Layout::right_to_left(Align::Center), button).inner {
+                        workspace.go_to(place);
+                    }
+                });
                 ui.add(Label::new(text).wrap());
             }),
             Block::Table(rows) => table(ui, rows),
-            Block::Charts(charts) => tiled(ui, charts, |ui, chart| _ = plot::show(ui, chart, &[], PLOT_HEIGHT, &[])),
+            Block::Charts(all) => charts(ui, all),
             Block::Grid(rates) => ui::card(ui, |ui| grid(ui, rates)),
             // The window has a page of its own for these, with a map that can be zoomed.
             Block::Heat(_) => {}
@@ -31,12 +50,18 @@ pub fn show(ui: &mut Ui, blocks: &[Block]) {
     }
 }
 
-/// Two to a row where they fit.
+pub fn charts(ui: &mut Ui, charts: &[Chart]) {
+    tiled(ui, charts, |ui, chart| _ = plot::show(ui, chart, &[], plot::usual_height(ui), &[]));
+}
+
+/// In full rows, as far as they fit: pairs, and in a wide window a last row of three.
 pub fn tiled<T>(ui: &mut Ui, items: &[T], mut add: impl FnMut(&mut Ui, &T)) {
-    let columns = if ui.available_width() >= 2.0 * LEAST_PLOT_WIDTH { 2 } else { 1 };
-    for (index, row) in items.chunks(columns).enumerate() {
+    let room = (ui.available_width() / LEAST_PLOT_WIDTH) as usize;
+    let ends_in_three = room > 3 && items.len() > 1 && items.len() % 2 == 1;
+    let (first, last) = items.split_at(items.len() - if ends_in_three { 3 } else { 0 });
+    for (index, row) in first.chunks(room.clamp(1, 2)).chain(last.chunks(3)).enumerate() {
         ui.push_id(index, |ui| {
-            ui.columns(columns, |places| places.iter_mut().zip(row).for_each(|(ui, item)| add(ui, item)))
+            ui.columns(row.len(), |places| places.iter_mut().zip(row).for_each(|(ui, item)| add(ui, item)))
         });
     }
 }
@@ -52,8 +77,10 @@ pub fn table(ui: &mut Ui, table: &Table) {
         widths[0].max(widths[1]) + SPACE_L + SPACE_S
     };
     let widths: Vec<_> = (0..table.columns.len()).map(width).collect();
-    let rows = |ui: &mut Ui| {
-        let size = vec2(widths.iter().sum(), TABLE_ROW * (table.rows.len() + 1) as f32);
+    let rows = |ui: &mut Ui, room: f32| {
+        let spread = ((room - widths.iter().sum::<f32>()) / widths.len() as f32).clamp(0.0, MOST_SPREAD).floor();
+        let widths: Vec<_> = widths.iter().map(|width| width + spread).collect();
+        let size = vec2(widths.iter().sum::<f32>().max(room.floor()), TABLE_ROW * (table.rows.len() + 1) as f32);
         let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
         for (index, line) in lines().enumerate() {
             let row = Rect::from_min_size(whole.min + vec2(0.0, index as f32 * TABLE_ROW), vec2(size.x, TABLE_ROW));
@@ -77,12 +104,20 @@ pub fn table(ui: &mut Ui, table: &Table) {
                     false => (left + width - SPACE_S / 2.0, Align2::RIGHT_CENTER),
                 };
                 let ink = if index == 0 { tokens.text_weak } else { tokens.text };
-                ui.painter().text(pos2(x, row.center().y), anchor, cell, theme::font(TEXT_SIZE), ink);
+                let (value, margin) =
+                    if column < table.name_columns { (&cell[..], "") } else { words::split_margin(cell) };
+                let write = |x, text, ink| {
+                    ui.painter().text(pos2(x, row.center().y), anchor, text, theme::font(TEXT_SIZE), ink)
+                };
+                write(write(x, margin, tokens.text_weak).left(), value, ink);
                 left += width;
             }
         }
     };
-    ui::card(ui, |ui| ScrollArea::horizontal().id_salt(&table.columns).show(ui, rows));
+    ui::card(ui, |ui| {
+        let room = ui.available_width();
+        ScrollArea::horizontal().id_salt(&table.columns).show(ui, |ui| rows(ui, room))
+    });
 }
 
 fn grid(ui: &mut Ui, grid: &Grid) {
@@ -90,7 +125,8 @@ fn grid(ui: &mut Ui, grid: &Grid) {
         ui.label(theme::bold(&grid.title));
         ui.label(RichText::new(format!("{} across, {} up", grid.x_label, grid.y_label)).weak());
     });
-    let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), 340.0), Sense::hover());
+    let (whole, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 1.6 * plot::usual_height(ui)), Sense::hover());
     let area = Rect::from_min_max(whole.min + vec2(56.0, 0.0), whole.max - vec2(0.0, 20.0));
     let size = area.size() / vec2(grid.xs.len() as f32, grid.ys.len() as f32);
     let label = |at, anchor, text: String, ink| _ = ui.painter().text(at, anchor, text, theme::font(SMALL_SIZE), ink);

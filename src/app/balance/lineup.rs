@@ -1,14 +1,13 @@
 //! Who plays, and which games. The live strip and every analysis share this.
 
-use super::plot;
-use crate::app::{file_dialog::FileDialog, workspace::Workspace};
+use crate::app::{file_dialog::FileDialog, plot, workspace::Workspace};
 use crate::balance::batch::{MOST_RUNS, Sample};
 use crate::balance::verify::Panel;
 use crate::bots::Contestant;
 use crate::level::fields::HasNumbers;
 use crate::level::{Habit, Persona, USUAL_BOT};
 use crate::store::personas;
-use crate::ui::{self, Explained, NumberSpec, Tone, icons, tokens};
+use crate::ui::{self, Explained, NumberSpec, Tone, icons};
 use egui::{Align, Layout, Ui};
 
 const HABITS: [&str; Habit::ALL.len()] =
@@ -29,8 +28,7 @@ impl Default for Lineup {
     fn default() -> Self {
         let ladder = personas::builtin();
         let judge = ladder.iter().position(|persona| persona.name == USUAL_BOT).unwrap_or(0);
-        let personas =
-            ladder.into_iter().map(|persona| (persona.may(Habit::Build), persona)).map(|(plays, it)| (it, plays));
+        let personas = ladder.iter().map(|persona| (persona.clone(), persona.may(Habit::Build)));
         Self {
             personas: personas.collect(),
             judge,
@@ -87,7 +85,7 @@ impl Lineup {
             ui.horizontal(|ui| {
                 ui.checkbox(plays, &persona.name);
                 if *plays {
-                    plot::swatch(ui, tokens(ui).series(place));
+                    plot::swatch(ui, plot::player_color(ui, &persona.name, place));
                     place += 1;
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -216,7 +214,11 @@ impl Lineup {
                 }
             } else if ui::button(ui, icons::TRASH, "Remove").clicked() {
                 self.personas.remove(index);
-                self.judge = if self.judge < index { self.judge } else { Self::default().judge };
+                self.judge = if self.judge == index {
+                    Self::default().judge
+                } else {
+                    self.judge - usize::from(self.judge > index)
+                };
                 return true;
             }
             done

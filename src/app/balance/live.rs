@@ -1,7 +1,8 @@
 //! The live strip's games: started again by every edit, with the result before it kept as a ghost.
 
 use super::lineup::Lineup;
-use super::task::Running;
+use super::task::{Playing, drain};
+use crate::app::job::Job;
 use crate::balance::batch::Sample;
 use crate::balance::live::{Figures, follow};
 use crate::balance::{Halt, compile};
@@ -56,7 +57,7 @@ enum News {
 
 #[derive(Default)]
 pub struct Live {
-    running: Option<Running<News>>,
+    running: Option<Playing<News>>,
     started_at: f64,
     settings: Option<(Vec<Persona>, Sample)>,
     pub now: Option<Snapshot>,
@@ -94,7 +95,7 @@ impl Live {
     }
 
     pub fn update(&mut self, ctx: &Context, level: Arc<Level>, lineup: &Lineup) {
-        Running::drain(&mut self.running).into_iter().for_each(|news| self.hear(news));
+        drain(&mut self.running).into_iter().for_each(|news| self.hear(news));
         let (time, is_held) = ctx.input(|input| (input.time, input.pointer.any_down() || input.pointer.any_released()));
         let settings =
             (lineup.playing().cloned().collect(), Sample { runs: lineup.sample.runs.min(MOST_RUNS), ..lineup.sample });
@@ -120,7 +121,8 @@ impl Live {
             self.pinned.as_ref().filter(|pinned| !pinned.is_complete).map(|pinned| pinned.level.clone());
         let levels: Vec<_> =
             [level.clone()].into_iter().chain(unfinished_pin.filter(|pin| !Arc::ptr_eq(pin, &level))).collect();
-        self.running = Some(Running::spawn(ctx, move |progress, send| {
+        self.running = Some(Job::spawn(ctx, move |reporter| {
+            let (progress, send) = (reporter.progress(), |news| reporter.send(Ok(news)));
             compile(&levels[0])?;
             let play = || {
                 for level in levels {

@@ -3,7 +3,6 @@
 mod blocks;
 mod lineup;
 mod live;
-mod plot;
 mod results;
 mod solving;
 mod spans;
@@ -15,12 +14,10 @@ mod tuning;
 
 use super::{file_dialog::FileDialog, workspace::Workspace};
 use crate::balance::report::html::{self, Section};
-use crate::level::Level;
 use crate::store;
 use crate::ui::theme::{SPACE_M, SPACE_S};
 use crate::ui::{self, Explained, Tone, icons};
 use egui::{Align, Frame, Layout, Panel, ScrollArea, Ui};
-use std::sync::Arc;
 use task::{Report, Task};
 
 const SIDE_WIDTH: f32 = 244.0;
@@ -51,6 +48,12 @@ const PAGES: [(Page, &str); 9] = [
     (Page::Solve, "Solve"),
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+enum ReportFormat {
+    Html,
+    Csv,
+}
+
 #[derive(Default)]
 pub struct Balance {
     page: Page,
@@ -60,8 +63,11 @@ pub struct Balance {
     auditing: studies::Auditing,
     comparing: studies::Comparing,
     sweeping: studies::Sweeping,
+    targets: targets::TargetEditor,
     tuner: tuning::Tuner,
     solving: solving::Solving,
+    /// A report that was asked for, which may have to wait for its games.
+    wanted: Option<ReportFormat>,
     sharing: Option<FileDialog>,
     /// What is written once the dialog is answered.
     shared: Vec<u8>,
@@ -72,6 +78,11 @@ fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 }
 
 impl Balance {
+    /// Keeps the players, which belong to no level and may not have been saved, and ends every job.
+    pub fn for_another_level(self) -> Self {
+        Self { lineup: self.lineup, ..Self::default() }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.results.poll(workspace, self.live.pinned());
         self.tuner.poll();
@@ -85,6 +96,7 @@ impl Balance {
             ui.push_id(self.page, |ui| self.page(ui, workspace));
         });
         self.lineup.dialogs(ui, workspace);
+        self.share_when_ready(workspace);
         if let Some(path) = FileDialog::ask(&mut self.sharing, ui) {
             match store::write(&path, std::mem::take(&mut self.shared)) {
                 Ok(()) => workspace.tell(Tone::Good, format!("Wrote {}", path.display())),
@@ -113,6 +125,12 @@ impl Balance {
         }
     }
 
+    /// The Report command. The view is already showing.
+    pub fn export_report(&mut self, workspace: &mut Workspace) {
+        self.page = Page::Curves;
+        self.ask_for(ReportFormat::Html, workspace);
+    }
+
     fn side(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let lineup = &mut self.lineup;
         match self.page {
@@ -129,16 +147,10 @@ impl Balance {
         let lineup = &self.lineup;
         match self.page {
             Page::Audit => scrolling(ui, |ui| self.auditing.show(ui, workspace, lineup)),
-            Page::Compare => scrolling(ui, |ui| {
-                if self.comparing.show(ui, workspace, self.live.pinned().is_some()) {
-                    self.live.toggle_pin(workspace.level());
-                }
-            }),
+            Page::Compare => scrolling(ui, |ui| self.comparing.show(ui, workspace, lineup, &mut self.live)),
             Page::Sweep => scrolling(ui, |ui| self.sweeping.show(ui, workspace, lineup)),
             Page::Targets => scrolling(ui, |ui| {
-                let judge = &lineup.judge().name;
-                let live = || Some(&self.live.latest.as_ref()?.of_player(judge)?.summary);
-                targets::edit(ui, workspace, lineup, self.results.summary_of(judge).or_else(live));
+                self.targets.show(ui, workspace, lineup);
                 self.tuner.show(ui, workspace);
             }),
             Page::Solve => scrolling(ui, |ui| self.solving.show(ui, workspace, lineup.sample.seed)),
@@ -156,13 +168,14 @@ impl Balance {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
-                let obstacle = (!self.has_report()).then_some("This page has no report to share.");
-                for (label, help, is_page) in [
-                    ("CSV", "Save the figures for a spreadsheet", false),
-                    ("HTML", "Save a self-contained web page", true),
+                let is_unplayed = self.study().is_some_and(|task| task.finished().is_none());
+                let obstacle = is_unplayed.then_some("This page has no report yet.");
+                for (label, help, format) in [
+                    ("CSV", "Save the figures for a spreadsheet", ReportFormat::Csv),
+                    ("HTML", "Save a self-contained web page", ReportFormat::Html),
                 ] {
                     if ui.unless(obstacle, |ui| ui::button(ui, icons::DOWNLOAD, label)).on_hover_text(help).clicked() {
-                        self.share(is_page, workspace);
+                        self.ask_for(format, workspace);
                     }
                 }
                 strip::pin_button(ui, &mut self.live, workspace);
@@ -179,23 +192,30 @@ impl Balance {
         }
     }
 
-    fn has_report(&self) -> bool {
-        let shows_batch = !matches!(self.page, Page::Targets | Page::Solve);
-        self.study().map_or(shows_batch && self.results.has_report(), |task| task.finished().is_some())
-    }
-
-    fn report(&self) -> Option<(Arc<Level>, Report)> {
-        match self.study() {
-            Some(task) => task.finished().map(|done| (done.level.clone(), done.value.clone())),
-            None => self.results.report(),
+    /// A page that is no study shares the batch, which is played first if it is missing or out of date.
+    fn ask_for(&mut self, format: ReportFormat, workspace: &mut Workspace) {
+        self.wanted = Some(format);
+        if self.study().is_none() && !self.results.is_current(workspace) {
+            self.simulate(workspace);
         }
     }
 
-    fn share(&mut self, is_page: bool, workspace: &Workspace) {
-        let Some((level, Report { kind, blocks, sheet })) = self.report() else { return };
-        let extension: &[&str] = if is_page { &["html"] } else { &["csv"] };
+    fn share_when_ready(&mut self, workspace: &mut Workspace) {
+        let Some(format) = self.wanted else { return };
+        let report = match self.study() {
+            Some(task) => task.finished().map(|done| (done.level.clone(), done.value.clone())),
+            None if self.results.is_running() => return workspace.hint("Playing the games for the report…"),
+            None => self.results.report(workspace),
+        };
+        self.wanted = None;
+        let Some((level, Report { kind, blocks, sheet })) = report else { return };
         let section = Section { title: level.name.clone(), level: &level, blocks };
-        self.shared = if is_page { html::page(kind, &[section]).into_bytes() } else { sheet.to_csv() };
+        let (extension, bytes): (&[&str], _) = match format {
+            ReportFormat::Html => (&["html"], html::page(kind, &[section]).into_bytes()),
+            ReportFormat::Csv => (&["csv"], sheet.to_csv()),
+        };
+        self.shared = bytes;
+        workspace.ctx().request_repaint();
         let ending = format!("{}.{}", kind.to_lowercase().replace(' ', "-"), extension[0]);
         self.sharing = Some(FileDialog::save("Save the report", extension, &workspace.suggested_path(&ending)));
     }

@@ -1,20 +1,20 @@
 //! A batch of every ticked player, and the pages that show it.
 
-use super::blocks::{self, PLOT_HEIGHT};
 use super::lineup::Lineup;
-use super::plot::{self, Curve};
-use super::task::{Finished, Report, Task};
-use super::{Page, scrolling};
+use super::task::{Finished, Report, Task, plays_alike};
+use super::{Page, blocks, scrolling, strip};
+use crate::app::plot::{self, Curve};
 use crate::app::{canvas::MapCanvas, workspace::Workspace};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::report::curves::{self, Along, Figure, Observed};
-use crate::balance::report::{Chart, Tone, batch, words};
+use crate::balance::report::{Chart, Heat, Tone, batch, words};
 use crate::balance::{Halt, Stage, batch::Batch, summary::Summary};
-use crate::level::{Level, Plan, TICK_RATE};
+use crate::bots::Contestant;
+use crate::level::{Level, Persona, Plan, TICK_RATE, USUAL_BOT};
 use crate::sim::Standing;
 use crate::ui::theme::{self, SPACE_M, SPACE_S};
 use crate::ui::{self, icons, tokens};
-use egui::{Color32, RichText, Ui};
+use egui::{Color32, RichText, Sense, Ui, vec2};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -22,6 +22,14 @@ pub struct Games {
     players: Vec<Observed>,
     /// Kept so that any game can be played again, to be watched.
     stages: Vec<Arc<Stage>>,
+    /// Everyone who was to play, in order.
+    lineup: Vec<Persona>,
+}
+
+impl Games {
+    fn is_complete(&self) -> bool {
+        self.players.iter().filter(|player| player.insight.is_some()).count() == self.lineup.len()
+    }
 }
 
 #[derive(Default)]
@@ -29,6 +37,7 @@ pub struct Results {
     task: Task<Games>,
     /// The batch before this one, or the pinned one.
     ghost: Option<Finished<Games>>,
+    ghost_is_pinned: bool,
     /// The batch on show, as it was when the next began. It becomes the ghost when that has something to show.
     outgoing: Option<Finished<Games>>,
     recording: Task<Plan>,
@@ -36,29 +45,32 @@ pub struct Results {
     shows_runs: bool,
     /// Whose towers and heatmaps are shown, by place in the batch.
     focus: usize,
+    has_chosen_focus: bool,
     heat: usize,
     canvas: MapCanvas,
 }
 
 impl Results {
     pub fn start(&mut self, workspace: &Workspace, lineup: &Lineup) {
-        let (contestants, sample) = (lineup.contestants(), lineup.sample);
-        self.outgoing =
-            self.task.finished().map(|done| Finished { value: done.value.clone(), level: done.level.clone() });
+        let (personas, sample): (Vec<_>, _) = (lineup.playing().cloned().collect(), lineup.sample);
+        self.outgoing = self.task.finished().cloned();
         self.task.start(workspace, move |level, progress, send| {
-            let mut games = Games::default();
-            progress.expect(sample.known_runs() * contestants.len() as u64);
-            for contestant in &contestants {
-                let stage = Stage::new(level, contestant, progress)?;
-                let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
-                games.players.push(Observed { summary, insight: None });
-                games.stages.push(Arc::new(stage));
-                send(games.clone());
-            }
-            for index in 0..games.players.len() {
-                let insight = Insight::of(&games.stages[index], sample, &games.players[index].summary, progress)?;
-                games.players[index].insight = Some(insight);
-                send(games.clone());
+            let mut games = Games { lineup: personas.clone(), ..Games::default() };
+            progress.expect(sample.known_runs() * personas.len() as u64);
+            // A persona that studies takes seconds, so every page is filled for the others first.
+            for group in personas.chunk_by(|a, b| a.study == 0 && b.study == 0) {
+                for persona in group {
+                    let stage = Stage::new(level, &Contestant::Bot(persona.clone()), progress)?;
+                    let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
+                    games.players.push(Observed { summary, insight: None });
+                    games.stages.push(Arc::new(stage));
+                    send(games.clone());
+                }
+                for index in games.players.len() - group.len()..games.players.len() {
+                    let insight = Insight::of(&games.stages[index], sample, &games.players[index].summary, progress)?;
+                    games.players[index].insight = Some(insight);
+                    send(games.clone());
+                }
             }
             Ok::<_, Halt>(games)
         });
@@ -68,28 +80,32 @@ impl Results {
         self.task.poll();
         self.recording.poll();
         let shown = self.task.finished().map(|done| &done.level);
-        if let Some(outgoing) = self.outgoing.take_if(|old| shown.is_some_and(|level| !Arc::ptr_eq(level, &old.level)))
+        if let Some(outgoing) = self.outgoing.take_if(|old| shown.is_some_and(|level| !plays_alike(level, &old.level)))
         {
-            let is_pinned = |batch: &Finished<Games>| pinned == Some(&batch.level);
+            let is_pinned = |batch: &Finished<Games>| pinned.is_some_and(|pin| plays_alike(pin, &batch.level));
             if is_pinned(&outgoing) || !self.ghost.as_ref().is_some_and(is_pinned) {
                 self.ghost = Some(outgoing);
             }
         }
+        self.ghost_is_pinned =
+            self.ghost.as_ref().zip(pinned).is_some_and(|(ghost, pin)| plays_alike(&ghost.level, pin));
         if let Some(plan) = self.recording.take() {
             workspace.watch(plan.value);
         }
     }
 
-    pub fn summary_of(&self, player: &str) -> Option<&Summary> {
-        self.task.finished()?.value.players.iter().map(|it| &it.summary).find(|summary| summary.player == player)
+    pub fn is_running(&self) -> bool {
+        self.task.is_running()
     }
 
-    pub fn has_report(&self) -> bool {
-        self.task.finished().is_some()
+    /// Whether every page is filled, for the level as it is.
+    pub fn is_current(&self, workspace: &Workspace) -> bool {
+        !self.task.is_stale(workspace) && self.task.finished().is_some_and(|done| done.value.is_complete())
     }
 
-    pub fn report(&self) -> Option<(Arc<Level>, Report)> {
-        let Finished { value: games, level } = self.task.finished()?;
+    /// `None` unless it is current.
+    pub fn report(&self, workspace: &Workspace) -> Option<(Arc<Level>, Report)> {
+        let (games, level) = (&self.task.finished().filter(|_| self.is_current(workspace))?.value, &workspace.level());
         let sheet = batch::sheet(games.players.iter().map(|player| &player.summary));
         Some((level.clone(), Report { kind: "Simulation", blocks: batch::page(level, &games.players), sheet }))
     }
@@ -117,6 +133,8 @@ impl Results {
             Page::Heatmaps => self.heatmaps(ui, &done, workspace),
             Page::TowerUse => scrolling(ui, |ui| {
                 if let Some(insight) = self.focused(ui, players) {
+                    let tone = Tone::of_player(&players[self.focus].summary.player, self.focus);
+                    blocks::charts(ui, &curves::towers(&done.level, insight, tone));
                     ui::hint(ui, batch::TOWERS_KEY);
                     blocks::table(ui, &batch::towers(&done.level, insight));
                 }
@@ -125,7 +143,7 @@ impl Results {
                 ui::hint(ui, "Headroom is the factor on a wave's hp that the defence, as it stood, could have taken.");
                 let charts: Vec<_> =
                     curves::headroom(players).into_iter().chain(curves::losses(&done.level, players)).collect();
-                blocks::tiled(ui, &charts, |ui, chart| _ = plot::show(ui, chart, &[], PLOT_HEIGHT, &[]));
+                blocks::charts(ui, &charts);
             }),
             _ => scrolling(ui, |ui| self.curves(ui, &done, workspace)),
         }
@@ -133,7 +151,7 @@ impl Results {
     }
 
     fn watch(&mut self, done: &Finished<Games>, (player, seed): (usize, u64), workspace: &mut Workspace) {
-        if done.level != workspace.level() {
+        if !plays_alike(&done.level, &workspace.level()) {
             return workspace.tell(ui::Tone::Warning, "The level has changed since that game. Run the games again.");
         }
         let stage = Arc::clone(&done.value.stages[player]);
@@ -142,11 +160,15 @@ impl Results {
 
     fn curves(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {
         let (players, mut picked) = (&done.value.players, None);
-        let across = ((ui.available_width() / 250.0) as usize).clamp(1, players.len().max(3));
-        for row in players.iter().enumerate().collect::<Vec<_>>().chunks(across) {
+        let lineup: Vec<_> = done.value.lineup.iter().enumerate().collect();
+        let across = ((ui.available_width() / 250.0) as usize).clamp(1, lineup.len().max(2));
+        for row in lineup.chunks(across) {
             ui.columns(across, |places| {
-                for (ui, &(index, player)) in places.iter_mut().zip(row) {
-                    picked = ui::card(ui, |ui| scorecard(ui, index, &player.summary)).or(picked);
+                for (ui, &(index, persona)) in places.iter_mut().zip(row) {
+                    ui::card(ui, |ui| match players.get(index) {
+                        Some(player) => picked = scorecard(ui, index, &player.summary, &workspace.level()).or(picked),
+                        None => waiting_card(ui, index, persona, self.task.is_running()),
+                    });
                 }
             });
         }
@@ -163,11 +185,15 @@ impl Results {
                 None => curves::alive(players, along),
             };
             let mut chart = of(players);
-            let lines = figure.map(|figure| self.lines(&chart, players, figure, workspace)).unwrap_or_default();
+            let lines = figure.map(|figure| self.lines(ui, &chart, players, figure, workspace)).unwrap_or_default();
             if let Some(ghost) = &self.ghost {
-                chart = curves::with_ghost(chart, of(&ghost.value.players), "before");
+                chart = curves::with_ghost(
+                    chart,
+                    of(&ghost.value.players),
+                    if self.ghost_is_pinned { "pinned" } else { "before" },
+                );
             }
-            picked = plot::show(ui, &chart, &lines, PLOT_HEIGHT + 40.0, &[]).picked.or(picked);
+            picked = plot::show(ui, &chart, &lines, plot::usual_height(ui), &[]).picked.or(picked);
         });
         if let Some(game) = picked {
             self.watch(done, game, workspace);
@@ -175,24 +201,27 @@ impl Results {
     }
 
     /// Each player's median, its single runs on request, and the designer's own last game.
-    fn lines(&self, chart: &Chart, players: &[Observed], figure: Figure, workspace: &Workspace) -> Vec<Curve> {
+    fn lines(&self, ui: &Ui, chart: &Chart, players: &[Observed], figure: Figure, workspace: &Workspace) -> Vec<Curve> {
         let points = |by_wave: &mut dyn Iterator<Item = (usize, Standing)>, by_time: &[Standing]| match self.by_time {
             true => by_time.iter().map(|at| [at.tick as f64 / f64::from(TICK_RATE), figure.of(at)]).collect(),
             false => by_wave.map(|(wave, at)| [wave as f64, figure.of(&at)]).collect(),
         };
         let mut lines = Vec::new();
         for (index, (player, series)) in players.iter().zip(&chart.series).enumerate() {
+            let color = plot::color(ui, series.tone);
             let traces = player.insight.iter().filter(|_| self.shows_runs).flat_map(|insight| &insight.traces);
             lines.extend(traces.map(|trace| Curve {
                 points: points(&mut (1..).zip(trace.by_wave.iter().copied()), &trace.by_time),
+                color,
                 game: Some((index, trace.seed)),
                 is_median: false,
             }));
             let points = series.marks.iter().map(|mark| [mark.x, mark.y.value]).collect();
-            lines.push(Curve { points, game: Some((index, player.summary.seeds.median)), is_median: true });
+            lines.push(Curve { points, color, game: Some((index, player.summary.seeds.median)), is_median: true });
         }
         lines.extend(workspace.playtest.as_ref().map(|own| Curve {
             points: points(&mut own.by_wave.iter().copied(), &own.by_time),
+            color: tokens(ui).text_strong,
             game: None,
             is_median: false,
         }));
@@ -201,7 +230,9 @@ impl Results {
 
     /// Lets the user choose a player, and gives the closer look at it once there is one.
     fn focused<'a>(&mut self, ui: &mut Ui, players: &'a [Observed]) -> Option<&'a Insight> {
-        self.focus = self.focus.min(players.len().checked_sub(1)?);
+        let usual =
+            players.iter().position(|player| player.summary.player == USUAL_BOT).filter(|_| !self.has_chosen_focus);
+        self.focus = usual.unwrap_or(self.focus).min(players.len().checked_sub(1)?);
         let names: Vec<_> = players.iter().map(|player| player.summary.player.as_str()).enumerate().collect();
         let note = match &players[self.focus].insight {
             Some(insight) => format!("From {}", words::games(insight.runs)),
@@ -209,7 +240,7 @@ impl Results {
             None => "Cancelled before the closer look. Run the games again.".into(),
         };
         ui.horizontal(|ui| {
-            ui::segmented(ui, &mut self.focus, &names);
+            self.has_chosen_focus |= ui::segmented(ui, &mut self.focus, &names);
             ui.label(RichText::new(note).weak());
         });
         players[self.focus].insight.as_ref()
@@ -220,7 +251,9 @@ impl Results {
         let (heat, tiles) = (curves::heat(insight, HeatKind::ALL[self.heat]), &done.level.tiles);
         ui.horizontal(|ui| {
             ui::segmented(ui, &mut self.heat, &[(0, "Building"), (1, "Damage"), (2, "Deaths")]);
-            ui.label(RichText::new(format!("{}. {}", heat.title, heat.legend())).weak());
+            ui.label(RichText::new(&heat.title).weak());
+            ui.add_space(SPACE_M);
+            heat_key(ui, &heat);
         });
         let surface = self.canvas.show(ui, "Heatmap", tiles, &workspace.art());
         surface.painter.rect_filled(surface.projection.map_rect(tiles), 0, Color32::from_white_alpha(70));
@@ -236,11 +269,38 @@ impl Results {
     }
 }
 
+fn heat_key(ui: &mut Ui, heat: &Heat) {
+    let (colors, peak) = heat.key();
+    ui.label("0");
+    let (whole, _) = ui.allocate_exact_size(vec2(12.0 * colors.len() as f32, 12.0), Sense::hover());
+    ui.painter().rect_filled(whole, 0, Color32::LIGHT_GRAY);
+    for ([r, g, b, a], step) in colors.into_iter().zip(0_u8..) {
+        let patch = whole.with_max_x(whole.left() + 12.0).translate(vec2(12.0 * f32::from(step), 0.0));
+        ui.painter().rect_filled(patch, 0, Color32::from_rgba_unmultiplied(r, g, b, a));
+    }
+    ui.label(peak);
+}
+
+fn player_title(ui: &mut Ui, index: usize, name: &str) {
+    plot::swatch(ui, plot::player_color(ui, name, index));
+    ui.label(theme::bold(words::shortened(name, 16)));
+}
+
+fn waiting_card(ui: &mut Ui, index: usize, persona: &Persona, is_running: bool) {
+    ui.horizontal(|ui| player_title(ui, index, &persona.name));
+    let state = match persona.study {
+        _ if !is_running => "Cancelled before it had played.",
+        0 => "Playing…",
+        _ => "It studies the level first…",
+    };
+    ui.horizontal(|ui| ui.label(RichText::new(state).weak()));
+    ui.horizontal(|ui| ui.label(""));
+}
+
 /// A player's win rate, and buttons for its notable games. Returns the one that was clicked.
-fn scorecard(ui: &mut Ui, index: usize, summary: &Summary) -> Option<(usize, u64)> {
+fn scorecard(ui: &mut Ui, index: usize, summary: &Summary, level: &Level) -> Option<(usize, u64)> {
     ui.horizontal(|ui| {
-        plot::swatch(ui, plot::color(ui, Tone::Player(index)));
-        ui.label(theme::bold(&summary.player));
+        player_title(ui, index, &summary.player);
         ui.label(RichText::new(words::games(summary.runs)).weak());
         if summary.stalled > 0 {
             ui::chip(ui, &format!("{} stalled", words::count(summary.stalled)), ui::Tone::Warning);
@@ -251,6 +311,7 @@ fn scorecard(ui: &mut Ui, index: usize, summary: &Summary) -> Option<(usize, u64
         ui.label(theme::bold(words::percent(summary.win_rate)).size(22.0).color(tokens(ui).text_strong));
         ui.label(RichText::new(format!("won ({low} to {high})")).weak())
             .on_hover_text("The 95% interval of the win rate");
+        strip::target_note(ui, level, summary);
     });
     let games = [("Best", summary.seeds.best), ("Median", summary.seeds.median), ("Worst", summary.seeds.worst)];
     let buttons = ui.horizontal(|ui| {

@@ -2,10 +2,12 @@
 
 use super::lineup::Lineup;
 use super::live::Live;
-use super::plot::swatch;
+use super::task::explain_refusal;
+use crate::app::plot::{player_color, swatch};
 use crate::app::workspace::Workspace;
 use crate::balance::batch::pair;
 use crate::balance::live::Figures;
+use crate::balance::report::analyses;
 use crate::balance::report::words::{self, interval, percent, points};
 use crate::balance::summary::{Spread, Summary};
 use crate::balance::verify::bands;
@@ -24,6 +26,7 @@ struct Tile<'a> {
     /// Of the level as it is, or failing that of an earlier version.
     shown: Option<&'a Figures>,
     is_current: bool,
+    studies: bool,
     ghost: Option<&'a Figures>,
 }
 
@@ -36,7 +39,7 @@ pub fn show(ui: &mut Ui, live: &mut Live, lineup: &Lineup, workspace: &mut Works
                 workspace.note("Live balance is off. The View menu switches it on again.");
             }
             pin_button(ui, live, workspace);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| contents(ui, live, lineup, &workspace.level()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| contents(ui, live, lineup, workspace));
         });
     });
 }
@@ -59,12 +62,13 @@ fn column(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui)) -> egui::Response 
     placed.response
 }
 
-fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, level: &Level) {
+fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
+    let level = &workspace.level();
     let tiles: Vec<_> = lineup
         .playing()
         .enumerate()
         .map(|(index, persona)| {
-            let (name, color) = (persona.name.as_str(), tokens(ui).series(index));
+            let (name, color) = (persona.name.as_str(), player_color(ui, &persona.name, index));
             let current = live.now.as_ref().and_then(|now| now.of_player(name));
             let shown = current.or_else(|| live.latest.as_ref()?.of_player(name));
             Tile {
@@ -72,6 +76,7 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, level: &Level) {
                 color,
                 shown,
                 is_current: current.is_some(),
+                studies: persona.study > 0,
                 ghost: live.ghost().and_then(|ghost| ghost.of_player(name)),
             }
         })
@@ -81,6 +86,9 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, level: &Level) {
     column(ui, 112.0, |ui| {
         ui.label(theme::bold("Live balance"));
         let state = format!("{}{}", words::games(runs), if live.is_playing() { "…" } else { "" });
+        if live.refusal.is_some() {
+            return;
+        }
         ui.label(RichText::new(state).size(SMALL_SIZE).weak());
         if live.ghost().is_some() {
             let ghost = if live.pinned().is_some() { "Grey is pinned" } else { "Grey is before" };
@@ -90,7 +98,8 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, level: &Level) {
     ui.add_space(SPACE_M);
     if let Some(reason) = live.refusal.as_deref().or(lineup.obstacle()) {
         ui.label(RichText::new(Tone::Warning.icon()).color(tokens(ui).warning));
-        ui.add(Label::new(format!("Cannot be played yet. {}", reason.lines().next().unwrap_or_default())).truncate());
+        let causes = explain_refusal(reason, workspace).join(" ");
+        ui.add(Label::new(format!("Cannot be played yet. {causes}")).truncate());
         return;
     }
     for tile in &tiles {
@@ -103,20 +112,30 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, level: &Level) {
     }
 }
 
+/// Says whether a player is within the bands that the level gives it, if it has any.
+pub fn target_note(ui: &mut Ui, level: &Level, summary: &Summary) {
+    let readings = bands(level, summary);
+    let (text, color) = match readings.iter().all(|reading| reading.met) {
+        _ if readings.is_empty() => return,
+        true => ("on target", tokens(ui).good),
+        false => ("off target", tokens(ui).warning),
+    };
+    ui.label(RichText::new(text).size(SMALL_SIZE).color(color)).on_hover_ui(|ui| {
+        readings.iter().take(20).for_each(|reading| _ = ui.label(analyses::describe(reading)));
+    });
+}
+
 fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
     let tokens = tokens(ui);
-    let readings = tile.shown.filter(|_| tile.is_current).map(|it| bands(level, &it.summary)).unwrap_or_default();
     ui.horizontal(|ui| {
         swatch(ui, tile.color);
         ui.add(Label::new(RichText::new(tile.name).size(12.0).weak()).truncate());
-        if !readings.is_empty() {
-            let met = readings.iter().all(|reading| reading.met);
-            let (text, color) = if met { ("on target", tokens.good) } else { ("off target", tokens.warning) };
-            ui.label(RichText::new(text).size(SMALL_SIZE).color(color));
+        if let Some(figures) = tile.shown.filter(|_| tile.is_current) {
+            target_note(ui, level, &figures.summary);
         }
     });
     let Some(Figures { summary, runs }) = tile.shown else {
-        ui.label(RichText::new("waiting…").color(tokens.text_faint));
+        ui.label(RichText::new(if tile.studies { "studying…" } else { "waiting…" }).color(tokens.text_faint));
         return;
     };
     ui.horizontal(|ui| {
@@ -153,7 +172,7 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
 fn lives_by_wave(ui: &mut Ui, tiles: &[Tile], level: &Level) {
     let tokens = tokens(ui);
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT - 2.0 * SPACE_S), Sense::hover());
-    let area = Rect::from_min_max(whole.min + vec2(48.0, 3.0), whole.max - vec2(SPACE_S, 3.0));
+    let area = Rect::from_min_max(whole.min + vec2(56.0, 3.0), whole.max - vec2(SPACE_S, 3.0));
     let summaries = || tiles.iter().flat_map(|tile| [tile.shown, tile.ghost]).flatten().map(|figures| &figures.summary);
     let waves = summaries().map(|summary| summary.drawn_waves()).max().unwrap_or(0).max(1);
     let most = summaries()

@@ -1,8 +1,8 @@
 //! The pages that make a report: audit, compare and sweep.
 
 use super::lineup::{Lineup, count_field, whole};
-use super::spans;
 use super::task::{Report, Task};
+use super::{live::Live, spans};
 use crate::app::{file_dialog::FileDialog, workspace::Workspace};
 use crate::balance::audit::{LEAST_SEEDS, USUAL_SEEDS, audit};
 use crate::balance::batch::Sample;
@@ -12,8 +12,9 @@ use crate::balance::{compare::compare, rank::rank};
 use crate::bots::Contestant;
 use crate::level::Level;
 use crate::store;
-use crate::ui::{self, Tone, icons};
+use crate::ui::{self, Explained, Tone, icons};
 use egui::Ui;
+use std::path::Path;
 use std::sync::Arc;
 
 pub struct Auditing {
@@ -23,7 +24,7 @@ pub struct Auditing {
 
 impl Default for Auditing {
     fn default() -> Self {
-        Self { task: Task::default(), seeds: USUAL_SEEDS }
+        Self { task: Task::open_ended(), seeds: USUAL_SEEDS }
     }
 }
 
@@ -50,7 +51,7 @@ impl Auditing {
         );
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, lineup: &Lineup) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup) {
         let sentence = "Look for dominant and useless towers, walls, and gold that runs away.";
         if self.task.show(ui, workspace, sentence, Some("Audit the level")) {
             self.start(workspace, lineup);
@@ -82,10 +83,13 @@ impl Comparing {
         if let (true, Some(pinned)) = (self.task.button(ui, "Compare with pinned", obstacle), pinned) {
             self.start(pinned, workspace, lineup);
         }
-        if ui::button(ui, icons::FOLDER_OPEN, "Compare with a file").clicked() {
+        let no_file = lineup.obstacle().or(workspace.path().is_none().then_some("The level has no file yet."));
+        let saved = ui.unless(no_file, |ui| ui::button(ui, icons::SAVE, "Compare with last saved")).clicked();
+        let saved = workspace.path().filter(|_| saved).map(Path::to_owned);
+        if ui.unless(lineup.obstacle(), |ui| ui::button(ui, icons::FOLDER_OPEN, "Compare with a file…")).clicked() {
             self.choosing = Some(FileDialog::open("The version to compare with", &["ron"], workspace.folder()));
         }
-        match FileDialog::ask(&mut self.choosing, ui).map(|path| store::load_level(&path)) {
+        match FileDialog::ask(&mut self.choosing, ui).or(saved).map(|path| store::load_level(&path)) {
             Some(Ok(before)) => self.start(Arc::new(before), workspace, lineup),
             Some(Err(error)) => workspace.tell(Tone::Danger, error.to_string()),
             None => {}
@@ -94,16 +98,21 @@ impl Comparing {
         lineup.show_games(ui);
     }
 
-    /// True if the user asked to pin the level.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, is_pinned: bool) -> bool {
-        match is_pinned {
-            true => self.task.show(ui, workspace, "A version is pinned. Edit the level, and compare it here.", None),
-            false => self.task.show(
-                ui,
-                workspace,
-                "Pin this version, edit the level, and see what the edits did.",
-                Some("Pin it"),
-            ),
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup, live: &mut Live) {
+        let (sentence, action) = match live.pinned() {
+            None => ("Pin this version, edit the level, and see what the edits did.", Some("Pin it")),
+            Some(pinned) if *pinned == workspace.level() => {
+                ("This version is pinned. Edit the level, and come back.", None)
+            }
+            Some(_) => {
+                ("The level has changed since it was pinned.", lineup.obstacle().is_none().then_some("Compare them"))
+            }
+        };
+        if self.task.show(ui, workspace, sentence, action) {
+            match live.pinned() {
+                Some(pinned) => self.start(Arc::clone(pinned), workspace, lineup),
+                None => live.toggle_pin(workspace.level()),
+            }
         }
     }
 }
@@ -175,12 +184,12 @@ impl Sweeping {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, lineup: &Lineup) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup) {
         if self.task.show(
             ui,
             workspace,
             "See how the win rate follows a number, or which numbers matter most.",
-            Some("Start"),
+            Some(if self.varied == Varied::All { "Rank them" } else { "Sweep it" }),
         ) {
             self.start(workspace, lineup);
         }

@@ -1,28 +1,55 @@
 //! Editing the targets that a level stores, with a lives curve drawn by hand.
 
+use super::blocks;
 use super::lineup::{Lineup, toggle, whole};
-use super::{blocks, plot};
-use crate::app::workspace::Workspace;
-use crate::balance::report::{Chart, Mark, Series, Tone, Unit};
+use super::task::{Task, plays_alike};
+use crate::app::{plot, workspace::Workspace};
+use crate::balance::batch::Sample;
+use crate::balance::report::{Chart, Mark, Series, Tone, Unit, words};
 use crate::balance::{stats::Estimate, summary::Summary};
-use crate::level::{Level, LivesTarget, Targets, WinRateTarget};
+use crate::bots::Contestant;
+use crate::level::{Level, LivesTarget, Persona, Targets, WinRateTarget};
 use crate::ui::theme::{self, ROW_HEIGHT};
 use crate::ui::{self, NumberSpec, icons};
 use egui::{PointerButton, RichText, Ui, vec2};
+use std::sync::Arc;
 
 /// A drawn band reaches this share of the starting lives either way.
 const DRAWN_TOLERANCE: f64 = 0.075;
 
-/// `measured` is the last batch of the lineup's judge, whose lives curve is the one drawn.
-pub fn edit(ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup, measured: Option<&Summary>) {
-    let level = workspace.level();
-    let mut targets = level.targets.clone();
-    blocks::tiled(ui, &[true, false], |ui, &is_form| match is_form {
-        true => ui::card(ui, |ui| form(ui, &mut targets, &level, lineup)),
-        false => lives_curve(ui, &mut targets, &level, &lineup.judge().name, measured),
-    });
-    if targets != level.targets {
-        workspace.edit("Change targets", |level| level.targets = targets);
+/// Enough to show where the level stands, and quick.
+const GLANCE_RUNS: u64 = 200;
+
+#[derive(Default)]
+pub struct TargetEditor {
+    /// How the lineup's judge fares, whose lives curve is the one drawn.
+    glance: Task<Summary>,
+    asked: Option<(Arc<Level>, Persona)>,
+    /// Where the pointer last was on the curve, while it draws.
+    pen: Option<[f64; 2]>,
+}
+
+impl TargetEditor {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup) {
+        let (level, judge) = (workspace.level(), lineup.judge());
+        if !self.asked.as_ref().is_some_and(|(asked, by)| by == judge && plays_alike(asked, &level)) {
+            let (player, sample) = (Contestant::Bot(judge.clone()), Sample::new(lineup.sample.seed, GLANCE_RUNS));
+            self.glance.take();
+            self.glance.start(workspace, move |level, progress, _| Summary::play(level, &player, sample, progress));
+            self.asked = Some((Arc::clone(&level), judge.clone()));
+        }
+        self.glance.poll();
+        let (mut targets, measured) = (level.targets.clone(), self.glance.finished().map(|done| &done.value));
+        blocks::tiled(ui, &[true, false], |ui, &is_form| match is_form {
+            true => ui::card(ui, |ui| form(ui, &mut targets, &level, lineup, measured)),
+            false => {
+                let shown = lives_curve(ui, &targets, &level, &judge.name, measured);
+                self.pen = draw(&shown, self.pen, &mut targets, &level, &judge.name);
+            }
+        });
+        if targets != level.targets {
+            workspace.edit("Change targets", |level| level.targets = targets);
+        }
     }
 }
 
@@ -66,9 +93,16 @@ fn rows<T>(
     });
 }
 
-fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup) {
+fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, measured: Option<&Summary>) {
     let (bot, waves, lives) = (&lineup.judge().name, level.judged_waves() as f64, level.economy.lives as f64);
-    ui.label(theme::bold("Win rates"));
+    ui.spacing_mut().item_spacing.y = theme::SPACE_XS;
+    ui.horizontal(|ui| {
+        ui.label(theme::bold("Win rates"));
+        if let Some(summary) = measured {
+            let rate = words::interval(summary.win_estimate(), words::percent);
+            ui.label(RichText::new(format!("{bot} now wins {rate}")).weak());
+        }
+    });
     rows(
         ui,
         "Win rate",
@@ -83,10 +117,10 @@ fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup) {
         let is_free = |name: &&str| targets.win_rates.iter().all(|row| row.bot != *name);
         let names = [bot.as_str()].into_iter().chain(lineup.playing().map(|persona| persona.name.as_str()));
         let bot = names.into_iter().find(is_free).unwrap_or(bot).to_owned();
-        targets.win_rates.push(WinRateTarget { bot, min: 0.5, max: 0.7 });
+        targets.win_rates.push(WinRateTarget { bot, min: 0.55, max: 0.65 });
     }
     ui::section(ui, "Mean lives after a wave");
-    egui::ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
+    egui::ScrollArea::vertical().max_height(3.5 * (ROW_HEIGHT + theme::SPACE_XS)).show(ui, |ui| {
         rows(
             ui,
             "Lives",
@@ -102,14 +136,16 @@ fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup) {
             },
         );
     });
-    if ui::button(ui, icons::PLUS, "Add a lives band").clicked() {
-        targets.lives.push(LivesTarget {
-            bot: bot.clone(),
-            wave: (waves as u32).max(1),
-            min: lives / 4.0,
-            max: lives * 0.75,
-        });
-    }
+    ui.horizontal(|ui| {
+        if ui::button(ui, icons::PLUS, "Add a lives band").clicked() {
+            let wave = (waves as u32).max(1);
+            targets.lives.push(LivesTarget { bot: bot.clone(), wave, min: lives / 4.0, max: lives * 0.75 });
+        }
+        let count = targets.lives.len();
+        if count > 1 && ui::button(ui, icons::TRASH, &format!("Remove all {count}")).clicked() {
+            targets.lives.clear();
+        }
+    });
     ui::section(ui, "Towers that should be needed");
     ui.horizontal_wrapped(|ui| {
         for tower in level
@@ -132,7 +168,7 @@ fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup) {
     targets.win_wave = wave.map_or(targets.win_wave, |wave| wave as u32);
 }
 
-fn lives_curve(ui: &mut Ui, targets: &mut Targets, level: &Level, bot: &str, measured: Option<&Summary>) {
+fn lives_curve(ui: &mut Ui, targets: &Targets, level: &Level, bot: &str, measured: Option<&Summary>) -> plot::Drawn {
     let (waves, lives) = (level.judged_waves().max(1) as f64, level.economy.lives as f64);
     let mark = |row: &LivesTarget| Mark {
         x: row.wave.into(),
@@ -142,25 +178,44 @@ fn lives_curve(ui: &mut Ui, targets: &mut Targets, level: &Level, bot: &str, mea
     drawn.sort_by(|a, b| a.x.total_cmp(&b.x));
     let measured = measured.map(|summary| {
         let marks = summary.waves.iter().map(|wave| Mark { x: wave.wave as f64, y: wave.after.mean_lives() }).collect();
-        Series { name: "last measured".into(), tone: Tone::Ghost, marks }
+        Series { name: "now".into(), tone: Tone::Ghost, marks }
     });
-    let series =
-        measured.into_iter().chain([Series { name: format!("target for {bot}"), tone: Tone::Player(2), marks: drawn }]);
+    let series = measured.into_iter().chain([Series {
+        name: format!("target for {bot}"),
+        tone: Tone::of_player(bot, 0),
+        marks: drawn,
+    }]);
     let chart = Chart::lines("Lives curve", "After wave", "Mean lives", Unit::Number, series.collect());
-    let shown = plot::show(ui, &chart, &[], blocks::PLOT_HEIGHT + 20.0, &[[1.0, 0.0], [waves, lives]]);
+    let shown = plot::show(ui, &chart, &[], plot::usual_height(ui), &[[1.0, 0.0], [waves, lives]]);
     ui::hint(ui, "Drag to draw the curve that you want. Drag with the right button to erase it.");
-    let Some(pointer) = shown.response.interact_pointer_pos() else { return };
-    let at = shown.transform.value_from_position(pointer);
-    let wave = at.x.round().clamp(1.0, waves) as u32;
+    shown
+}
+
+/// Draws or erases from `pen` to the pointer, so that a quick stroke skips no wave. Returns the next `pen`.
+fn draw(
+    shown: &plot::Drawn,
+    pen: Option<[f64; 2]>,
+    targets: &mut Targets,
+    level: &Level,
+    bot: &str,
+) -> Option<[f64; 2]> {
+    let (waves, lives) = (level.judged_waves().max(1) as f64, level.economy.lives as f64);
+    let at = shown.transform.value_from_position(shown.response.interact_pointer_pos()?);
     let uses = |button| shown.response.dragged_by(button) || shown.response.clicked_by(button);
-    if uses(PointerButton::Primary) || uses(PointerButton::Secondary) {
-        targets.lives.retain(|row| row.bot != bot || row.wave != wave);
+    let (to, draws) = ([at.x.round().clamp(1.0, waves), at.y.clamp(0.0, lives)], uses(PointerButton::Primary));
+    if !draws && !uses(PointerButton::Secondary) {
+        return pen.or(Some(to)).filter(|_| shown.response.is_pointer_button_down_on());
     }
-    if uses(PointerButton::Primary) {
-        let (middle, reach) = (at.y.clamp(0.0, lives), DRAWN_TOLERANCE * lives);
+    let from = pen.unwrap_or(to);
+    let covered = from[0].min(to[0]) as u32..=from[0].max(to[0]) as u32;
+    targets.lives.retain(|row| row.bot != bot || !covered.contains(&row.wave));
+    for wave in covered.filter(|_| draws) {
+        let along = if from[0] == to[0] { 1.0 } else { (f64::from(wave) - from[0]) / (to[0] - from[0]) };
+        let (middle, reach) = (from[1] + along * (to[1] - from[1]), DRAWN_TOLERANCE * lives);
         let step = if lives < 10.0 { 10.0 } else { 2.0 };
         let [min, max] = [-reach, reach].map(|off| (((middle + off) * step).round() / step).clamp(0.0, lives));
         let place = targets.lives.partition_point(|row| row.wave < wave);
         targets.lives.insert(place, LivesTarget { bot: bot.to_owned(), wave, min, max });
     }
+    shown.response.is_pointer_button_down_on().then_some(to)
 }

@@ -1,55 +1,45 @@
 //! Analyses that run off the window's thread, and the reports that they leave.
 
 use super::blocks;
-use crate::app::{job::Job, workspace::Workspace};
+use crate::app::{job::Job, problems, workspace::Workspace};
 use crate::balance::Halt;
-use crate::balance::report::{Block, Table};
+use crate::balance::report::{Block, Table, words};
 use crate::bots::Progress;
 use crate::level::Level;
 use crate::ui::{self, Explained, Tone, icons};
-use egui::{Context, ProgressBar, Ui};
+use egui::{RichText, Sense, Ui, vec2};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// A job that plays games. Dropping it stops them.
-pub struct Running<M> {
-    job: Job<Result<M, Halt>>,
-    progress: Arc<Progress>,
+/// A job that plays games, and may send partial results ahead of its last.
+pub type Playing<M> = Job<Result<M, Halt>>;
+
+/// Takes the waiting messages, and empties the slot once the work is over.
+pub fn drain<M: Send + 'static>(slot: &mut Option<Playing<M>>) -> Vec<Result<M, Halt>> {
+    let messages = slot.iter_mut().flat_map(|job| std::iter::from_fn(|| job.receive())).collect();
+    slot.take_if(|job| !job.is_running());
+    messages
 }
 
-impl<M: Send + 'static> Running<M> {
-    /// `work` can send partial results ahead of its last.
-    pub fn spawn(
-        ctx: &Context,
-        work: impl FnOnce(&Progress, &(dyn Fn(M) + Sync)) -> Result<M, Halt> + Send + 'static,
-    ) -> Self {
-        let progress = Arc::new(Progress::default());
-        let shared = Arc::clone(&progress);
-        let job = Job::spawn(ctx, move |reporter| work(&shared, &|partial| reporter.send(Ok(partial))));
-        Self { job, progress }
-    }
-
-    /// Takes the waiting messages, and empties the slot once the work is over.
-    pub fn drain(slot: &mut Option<Self>) -> Vec<Result<M, Halt>> {
-        let messages = slot.iter_mut().flat_map(|running| std::iter::from_fn(|| running.job.receive())).collect();
-        slot.take_if(|running| !running.job.is_running());
-        messages
-    }
-}
-
-impl<M> Drop for Running<M> {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
+/// Whether the same games would be played on both, as far as their targets go: only the winning wave bears on play.
+pub fn plays_alike(a: &Arc<Level>, b: &Arc<Level>) -> bool {
+    let without_targets = || Level { targets: a.targets.clone(), ..Level::clone(b) } == **a;
+    Arc::ptr_eq(a, b)
+        || a == b
+        || (a.targets != b.targets && a.targets.win_wave == b.targets.win_wave && without_targets())
 }
 
 /// An analysis and its last result, which stays until the next arrives.
 pub struct Task<T> {
-    running: Option<Running<Finished<T>>>,
+    running: Option<Playing<Finished<T>>>,
+    started: Instant,
+    /// Whether the work finds out only as it goes how many games it needs.
+    is_open_ended: bool,
     finished: Option<Finished<T>>,
     refusal: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Finished<T> {
     pub value: T,
     /// The level that it is about.
@@ -58,11 +48,15 @@ pub struct Finished<T> {
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
-        Self { running: None, finished: None, refusal: None }
+        Self { running: None, started: Instant::now(), is_open_ended: false, finished: None, refusal: None }
     }
 }
 
 impl<T: Send + 'static> Task<T> {
+    pub fn open_ended() -> Self {
+        Self { is_open_ended: true, ..Self::default() }
+    }
+
     /// Works on the level as it is now.
     pub fn start(
         &mut self,
@@ -70,15 +64,15 @@ impl<T: Send + 'static> Task<T> {
         work: impl FnOnce(&Level, &Progress, &dyn Fn(T)) -> Result<T, Halt> + Send + 'static,
     ) {
         let level = workspace.level();
-        self.refusal = None;
-        self.running = Some(Running::spawn(workspace.ctx(), move |progress, send| {
+        (self.refusal, self.started) = (None, Instant::now());
+        self.running = Some(Job::spawn(workspace.ctx(), move |reporter| {
             let finished = |value| Finished { value, level: Arc::clone(&level) };
-            work(&level, progress, &|partial| send(finished(partial))).map(finished)
+            work(&level, reporter.progress(), &|partial| reporter.send(Ok(finished(partial)))).map(finished)
         }));
     }
 
     pub fn poll(&mut self) {
-        for message in Running::drain(&mut self.running) {
+        for message in drain(&mut self.running) {
             match message {
                 Ok(finished) => self.finished = Some(finished),
                 Err(Halt::Refused(reason)) => self.refusal = Some(reason),
@@ -104,8 +98,7 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn is_stale(&self, workspace: &Workspace) -> bool {
-        let now = workspace.level();
-        self.finished.as_ref().is_some_and(|done| !Arc::ptr_eq(&done.level, &now) && done.level != now)
+        self.finished.as_ref().is_some_and(|done| !plays_alike(&done.level, &workspace.level()))
     }
 
     /// The view's main button, or while the work runs, its progress and a way to cancel. True when it should start.
@@ -114,24 +107,48 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// Shows nothing, and gives `false`, unless the work is running.
-    pub fn progress(&mut self, ui: &mut Ui) -> bool {
-        let Some(running) = &self.running else { return false };
-        let (done, total) = running.progress.counts();
+    pub fn progress(&self, ui: &mut Ui) -> bool {
+        let Some(job) = &self.running else { return false };
         ui.horizontal(|ui| {
             // The work still gets to send what it has.
             if ui::button(ui, icons::X, "Cancel").clicked() {
-                running.progress.cancel();
+                job.progress().cancel();
             }
-            ui.add(ProgressBar::new(done as f32 / total.max(done).max(1) as f32).desired_height(6.0));
+            self.bar(ui, ui.available_width() - 44.0);
+            ui.label(RichText::new(format!("{} s", self.started.elapsed().as_secs())).weak());
         });
-        ui.ctx().request_repaint_after(Duration::from_millis(150));
         true
+    }
+
+    fn counts(&self) -> (u64, u64) {
+        self.running.as_ref().map_or((0, 0), |job| job.progress().counts())
+    }
+
+    /// With no end known, a short piece travels to and fro.
+    fn bar(&self, ui: &mut Ui, width: f32) {
+        let (done, total) = self.counts();
+        let swing = 0.35 - 0.35 * (1.5 * self.started.elapsed().as_secs_f32()).cos();
+        let ends =
+            if self.is_open_ended { [swing, swing + 0.3] } else { [0.0, done as f32 / total.max(done).max(1) as f32] };
+        let (track, _) = ui.allocate_exact_size(vec2(width.max(0.0), 6.0), Sense::hover());
+        let [from, to] = ends.map(|share| track.left() + share * track.width());
+        ui.painter().rect_filled(track, 3, ui::tokens(ui).control);
+        ui.painter().rect_filled(track.with_min_x(from).with_max_x(to), 3, ui::tokens(ui).accent);
+        ui.ctx().request_repaint_after(Duration::from_millis(if self.is_open_ended { 100 } else { 250 }));
+    }
+
+    /// What to say while it runs.
+    pub fn state(&self) -> String {
+        match self.counts() {
+            (done @ 1.., _) if self.is_open_ended => format!("Playing… {} so far", words::games(done)),
+            _ => "Playing…".into(),
+        }
     }
 
     /// Says why the work failed, or that the result is out of date.
     pub fn banner(&self, ui: &mut Ui, workspace: &Workspace) {
         if let Some(reason) = &self.refusal {
-            ui::banner(ui, Tone::Danger, &reason.lines().take(5).collect::<Vec<_>>().join("\n"));
+            ui::banner(ui, Tone::Danger, &explain_refusal(reason, workspace).join("\n"));
         } else if self.is_stale(workspace) {
             ui::banner(ui, Tone::Warning, "Out of date: the level has changed since these games were played.");
         }
@@ -139,11 +156,23 @@ impl<T: Send + 'static> Task<T> {
 
     /// For a view with no result yet. True if its action was clicked.
     pub fn invite(&self, ui: &mut Ui, sentence: &str, action: Option<&str>) -> bool {
-        match self.is_running() {
-            true => ui::empty_state(ui, icons::HOURGLASS, "Playing…", None),
-            false => ui::empty_state(ui, icons::CHART_LINE, sentence, action),
+        if !self.is_running() {
+            return ui::empty_state(ui, icons::CHART_LINE, sentence, action);
         }
+        ui::empty_state(ui, icons::HOURGLASS, &self.state(), None);
+        ui.vertical_centered(|ui| self.bar(ui, 220.0));
+        false
     }
+}
+
+/// Its first few causes, each as a sentence.
+pub fn explain_refusal(reason: &str, workspace: &Workspace) -> Vec<String> {
+    let (level, problems) = (workspace.level(), workspace.problems());
+    let explain = |line: &str| match problems.iter().find(|problem| problem.to_string() == line) {
+        Some(problem) => problems::explain(&level, problem),
+        None => ui::words::sentence(line),
+    };
+    reason.lines().take(5).map(explain).collect()
 }
 
 /// A result that is only read, and shared.
@@ -156,10 +185,10 @@ pub struct Report {
 
 impl Task<Report> {
     /// The report, or else an invitation to make one. True if that was taken up.
-    pub fn show(&self, ui: &mut Ui, workspace: &Workspace, sentence: &str, action: Option<&str>) -> bool {
+    pub fn show(&self, ui: &mut Ui, workspace: &mut Workspace, sentence: &str, action: Option<&str>) -> bool {
         self.banner(ui, workspace);
         let Some(finished) = self.finished() else { return self.invite(ui, sentence, action) };
-        blocks::show(ui, &finished.value.blocks);
+        blocks::show(ui, &finished.value.blocks, workspace);
         false
     }
 }

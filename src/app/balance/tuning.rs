@@ -7,23 +7,33 @@ use crate::app::workspace::Workspace;
 use crate::balance::batch::Sample;
 use crate::balance::report::{Block, analyses};
 use crate::balance::sweep::Span;
-use crate::balance::tune::{Tuning, tune};
+use crate::balance::tune::tune;
 use crate::balance::verify::verify;
+use crate::level::{Level, limits::Bounds};
 use crate::ui::{self, Explained, Tone, icons};
 use egui::Ui;
 
 /// Enough for a win rate to be known to within three points.
 const RUNS: u64 = 1000;
 
-enum Verdict {
-    Verified(Vec<Block>, bool),
-    Tuned(Vec<Block>, Tuning),
+struct Outcome {
+    /// It begins with the verdict.
+    report: Vec<Block>,
+    /// The level with the tuner's changes, if it found any, and whether that meets the targets.
+    tuned: Option<(Level, bool)>,
 }
 
-#[derive(Default)]
 pub struct Tuner {
-    task: Task<Verdict>,
+    task: Task<Outcome>,
     spans: Vec<Span>,
+    /// Whether a result is yet to be scrolled into sight.
+    is_awaited: bool,
+}
+
+impl Default for Tuner {
+    fn default() -> Self {
+        Self { task: Task::open_ended(), spans: Vec::new(), is_awaited: false }
+    }
 }
 
 impl Tuner {
@@ -34,27 +44,27 @@ impl Tuner {
     /// With no spans, it only verifies.
     fn start(&mut self, spans: Vec<Span>, workspace: &Workspace, lineup: &Lineup) {
         let (panel, sample) = (lineup.panel(workspace), Sample::new(lineup.sample.seed, RUNS));
+        self.task.take();
+        self.is_awaited = true;
         self.task.start(workspace, move |level, progress, _| {
             if spans.is_empty() {
-                let readings = verify(level, &panel?, sample, progress)?;
-                return Ok(Verdict::Verified(
-                    analyses::readings(&readings),
-                    readings.iter().all(|reading| reading.met),
-                ));
+                return Ok(Outcome {
+                    report: analyses::readings(&verify(level, &panel?, sample, progress)?),
+                    tuned: None,
+                });
             }
-            let tuning = tune(level, &spans, &panel?, sample, progress)?;
-            Ok(Verdict::Tuned(analyses::tuning(&tuning), tuning))
+            let (tuning, mut tuned) = (tune(level, &spans, &panel?, sample, progress)?, level.clone());
+            tuning.apply(&mut tuned)?;
+            let tuned = (!tuning.changes.is_empty()).then_some((tuned, tuning.met));
+            Ok(Outcome { report: analyses::tuning(&tuning), tuned })
         });
     }
 
     pub fn side(&mut self, ui: &mut Ui, workspace: &Workspace, lineup: &mut Lineup) {
         let level = workspace.level();
         if self.spans.is_empty() {
-            self.spans.push(Span {
-                path: "scale.hp".into(),
-                from: level.scale.hp / 5.0,
-                to: (level.scale.hp * 3.0).min(1000.0),
-            });
+            let [from, to] = [0.1, 10.0].map(|factor| Bounds::FACTOR.clamp(factor * level.scale.hp));
+            self.spans.push(Span { path: "scale.hp".into(), from, to });
         }
         let obstacle = (!level.targets.has_tests()).then_some("Add a target first.");
         let mut chosen = None;
@@ -93,24 +103,44 @@ impl Tuner {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        self.task.banner(ui, workspace);
-        let Some(done) = self.task.finished() else { return };
-        let (report, met) = match &done.value {
-            Verdict::Verified(report, met) => (report, *met),
-            Verdict::Tuned(report, tuning) => (report, tuning.met),
+        let level = workspace.level();
+        let Some(done) = self.task.finished() else {
+            self.task.banner(ui, workspace);
+            let state = match level.targets.has_tests() {
+                _ if self.task.is_running() => &self.task.state(),
+                true => {
+                    "Verify measures the level against these targets. Tune looks for the least change that meets them."
+                }
+                false => "Say what the level is meant to be. Verify then tests it, and Tune finds the numbers.",
+            };
+            return ui::hint(ui, state);
         };
-        if let [Block::Text(verdict), tables @ ..] = &report[..] {
-            ui::banner(ui, if met { Tone::Good } else { Tone::Warning }, verdict);
-            blocks::show(ui, tables);
-        }
-        let Verdict::Tuned(_, tuning) = &done.value else { return };
-        let obstacle = self.task.is_stale(workspace).then_some("The level has changed since. Tune it again.");
-        let label = if met { "Apply the changes" } else { "Apply the nearest" };
-        if !tuning.changes.is_empty() && ui.unless(obstacle, |ui| ui::button(ui, icons::CHECK, label)).clicked() {
-            if workspace.try_edit("Tune", |level| tuning.apply(level)).is_some() {
-                workspace.tell(Tone::Good, "Applied, as one step that can be undone.");
+        let is_applied = done.value.tuned.as_ref().is_some_and(|(tuned, _)| *tuned == *level);
+        let is_stale = !is_applied && done.level != level;
+        let Some((verdict, tables)) = done.value.report.split_first() else { return };
+        let head = ui.scope(|ui| {
+            match is_stale {
+                true => ui::banner(ui, Tone::Warning, "Out of date: the level or its targets have changed since."),
+                false => blocks::show(ui, std::slice::from_ref(verdict), workspace),
             }
-            self.task.take();
+            let Some((tuned, met)) = done.value.tuned.as_ref().filter(|_| !is_stale) else { return };
+            ui.horizontal(|ui| {
+                if is_applied {
+                    ui.label(format!("{}  Applied, as one step that Undo takes back.", icons::CHECK));
+                } else if ui::primary_button(
+                    ui,
+                    icons::CHECK,
+                    if *met { "Apply the changes" } else { "Apply the nearest" },
+                )
+                .clicked()
+                {
+                    workspace.edit("Tune", |level| level.clone_from(tuned));
+                }
+            });
+        });
+        if std::mem::take(&mut self.is_awaited) {
+            ui.scroll_to_rect(head.response.rect.with_max_y(head.response.rect.top() + 260.0), None);
         }
+        blocks::show(ui, tables, workspace);
     }
 }

@@ -1,11 +1,11 @@
 //! The campaign's levels in order, each with its figures and the buttons that move it.
 
-use super::plot::percent;
 use super::survey::{Entry, Survey};
-use crate::app::bars::file_name;
+use crate::app::{bars::file_name, plot};
+use crate::balance::report::{analyses, words::percent};
 use crate::level::Persona;
 use crate::ui::{self, Explained, Tone, icons, theme, tokens};
-use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Ui, vec2};
+use egui::{Align, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 use std::path::Path;
 
 const FIGURES_WIDTH: f32 = 128.0;
@@ -20,7 +20,7 @@ pub enum Click {
     Play(usize),
 }
 
-pub fn show(ui: &mut Ui, entries: &[Entry], bots: &[(&Persona, Color32)], survey: &Survey) -> Option<Click> {
+pub fn show(ui: &mut Ui, entries: &[Entry], bots: &[&Persona], survey: &Survey) -> Option<Click> {
     let mut click = None;
     for (index, entry) in entries.iter().enumerate() {
         let frame =
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, entries: &[Entry], bots: &[(&Persona, Color32)], survey
         frame.show(ui, |ui| {
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 34.0), Layout::right_to_left(Align::Center), |ui| {
                 click = click.or(buttons(ui, index, entries.len(), &entry.name()));
-                bots.iter().rev().for_each(|&(bot, color)| figures(ui, entry, bot, color, survey));
+                bots.iter().enumerate().rev().for_each(|(place, bot)| figures(ui, entry, bot, place, survey));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| title(ui, entry, index, bots, survey));
             });
         });
@@ -63,7 +63,7 @@ fn buttons(ui: &mut Ui, index: usize, count: usize, name: &str) -> Option<Click>
     clicks.into_iter().flatten().next()
 }
 
-fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, color: Color32, survey: &Survey) {
+fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, place: usize, survey: &Survey) {
     ui.allocate_ui_with_layout(vec2(FIGURES_WIDTH, 32.0), Layout::top_down(Align::Min), |ui| {
         ui.set_min_size(vec2(FIGURES_WIDTH, 32.0));
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -72,17 +72,20 @@ fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, color: Color32, survey: &S
             ui.multiply_opacity(0.4);
         }
         let wins = RichText::new(format!("{} wins {}", bot.name, percent(now.win_rate.value)));
-        ui.add(Label::new(wins.size(12.0).color(color)).truncate());
+        ui.add(Label::new(wins.size(12.0).color(plot::player_color(ui, &bot.name, place))).truncate());
         ui.label(RichText::new(format!("difficulty {}", percent(now.difficulty().value))).size(12.0).weak());
     });
 }
 
-fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[(&Persona, Color32)], survey: &Survey) {
+fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &Survey) {
     ui.weak((index + 1).to_string());
-    let changes =
-        bots.iter().filter(|it| survey.is_current(entry, it.0)).filter_map(|it| survey.of(entry, it.0)?.change());
-    let change = changes.max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
-    let width = (ui.available_width() - if change.is_some() { 96.0 } else { 0.0 }).max(40.0);
+    let current = || bots.iter().filter(|bot| survey.is_current(entry, bot)).filter_map(|bot| survey.of(entry, bot));
+    let change = current().filter_map(|known| known.change()).max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
+    // These games are fewer than `verify` plays, so only a clear miss is called one.
+    let missed = current().flat_map(|known| &known.now.targets).filter(|target| !target.met && !target.is_close());
+    let missed: Vec<_> = missed.map(analyses::describe).collect();
+    let chips = usize::from(change.is_some()) + usize::from(!missed.is_empty());
+    let width = (ui.available_width() - 90.0 * chips as f32).max(40.0);
     ui.allocate_ui_with_layout(vec2(width, 32.0), Layout::top_down(Align::Min), |ui| {
         ui.set_min_width(width);
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -97,6 +100,9 @@ fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[(&Persona, Color32)],
         };
         ui.add(Label::new(detail.size(12.0)).truncate());
     });
+    if !missed.is_empty() {
+        ui::chip(ui, "off target", Tone::Danger).on_hover_text(missed.join("\n"));
+    }
     match change {
         Some(factor @ 1.0..) => _ = ui::chip(ui, &format!("{} harder", percent(factor - 1.0)), Tone::Warning),
         Some(factor) => _ = ui::chip(ui, &format!("{} easier", percent(1.0 - factor)), Tone::Accent),

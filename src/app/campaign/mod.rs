@@ -1,20 +1,19 @@
 //! The Campaign view. It outlasts the open level, so that it can show what an edit did to every other.
 
+mod charts;
 mod list;
-mod plot;
 mod survey;
 
 use super::playtest::{Arcade, Programme};
 use super::workspace::{View, Workspace};
-use super::{bars::file_name, file_dialog::FileDialog};
+use super::{bars::file_name, command::Command, file_dialog::FileDialog, plot};
 use crate::balance::compile;
 use crate::editor::{CampaignDocument, Direction, Saved};
 use crate::level::{Habit, Persona};
 use crate::store::{self, FileError, builtin, links, personas};
-use crate::ui::{self, Explained, Tone, icons, theme, tokens};
+use crate::ui::{self, Explained, Tone, icons, theme};
 use egui::{Context, Frame, Panel, ProgressBar, RichText, ScrollArea, Ui};
 use list::Click;
-use plot::Measure;
 use std::path::Path;
 use survey::{Entry, Survey};
 
@@ -62,6 +61,11 @@ impl CampaignView {
             }
             Err(error) => workspace.tell(Tone::Warning, error.to_string()),
         }
+    }
+
+    pub fn steps(&self) -> Vec<Direction> {
+        let can_step = |&direction: &Direction| self.document.as_ref().is_some_and(|it| it.can_step(direction));
+        [Direction::Undo, Direction::Redo].into_iter().filter(can_step).collect()
     }
 
     pub fn step(&mut self, direction: Direction, workspace: &mut Workspace) {
@@ -131,8 +135,6 @@ impl CampaignView {
     fn details(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let Some(document) = &self.document else { return };
         let (campaign, path) = (document.campaign().clone(), document.path().to_owned());
-        let steps = [(Direction::Undo, icons::UNDO, "Undo"), (Direction::Redo, icons::REDO, "Redo")];
-        let steps = steps.map(|(direction, icon, label)| (direction, icon, label, document.can_step(direction)));
         ui::section(ui, &file_name(&path));
         if let Some(name) = ui::text_field(ui, "Campaign name", &campaign.name, "Name") {
             self.change(workspace, |document| document.edit(|campaign| campaign.name = name));
@@ -145,11 +147,9 @@ impl CampaignView {
             if ui::button(ui, icons::PLUS, "Add a level…").clicked() {
                 self.ask(Errand::AddLevel, workspace);
             }
-            for (direction, icon, label, can) in steps {
-                let button = |ui: &mut Ui| ui::icon_button(ui, icon, &format!("{label} in the campaign"));
-                if ui.unless((!can).then_some("There is no such step."), button).clicked() {
-                    self.step(direction, workspace);
-                }
+            // With a level open, the menu bar has these.
+            if !workspace.has_level() {
+                [Command::Undo, Command::Redo].into_iter().for_each(|command| command.icon_button(ui, workspace));
             }
         });
         let empty = campaign.levels.is_empty().then_some("Add a level first.");
@@ -161,13 +161,19 @@ impl CampaignView {
     fn measuring(&mut self, ui: &mut Ui) {
         ui::section(ui, "Measured by");
         for (index, (bot, is_on)) in self.bots.iter_mut().enumerate() {
-            if ui.checkbox(is_on, RichText::new(&bot.name).color(tokens(ui).series(index))).changed() {
-                self.seen = None;
-            }
+            ui.horizontal(|ui| {
+                if ui.checkbox(is_on, &bot.name).changed() {
+                    self.seen = None;
+                }
+                plot::swatch(ui, plot::player_color(ui, &bot.name, index));
+            });
         }
         ui::hint(
             ui,
-            &format!("{} games a level. Unsaved edits count, and the version before is in grey.", survey::RUNS),
+            &format!(
+                "{} games a level, with unsaved edits. Past a difficulty of 100%, the bot mostly loses.",
+                survey::RUNS
+            ),
         );
         let is_stale = |entry: &Entry| self.bots.iter().any(|(bot, on)| *on && !self.survey.is_current(entry, bot));
         let has_gaps = self.entries.iter().any(|entry| entry.level.is_ok() && is_stale(entry));
@@ -194,13 +200,11 @@ impl CampaignView {
             }
             return;
         }
-        let colored = self.bots.iter().enumerate().filter(|(_, (_, is_on))| *is_on);
-        let bots: Vec<_> = colored.map(|(index, (bot, _))| (bot, tokens(ui).series(index))).collect();
-        let page = Frame::new().inner_margin(theme::SPACE_L).show(ui, |ui| {
-            let height = (ui.available_height() * 0.43).max(120.0);
+        let bots: Vec<_> = self.bots.iter().filter(|(_, is_on)| *is_on).map(|(bot, _)| bot).collect();
+        let page = Frame::new().inner_margin(theme::SPACE_M).show(ui, |ui| {
             ui.columns(2, |columns| {
-                for (ui, measure) in columns.iter_mut().zip([Measure::Difficulty, Measure::WinRate]) {
-                    plot::show(ui, measure, &self.entries, &bots, &self.survey, height);
+                for (ui, chart) in columns.iter_mut().zip(charts::both(&self.entries, &bots, &self.survey)) {
+                    plot::show(ui, &chart, &[], plot::usual_height(ui), &[]);
                 }
             });
             ui.add_space(theme::SPACE_S);

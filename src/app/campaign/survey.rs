@@ -1,9 +1,9 @@
 //! How hard each level of a campaign is, measured off the window's thread.
 
-use crate::app::job::Job;
+use crate::app::{job::Job, preset::SharedEdits};
 use crate::balance::batch::{Batch, Sample};
 use crate::balance::beatable::{Beatable, Gauge};
-use crate::balance::{Halt, Stage, stats::Estimate};
+use crate::balance::{Halt, Stage, stats::Estimate, summary::Summary, verify};
 use crate::bots::{Contestant, Progress};
 use crate::editor::Document;
 use crate::level::{Level, Persona, check};
@@ -36,14 +36,10 @@ impl Entry {
                 Ok(open) => open,
                 Err(error) => return Self { path, level: Err(error.findings[0].message.clone()), saved: None },
             };
-            let presets = open.preset_source.as_ref().zip(document.preset_path());
-            let mut level = open.level.clone();
-            if document.path().is_some_and(|edited| store::same_file(edited, &path)) {
-                level = Level::clone(document.level());
-            } else if presets.is_some_and(|(own, edited)| store::same_file(&own.path, &edited)) {
-                level.preset = document.level().preset.clone();
-                links::relocate_preset(&mut level.preset, document.anchor(), &path);
-            }
+            let level = match document.path() {
+                Some(edited) if store::same_file(edited, &path) => Level::clone(document.level()),
+                _ => SharedEdits::of(document).and_then(|edits| edits.applied_to(&open)).unwrap_or(open.level.clone()),
+            };
             let saved = (level != open.level).then(|| Arc::new(open.level));
             let error = check::errors(&level).first().map(ToString::to_string);
             Self { path, level: error.map_or_else(|| Ok(Arc::new(level)), Err), saved }
@@ -66,14 +62,17 @@ pub struct Reading {
     level: Arc<Level>,
     pub win_rate: Estimate,
     beatable: Beatable,
+    /// The level's targets that are about this bot.
+    pub targets: Vec<verify::Reading>,
 }
 
 impl Reading {
     fn take(level: Arc<Level>, bot: Persona, progress: &Progress) -> Result<Self, Halt> {
         let who = Contestant::Bot(bot);
-        let win_rate = Batch::play(&Stage::new(&level, &who, progress)?, Sample::new(SEED, RUNS), progress)?.win_rate();
+        let stage = Stage::new(&level, &who, progress)?;
+        let summary = Summary::of(&stage, &Batch::play(&stage, Sample::new(SEED, RUNS), progress)?);
         let beatable = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
-        Ok(Self { level, win_rate, beatable })
+        Ok(Self { win_rate: summary.win_estimate(), beatable, targets: verify::bands(&level, &summary), level })
     }
 
     /// The level's enemy hp as a share of the most that the bot beats.

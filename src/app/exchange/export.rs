@@ -2,7 +2,7 @@
 
 use super::notice;
 use crate::app::file_dialog::FileDialog;
-use crate::app::{bars::file_name, job::Job, workspace::Workspace};
+use crate::app::{bars::file_name, command::Command, job::Job, workspace::Workspace};
 use crate::format::tables::Table;
 use crate::store::transfer::{self, ExportFormat};
 use crate::store::{FileError, links};
@@ -76,19 +76,26 @@ impl Export {
         }
     }
 
-    fn ask_format(&mut self, ctx: &Context, workspace: &Workspace) -> bool {
-        let (cancelled, dismissed) = ui::dialog(ctx, "Export", 520.0, |ui| {
+    fn ask_format(&mut self, ctx: &Context, workspace: &mut Workspace) -> bool {
+        let (is_done, dismissed) = ui::dialog(ctx, "Export", 520.0, |ui| {
+            let row = |ui: &mut egui::Ui, icon, label, detail| {
+                let row = ui::list_row(ui, RichText::new(icon).color(ui::tokens(ui).accent_text), label, detail, false);
+                ui.add_space(theme::SPACE_XS);
+                row.clicked()
+            };
             for (format, icon, label, detail) in FORMATS {
-                if ui::list_row(ui, RichText::new(icon).color(ui::tokens(ui).accent_text), label, detail, false)
-                    .clicked()
-                {
+                if row(ui, icon, label, detail) {
                     *self = Self::Where(format, Some(file_dialog(format, workspace)));
                 }
-                ui.add_space(theme::SPACE_XS);
             }
-            ui::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+            let wants_report =
+                row(ui, Command::Report.icon(), "HTML balance report", "The map, with the bots' curves and tables");
+            if wants_report {
+                workspace.run(Command::Report);
+            }
+            ui::dialog_buttons(ui, |ui| ui.button("Cancel").clicked()) || wants_report
         });
-        !(cancelled || dismissed)
+        !(is_done || dismissed)
     }
 
     fn writing(format: ExportFormat, out: PathBuf, workspace: &Workspace) -> Self {

@@ -1,6 +1,6 @@
 //! The dialog that shows a map as it would be imported, and lets each guess be overridden.
 
-use super::{Preview, sentence};
+use super::Preview;
 use crate::app::bars::file_name;
 use crate::app::canvas::{Art, MapCanvas, RouteWays};
 use crate::app::workspace::{View, Workspace};
@@ -9,6 +9,7 @@ use crate::format::maps::{self, Choices, Drawing, Item, LayerUse, Meaning, Readi
 use crate::level::Level;
 use crate::store::{builtin, transfer};
 use crate::ui::numbers::counted;
+use crate::ui::words::sentence;
 use crate::ui::{self, Explained, Tone, theme, tokens};
 use egui::{Align, Context, CursorIcon, Layout, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};

@@ -5,7 +5,6 @@ mod map;
 mod table;
 
 use super::{bars::file_name, file_dialog::FileDialog, job::Job, workspace::Workspace};
-
 use crate::store::{FileError, transfer, transfer::Content};
 use crate::ui::{self, Tone};
 use egui::Context;
@@ -25,15 +24,6 @@ enum Dialog {
     Map(Box<map::MapImport>),
     Table(Box<table::TableImport>),
     Export(Box<export::Export>),
-}
-
-/// The readers' messages follow a file's name on the command line. Here they stand alone.
-fn sentence(message: &str) -> String {
-    let mut symbols = message.chars();
-    let text: String = symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect();
-    let quoted =
-        text.split('`').enumerate().map(|(i, part)| if i % 2 == 1 { format!("“{part}”") } else { part.into() });
-    quoted.collect::<String>() + if text.ends_with(['.', '?']) { "" } else { "." }
 }
 
 impl Exchange {

@@ -1,15 +1,19 @@
 //! The dialog that shows what a spreadsheet would change, before it does.
 
-use super::{Preview, sentence};
+use super::Preview;
 use crate::app::bars::file_name;
 use crate::app::workspace::{View, Workspace};
+use crate::balance::changes;
 use crate::editor::Document;
 use crate::format::tables::{self, Book, Choices, Imported, Table};
 use crate::level::check;
+use crate::ui::words::sentence;
 use crate::ui::{self, Explained, Tone, theme};
 use egui::{Context, ScrollArea, Ui};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+const MOST_LISTED: usize = 40;
 
 #[derive(Clone, PartialEq)]
 struct Ask {
@@ -23,6 +27,8 @@ struct Outcome {
     /// Each heading, and the field that it is read as.
     headings: Vec<(String, Option<String>)>,
     imported: Result<Imported, String>,
+    /// A line for each of the first numbers that the import overwrites.
+    overwritten: Vec<String>,
 }
 
 pub struct TableImport {
@@ -65,7 +71,12 @@ impl TableImport {
                 let new = check::errors(&imported.level).into_iter().filter(|problem| !before.contains(problem));
                 imported.notes.extend(new.take(5).map(|problem| format!("The level will need mending at {problem}")));
             }
-            Outcome { headings: tables::headings(&book, *table, choices), imported }
+            let changes = imported.iter().flat_map(|imported| changes::between(&level, &imported.level));
+            let numbers =
+                changes.filter(|change| [&change.before, &change.after].iter().all(|it| it.parse::<f64>().is_ok()));
+            let lines = numbers.map(|change| format!("{}: {} → {}", change.path, change.before, change.after));
+            let overwritten = lines.take(MOST_LISTED).collect();
+            Outcome { headings: tables::headings(&book, *table, choices), imported, overwritten }
         });
         !(is_done || dismissed)
     }
@@ -90,7 +101,7 @@ impl TableImport {
     }
 
     fn outcome(&mut self, ui: &mut Ui) {
-        let Some(Outcome { headings, imported }) = self.preview.latest() else {
+        let Some(Outcome { headings, imported, overwritten }) = self.preview.latest() else {
             return ui::hint(ui, "Making the preview…");
         };
         match imported {
@@ -119,6 +130,13 @@ impl TableImport {
                 }
             }
         });
+        if !overwritten.is_empty() {
+            ui::section(
+                ui,
+                if overwritten.len() < MOST_LISTED { "Numbers that change" } else { "The first numbers that change" },
+            );
+            ui::hint(ui, &overwritten.join("\n"));
+        }
     }
 
     /// Returns whether the dialog is done with.

@@ -39,7 +39,7 @@ fn a_batch_shows_its_curves_shares_them_and_plays_a_game() {
     wait_for(&mut driver, "40 games");
     assert!(driver.sees("100%") && driver.sees("Gold held plot") && driver.sees("Lives plot"));
     for (page, shown) in
-        [("Pressure", "Headroom: hp before a leak plot"), ("Tower use", "archer, "), ("Heatmaps", "Darkest")]
+        [("Pressure", "Headroom: hp before a leak plot"), ("Tower use", "archer, "), ("Heatmaps", "Heatmap")]
     {
         driver.click(page);
         assert!(driver.sees(shown), "{page}");
@@ -107,9 +107,10 @@ fn a_tuning_applies_as_one_undo_step() {
     driver.click("Tune");
     wait_for(&mut driver, "confirmed on fresh seeds");
     driver.click("Apply the changes");
-    assert!(driver.level().scale.hp < 20.0);
+    assert!(driver.level().scale.hp < 20.0 && driver.sees("Applied"));
     driver.press_with(egui::Modifiers::COMMAND, egui::Key::Z);
     assert_eq!((driver.level().scale.hp, driver.level().targets.win_rates[0].max), (100.0, 1.0));
+    assert!(driver.sees("Apply the changes"));
 }
 
 #[test]
@@ -121,6 +122,71 @@ fn a_drag_draws_a_lives_curve() {
     let lives = &driver.level().targets.lives;
     assert_eq!(lives.iter().map(|band| band.wave).collect::<Vec<_>>(), [1, 2]);
     assert!(lives[0].min > 15.0 && (lives[1].min..=lives[1].max).contains(&10.0), "{lives:?}");
+}
+
+#[test]
+fn a_quick_stroke_skips_no_wave() {
+    let mut level = small_level();
+    level.waves[0].repeat = 7;
+    let mut driver = in_balance(level);
+    driver.click("Targets");
+    let plot = driver.find("Lives curve plot").rect().shrink(20.0);
+    driver.drag(&[plot.left_top(), plot.right_bottom()]);
+    let lives = &driver.level().targets.lives;
+    assert_eq!(lives.iter().map(|band| band.wave).collect::<Vec<_>>(), [1, 2, 3, 4, 5, 6, 7, 8]);
+    assert!(lives.is_sorted_by(|a, b| a.max > b.max), "{lives:?}");
+}
+
+#[test]
+fn an_exported_report_is_of_the_level_as_it_is() {
+    let mut driver = in_balance(level());
+    driver.click("Run games");
+    wait_for(&mut driver, "40 games");
+    driver.click("Targets");
+    driver.click("Add a win rate");
+    driver.click("Curves");
+    assert!(driver.sees("off target") && !driver.sees("Out of date"));
+    toughen(&mut driver);
+    driver.press_with(egui::Modifiers::COMMAND, egui::Key::E);
+    driver.click("HTML balance report");
+    driver.wait_until(|driver| driver.sees("Save the report"));
+    let page = driver.path("report.html");
+    driver.choose_file(&page);
+    assert!(std::fs::read_to_string(page).unwrap().contains("average wins 0% of 40 games"));
+}
+
+#[test]
+fn a_parameter_is_found_by_a_few_words_and_swept() {
+    let mut driver = in_balance(level());
+    driver.click("Sweep");
+    driver.click("First path");
+    driver.enter("archer cost");
+    driver.fill("Runs", "5");
+    driver.click("Run the sweep");
+    wait_for(&mut driver, "towers.archer.cost, Player");
+}
+
+#[test]
+fn a_finding_leads_to_its_row() {
+    let mut level = level();
+    level.waves[1].scale.hp = 30.0;
+    let mut driver = in_balance(level);
+    driver.click("Audit");
+    driver.fill("Seeds", "8");
+    driver.click("Run the audit");
+    wait_for(&mut driver, "Wall: wave 2");
+    driver.click("Edit the wave");
+    assert!(driver.sees("Wave row 2"));
+}
+
+#[test]
+fn the_players_outlast_the_level() {
+    let mut driver = in_balance(level());
+    driver.click("New persona");
+    driver.click("Done");
+    driver.press_with(egui::Modifiers::COMMAND, egui::Key::N);
+    driver.click("Balance");
+    assert!(driver.sees("Traits of persona"));
 }
 
 #[test]

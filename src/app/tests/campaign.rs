@@ -1,5 +1,6 @@
 use super::{Driver, small_level};
-use crate::level::{Campaign, Level};
+use crate::editor::ids;
+use crate::level::{Campaign, Level, Place, WinRateTarget};
 use crate::store;
 use egui::{Key, Modifiers};
 
@@ -64,6 +65,42 @@ fn an_unsaved_edit_to_a_shared_preset_shows_on_just_the_levels_that_share_it() {
     driver.wait_until(|driver| !driver.sees("Measuring"));
     assert_eq!(driver.harness.query_all_by_label_contains("% harder").count(), 2);
     assert_eq!(driver.harness.query_all_by_label_contains("average wins").count(), 3);
+}
+
+#[test]
+fn undo_in_the_campaign_follows_the_campaigns_own_history() {
+    let mut driver = with_three_levels();
+    open_tour(&mut driver, &["One.ron", "Two.ron"]);
+    driver.click("Edit One");
+    driver.click("Campaign");
+    driver.click("Take Two out");
+    driver.click("Undo (Ctrl+Z)");
+    assert!(driver.sees("Take Two out"));
+}
+
+#[test]
+fn a_rename_in_a_shared_preset_names_the_levels_that_it_breaks() {
+    let mut driver = with_three_levels();
+    let one = driver.path("One.ron");
+    driver.app().workspace.open(one);
+    driver.settle();
+    driver.click("Enemies");
+    driver.app().workspace.try_edit("Rename", |level| ids::rename(level, Place::Enemy(0), "renamed"));
+    driver.wait_until(|driver| driver.sees("shared.ron breaks 1 level"));
+    assert!(driver.sees("still used by Two.ron."));
+    driver.press_with(Modifiers::COMMAND, Key::Z);
+    driver.wait_until(|driver| driver.sees("Shared preset shared.ron"));
+}
+
+#[test]
+fn a_level_that_misses_its_target_is_marked() {
+    let mut driver = with_three_levels();
+    let mut level = small_level();
+    level.scale.hp = 100.0;
+    level.targets.win_rates.push(WinRateTarget { bot: "average".into(), min: 0.5, max: 1.0 });
+    store::save_level(&level, &driver.path("hard.ron")).unwrap();
+    open_tour(&mut driver, &["hard.ron"]);
+    driver.wait_until(|driver| driver.sees("off target"));
 }
 
 #[test]

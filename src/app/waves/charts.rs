@@ -1,11 +1,11 @@
 //! Hp and gold by wave, with growth and repeats applied.
 
-use crate::app::{form, workspace::Workspace};
+use crate::app::{form, plot, workspace::Workspace};
 use crate::editor::derived::{self, WaveTotals};
 use crate::level::Place;
 use crate::ui::{self, numbers::brief, theme, tokens};
 use egui::{Color32, Ui};
-use egui_plot::{Bar, BarChart, GridMark, Plot};
+use egui_plot::{AxisHints, Bar, BarChart, Plot, PlotBounds};
 
 /// With more waves than this, each bar stands for several and shows their highest.
 const MOST_BARS: usize = 120;
@@ -46,11 +46,11 @@ impl Charts {
             [(Measure::Hp, "Total hp"), (Measure::HpPerSecond, "Hp a second")],
             [(Measure::Bounty, "Bounty"), (Measure::GoldSoFar, "Gold so far")],
         ];
-        let mut clicked = None;
+        let (mut clicked, width) = (None, ui.available_width() / 2.0 - theme::SPACE_XL - theme::SPACE_XS);
         ui.columns(2, |columns| {
             for ((ui, measure), options) in columns.iter_mut().zip(&mut self.measures).zip(options) {
                 form::toolbar(ui, |ui| _ = ui::segmented(ui, measure, &options));
-                let size = ui.available_size() - egui::vec2(theme::SPACE_L, theme::SPACE_XS);
+                let size = egui::vec2(width, ui.available_height() - theme::SPACE_XS);
                 clicked = clicked.or(chart(ui, &self.totals.1, *measure, Some(selected_row), size));
             }
         });
@@ -81,43 +81,26 @@ pub fn chart(
             .fill(color.gamma_multiply(if stands_out { 1.0 } else { 0.42 }))
             .stroke(egui::Stroke::NONE)
     });
-    let read_out = move |bar: &Bar, _: &BarChart| format!("Wave {:.0}\n{} {unit}", bar.argument, brief(bar.value));
-    let bars = BarChart::new(unit, bars.collect()).element_formatter(Box::new(read_out));
+    let bars = BarChart::new(unit, bars.collect()).allow_hover(false);
     let peak = totals.iter().map(value).fold(1.0, f64::max);
-    let (across, up) = (marks(totals.len() as f64, size.x / 45.0), marks(peak, size.y / 50.0));
-    let plot =
-        Plot::new(("waves", unit)).width(size.x.max(40.0)).height(size.y.max(40.0)).min_size(egui::Vec2::splat(40.0));
-    let plot = plot
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false);
-    let plot =
-        plot.show_background(false).show_grid([false, true]).grid_color(tokens(ui).hovered).show_crosshair(false);
-    let axis = |hints: egui_plot::AxisHints<'static>| {
-        vec![hints.formatter(|mark, _| brief(mark.value)).label_spacing(1.0..=2.0)]
-    };
-    let plot = plot.custom_x_axes(axis(egui_plot::AxisHints::new_x().label("Wave")));
-    let plot = plot.custom_y_axes(axis(egui_plot::AxisHints::new_y().min_thickness(44.0)));
-    let plot = plot.x_grid_spacer(move |_| across.iter().skip(1).copied().collect()).y_grid_spacer(move |_| up.clone());
-    let shown = ui.scope(|ui| {
-        ui.style_mut().text_styles.insert(egui::TextStyle::Body, theme::font(theme::SMALL_SIZE));
-        ui.visuals_mut().override_text_color = Some(tokens(ui).text_weak);
-        plot.show(ui, |plot| {
-            plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max(
-                [0.3, -peak * 0.04],
-                [totals.len() as f64 + 0.7, peak * 1.08],
-            ));
-            plot.bar_chart(bars);
-            plot.pointer_coordinate().filter(|_| plot.response().clicked())
-        })
+    let end = totals.len() as f64 + 0.7;
+    let plot = Plot::new(("waves", unit))
+        .width(size.x.max(40.0))
+        .height(size.y.max(40.0))
+        .min_size(egui::Vec2::splat(40.0))
+        .show_x(false)
+        .show_y(false)
+        .custom_x_axes(plot::axis(AxisHints::new_x().label("Wave"), brief))
+        .custom_y_axes(plot::axis(AxisHints::new_y().min_thickness(44.0), brief))
+        .x_grid_spacer(move |input| plot::marks(input, f64::from(size.x / 45.0), true))
+        .y_grid_spacer(move |input| plot::marks(input, f64::from(size.y / 40.0), true));
+    let shown = plot::show_still(ui, plot, move |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max([0.3, -peak * 0.04], [end, peak * 1.08]));
+        plot.bar_chart(bars);
+        plot.pointer_coordinate().filter(|_| plot.response().hovered())
     });
-    totals.get((shown.inner.inner?.x.round() as usize).checked_sub(1)?).map(|wave| wave.row)
-}
-
-/// Round whole numbers from 0 to `end`, about `most` of them at most.
-fn marks(end: f64, most: f32) -> Vec<GridMark> {
-    let step_size = crate::ui::numbers::round_step(end / f64::from(most.max(1.0))).max(1.0);
-    (0..=(end / step_size) as u32).map(|index| GridMark { value: f64::from(index) * step_size, step_size }).collect()
+    let number = shown.inner?.x.round() as usize;
+    let wave = totals.get(number.checked_sub(1)?)?;
+    let response = shown.response.on_hover_text_at_pointer(format!("Wave {number}: {} {unit}", brief(value(wave))));
+    response.clicked().then_some(wave.row)
 }

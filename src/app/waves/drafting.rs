@@ -83,12 +83,12 @@ impl Drafting {
         recipe.breather_after = number(ui, "Breather after", help, run, "waves", Bounds::whole(0.0, 100.0)) as usize;
         recipe.seconds =
             number(ui, "Length", "How long each wave takes to appear.", recipe.seconds, "s", Bounds::real(1.0, 600.0));
-        let bosses = || ["none"].into_iter().chain(level.preset.enemies.iter().map(|enemy| enemy.id.as_str()));
-        let shown = if recipe.boss.is_empty() { "none" } else { &recipe.boss };
-        if let Some(picked) = ui::property(ui, "Boss", "Joins the last wave, and every tenth.", |ui| {
-            ui::choice(ui, "Draft boss", shown, bosses())
-        }) {
-            recipe.boss = bosses().nth(picked).filter(|_| picked > 0).unwrap_or_default().to_owned();
+        let enemies = &level.preset.enemies;
+        let bosses = ["None"].into_iter().chain(enemies.iter().map(|enemy| enemy.label()));
+        let shown = level.preset.enemy_index(&recipe.boss).map_or("None", |index| enemies[index].label());
+        let help = "Joins the last wave, and every tenth.";
+        if let Some(picked) = ui::property(ui, "Boss", help, |ui| ui::choice(ui, "Draft boss", shown, bosses)) {
+            recipe.boss = picked.checked_sub(1).map(|index| enemies[index].id.clone()).unwrap_or_default();
         }
         let fates = [(false, "Replace"), (true, "Keep")];
         ui::property(ui, "Present waves", "Kept waves come before the drafted ones.", |ui| {

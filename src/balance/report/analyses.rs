@@ -11,7 +11,7 @@ use crate::balance::summary::Summary;
 use crate::balance::sweep::{Sweep, SweepPoint};
 use crate::balance::tune::Tuning;
 use crate::balance::verify::{Reading, Subject};
-use crate::level::Level;
+use crate::level::{Level, Place, schedule};
 
 /// Longer lists are cut, except in JSON and CSV.
 const LISTED: usize = 30;
@@ -42,32 +42,43 @@ pub fn comparison(comparison: &Comparison) -> Vec<Block> {
         true => "The results differ by more than noise.",
         false => "No change in the results beyond noise.",
     };
-    let mut blocks = vec![Block::Text(verdict.into()), Block::Heading("In the data".into())];
+    let mut blocks = vec![
+        Block::Verdict { is_good: !comparison.changed, text: verdict.into() },
+        Block::Heading("In the data".into()),
+    ];
     let changes = comparison.changes.iter().map(|row| vec![row.path.clone(), row.before.clone(), row.after.clone()]);
     match comparison.changes.is_empty() {
         true => blocks.push(Block::Text("No change that bears on play.".into())),
         false => blocks.extend(cut(Table::new(1, &["Parameter", "Before", "After"], changes), "changes")),
     }
+    if comparison.results.len() > 1 {
+        let rows =
+            comparison.results.iter().map(|result| shift_row(&result.player, result.shifts()[0].1, [percent, points]));
+        let columns = ["Player", "Before", "After", "Change, points (95%)", "Verdict"];
+        blocks.extend([Block::Heading("In the win rates".into()), Block::Table(Table::new(1, &columns, rows))]);
+    }
     blocks.extend(comparison.results.iter().enumerate().flat_map(|(index, result)| player_comparison(index, result)));
     blocks
 }
 
+fn shift_row(name: &str, shift: &Shift, [write, write_change]: [fn(f64) -> String; 2]) -> Vec<String> {
+    let verdict = if shift.change.value == 0.0 { "no change".into() } else { noise(shift.significant) };
+    vec![name.into(), write(shift.before), write(shift.after), interval(shift.change, write_change), verdict]
+}
+
 fn player_comparison(index: usize, result: &PlayerComparison) -> Vec<Block> {
     let row = |(place, (name, shift)): (usize, (&str, &Shift))| {
-        let [write, write_change] = if place == 0 { [percent, points] } else { [number, signed] };
-        let verdict = if shift.change.value == 0.0 { "no change".into() } else { noise(shift.significant) };
-        vec![name.into(), write(shift.before), write(shift.after), interval(shift.change, write_change), verdict]
+        shift_row(name, shift, if place == 0 { [percent, points] } else { [number, signed] })
     };
     let rows = result.shifts().into_iter().enumerate().map(row);
     let [before, after] =
         [&result.before, &result.after].map(|summary| [Observed { summary: summary.clone(), insight: None }]);
     let chart = |figure| {
         let mut chart = curves::standing(&after, figure, Along::Waves);
-        chart.series[0].tone = Tone::Player(index);
+        chart.series[0].tone = Tone::of_player(&result.player, index);
         curves::with_ghost(chart, curves::standing(&before, figure, Along::Waves), "before")
     };
-    let mut text =
-        format!("{} lost games became wins, and {} wins were lost.", count(result.gained), count(result.lost));
+    let mut text = format!("From lost to won: {}. From won to lost: {}.", games(result.gained), games(result.lost));
     if let Some((shift, wave)) = result.lives_by_wave.iter().zip(1..).find(|(shift, _)| shift.significant) {
         text += &format!(" Lives first differ after wave {wave}, by {}.", interval(shift.change, signed));
     }
@@ -115,16 +126,16 @@ pub fn sweep(sweep: &Sweep) -> Vec<Block> {
             let chart = |title, y_label, unit, mark: fn(f64, &Summary) -> Mark| {
                 let marks =
                     |index: usize| sweep.points.iter().map(|at| mark(at.values[0], &at.results[index])).collect();
-                let series =
-                    players().map(|(index, name)| Series { name, tone: Tone::Player(index), marks: marks(index) });
+                let series = players().map(|(index, name)| Series {
+                    tone: Tone::of_player(&name, index),
+                    name,
+                    marks: marks(index),
+                });
                 Chart::lines(title, &axes[0].path, y_label, unit, series.collect())
             };
             vec![Block::Charts(vec![
-                chart("Win rate", "Share, 95% interval", Unit::Share, |x, summary| Mark {
-                    x,
-                    y: summary.win_estimate(),
-                }),
-                chart("Final lives", "Median, 10–90%", Unit::Number, |x, summary| Mark::of_spread(x, summary.lives)),
+                chart("Win rate", curves::SHARE, Unit::Share, |x, summary| Mark { x, y: summary.win_estimate() }),
+                chart("Final lives", curves::BAND, Unit::Number, |x, summary| Mark::of_spread(x, summary.lives)),
             ])]
         }
     };
@@ -201,20 +212,48 @@ pub fn ranking_sheet(rankings: &[Ranking]) -> Table {
     Table::new(2, &columns.split(' ').collect::<Vec<_>>(), rows)
 }
 
+fn alarm(level: &Level, finding: &Finding) -> Block {
+    let Finding { kind, subject, text } = finding;
+    let (about, place) = match kind {
+        Kind::Wall | Kind::DeadWave => {
+            let row = |wave: usize| Some(schedule::waves(level).get(wave.checked_sub(1)?)?.row);
+            (format!(": wave {subject}"), subject.parse().ok().and_then(row).map(Place::Wave))
+        }
+        _ => match weapon_named(level, subject) {
+            Some(place) => (format!(": {subject}"), Some(place)),
+            None if subject == "level" => (String::new(), None),
+            None => (format!(": {subject}"), None),
+        },
+    };
+    Block::Alarm { title: format!("{}{about}", kind.title()), text: text.clone(), place }
+}
+
+/// The row of `tower`, or of `tower.upgrade`.
+fn weapon_named(level: &Level, name: &str) -> Option<Place> {
+    let Some((tower, upgrade)) = name.split_once('.') else { return level.preset.tower_index(name).map(Place::Tower) };
+    let tower = level.preset.tower_index(tower)?;
+    Some(Place::Upgrade { tower, upgrade: level.preset.towers[tower].upgrade_index(upgrade)? })
+}
+
+fn trials_chart(audit: &Audit, tone: Tone) -> Chart {
+    let series = vec![
+        Series::by_category("without it", tone, audit.towers.iter().map(|trial| trial.banned)),
+        Series::by_category("with it alone", Tone::Ghost, audit.towers.iter().map(|trial| trial.alone)),
+    ];
+    Chart {
+        categories: audit.towers.iter().map(|trial| trial.id.clone()).collect(),
+        reference: Some(1.0),
+        ..Chart::bars("Hp beaten", "Tower", "Of what all towers beat", Unit::Share, series)
+    }
+}
+
 pub fn audit(level: &Level, audit: &Audit) -> Vec<Block> {
     let (rate, hp) = (interval(audit.win_rate, percent), interval(audit.beatable_hp, factor));
     let mut blocks = vec![Block::Text(format!("{} wins {rate}, and can beat {hp} the level's hp.", audit.player))];
-    let alarms = audit.findings.iter().map(|finding| match finding.subject.as_str() {
-        "level" => Block::Alarm(finding.kind.title().into(), finding.text.clone()),
-        wave if matches!(finding.kind, Kind::Wall | Kind::DeadWave) => {
-            Block::Alarm(format!("{}: wave {wave}", finding.kind.title()), finding.text.clone())
-        }
-        subject => Block::Alarm(format!("{}: {subject}", finding.kind.title()), finding.text.clone()),
-    });
-    blocks.extend(
-        alarms
-            .chain(audit.findings.is_empty().then(|| Block::Text("Nothing is wrong that the audit can find.".into()))),
-    );
+    blocks.extend(audit.findings.iter().map(|finding| alarm(level, finding)));
+    if audit.findings.is_empty() {
+        blocks.push(Block::Verdict { is_good: true, text: "Nothing is wrong that the audit can find.".into() });
+    }
     blocks.push(Block::Heading("The evidence".into()));
     blocks.extend(audit.notes.iter().cloned().map(Block::Text));
     let plain = audit.without_upgrades.map(|share| interval(share, percent));
@@ -230,7 +269,8 @@ pub fn audit(level: &Level, audit: &Audit) -> Vec<Block> {
     let observed = [Observed { summary: audit.batch.0.clone(), insight: Some(audit.batch.1.clone()) }];
     let ([headroom, _], [by_wave, ..]) = (curves::headroom(&observed), curves::losses(level, &observed));
     let standings = [Figure::Lives, Figure::Gold].map(|figure| curves::standing(&observed, figure, Along::Waves));
-    blocks.push(Block::Charts([headroom, by_wave].into_iter().chain(standings).collect()));
+    let trials = (!audit.towers.is_empty()).then(|| trials_chart(audit, Tone::of_player(&audit.player, 0)));
+    blocks.push(Block::Charts(trials.into_iter().chain([headroom, by_wave]).chain(standings).collect()));
     blocks
 }
 
@@ -252,22 +292,34 @@ fn target_cells(reading: &Reading) -> (Vec<String>, String) {
     (vec![name, reading.bot.clone(), band], interval(reading.measured, write))
 }
 
+/// One target as a sentence.
+pub fn describe(reading: &Reading) -> String {
+    let (cells, measured) = target_cells(reading);
+    format!("{} for {} is {measured}, and should be {}.", cells[0], cells[1], cells[2])
+}
+
 fn verdict(reading: &Reading) -> String {
     let side = if reading.measured.value > reading.max { "MISSED, too high" } else { "MISSED, too low" };
     format!("{}{}", if reading.met { "met" } else { side }, if reading.is_close() { " (close)" } else { "" })
 }
 
-pub fn readings(readings: &[Reading]) -> Vec<Block> {
+pub fn readings_table(readings: &[Reading]) -> Table {
     let row = |reading: &Reading| {
         let (cells, measured) = target_cells(reading);
         [cells, vec![measured, verdict(reading)]].concat()
     };
-    let table = Table::new(2, &["Target", "Bot", "Band", "Measured (95%)", "Verdict"], readings.iter().map(row));
+    Table::new(2, &["Target", "Bot", "Band", "Measured (95%)", "Verdict"], readings.iter().map(row))
+}
+
+pub fn readings(readings: &[Reading]) -> Vec<Block> {
     let text = match readings.iter().filter(|reading| !reading.met).count() {
         0 => "Every target is met.".into(),
         missed => format!("Missed {missed} of {} targets.", readings.len()),
     };
-    vec![Block::Text(text), Block::Table(table)]
+    vec![
+        Block::Verdict { is_good: readings.iter().all(|reading| reading.met), text },
+        Block::Table(readings_table(readings)),
+    ]
 }
 
 pub fn tuning(tuning: &Tuning) -> Vec<Block> {
@@ -283,7 +335,7 @@ pub fn tuning(tuning: &Tuning) -> Vec<Block> {
         let (cells, measured) = target_cells(after);
         [cells, vec![target_cells(before).1, measured, verdict(after)]].concat()
     };
-    let mut blocks = vec![Block::Text(text.into())];
+    let mut blocks = vec![Block::Verdict { is_good: tuning.met, text: text.into() }];
     blocks.extend(
         (!tuning.changes.is_empty()).then(|| Block::Table(Table::new(1, &["Parameter", "Before", "After"], changes))),
     );

@@ -2,15 +2,16 @@
 
 use super::curves::{self, Along, Figure, Observed};
 use super::words::{self, band, count, interval, number, percent};
-use super::{Block, Table};
+use super::{Block, Table, Tone, analyses};
 use crate::balance::insight::{HEADROOM_CEILING, HeatKind, Insight, Usage};
 use crate::balance::summary::{Spread, Summary, WaveSummary};
+use crate::balance::verify::bands;
 use crate::level::Level;
 
 /// More skipped steps than this are counted, not listed.
 const LISTED_SKIPS: usize = 20;
 
-pub fn headline(summary: &Summary) -> String {
+fn headline(summary: &Summary) -> String {
     let [low, high] = summary.win_rate_ci.map(percent);
     let (rate, games) = (percent(summary.win_rate), words::games(summary.runs));
     format!("{} wins {rate} of {games} (95% interval {low} to {high})", summary.player)
@@ -126,7 +127,7 @@ pub fn towers(level: &Level, insight: &Insight) -> Table {
         cells.resize(10, String::new());
         cells
     };
-    let columns = ["Tower", "Picked", "A game", "Damage", "Paper", "Idle", "Overkill", "Armor", "Extra", "Measured"];
+    let columns = ["Tower", "Picked", "Per game", "Damage", "Paper", "Idle", "Overkill", "Armor", "Extra", "Measured"];
     Table::new(1, &columns, insight.towers.iter().map(row))
 }
 
@@ -160,6 +161,8 @@ pub fn details(level: &Level, player: &str, insight: &Insight) -> Vec<Block> {
 pub fn page(level: &Level, observed: &[Observed]) -> Vec<Block> {
     let figures = [Figure::Lives, Figure::Gold, Figure::Earned, Figure::Spent];
     let mut blocks = vec![Block::Table(players(observed.iter().map(|player| &player.summary)))];
+    let readings: Vec<_> = observed.iter().flat_map(|player| bands(level, &player.summary)).collect();
+    blocks.extend((!readings.is_empty()).then(|| Block::Table(analyses::readings_table(&readings))));
     for (along, heading) in [(Along::Waves, "By wave"), (Along::Time, "By game time")] {
         let mut charts = figures.map(|figure| curves::standing(observed, figure, along)).to_vec();
         charts.insert(2, curves::alive(observed, along));
@@ -167,10 +170,11 @@ pub fn page(level: &Level, observed: &[Observed]) -> Vec<Block> {
     }
     let pressure = curves::headroom(observed).into_iter().chain(curves::losses(level, observed));
     blocks.extend([Block::Heading("Where it hurts".into()), Block::Charts(pressure.collect())]);
-    for Observed { summary, insight } in observed {
+    for (place, Observed { summary, insight }) in observed.iter().enumerate() {
         blocks.extend(by_wave(summary));
         if let Some(insight) = insight {
             blocks.extend(details(level, &summary.player, insight));
+            blocks.push(Block::Charts(curves::towers(level, insight, Tone::of_player(&summary.player, place)).into()));
             blocks.push(Block::Heat(HeatKind::ALL.map(|kind| curves::heat(insight, kind)).to_vec()));
         }
     }

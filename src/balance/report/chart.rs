@@ -3,6 +3,7 @@
 use super::words;
 use crate::balance::stats::Estimate;
 use crate::balance::summary::Spread;
+use crate::level::USUAL_BOT;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
@@ -15,6 +16,8 @@ pub struct Chart {
     /// Names for x = 0, 1, 2…, where x is not a number.
     pub categories: Vec<String>,
     pub series: Vec<Series>,
+    /// A value that the series are read against, drawn as a dashed line.
+    pub reference: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,7 @@ pub enum Style {
 pub enum Unit {
     Number,
     Share,
-    /// Drawn by ratio, around a line at 1.
+    /// Drawn by ratio.
     Factor,
 }
 
@@ -58,10 +61,18 @@ pub struct Series {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
-    /// The colour of the player at this place in the batch.
-    Player(usize),
+    /// A place in the palette.
+    Hue(usize),
     /// An earlier result, in grey.
     Ghost,
+}
+
+impl Tone {
+    /// The built-in bots have one colour everywhere. Others go by their place among the players.
+    pub fn of_player(name: &str, place: usize) -> Self {
+        const LADDER: [&str; 3] = ["novice", USUAL_BOT, "expert"];
+        Self::Hue(LADDER.iter().position(|&bot| bot == name).unwrap_or(LADDER.len() + place % 5))
+    }
 }
 
 /// A point with its band.
@@ -69,6 +80,13 @@ pub enum Tone {
 pub struct Mark {
     pub x: f64,
     pub y: Estimate,
+}
+
+impl Series {
+    /// One mark for each of a chart's categories.
+    pub fn by_category(name: &str, tone: Tone, values: impl Iterator<Item = Estimate>) -> Self {
+        Self { name: name.to_owned(), tone, marks: values.zip(0..).map(|(y, x)| Mark { x: f64::from(x), y }).collect() }
+    }
 }
 
 impl Mark {
@@ -80,11 +98,18 @@ impl Mark {
 impl Chart {
     pub fn lines(title: &str, x_label: &str, y_label: &str, unit: Unit, series: Vec<Series>) -> Self {
         let [title, x_label, y_label] = [title, x_label, y_label].map(str::to_owned);
-        Self { title, x_label, y_label, unit, style: Style::Lines, categories: Vec::new(), series }
+        let reference = (unit == Unit::Factor).then_some(1.0);
+        Self { title, x_label, y_label, unit, style: Style::Lines, categories: Vec::new(), series, reference }
     }
 
-    pub fn as_bars(&self) -> Self {
-        Self { style: Style::Bars, ..self.clone() }
+    pub fn bars(title: &str, x_label: &str, y_label: &str, unit: Unit, series: Vec<Series>) -> Self {
+        Self { style: Style::Bars, ..Self::lines(title, x_label, y_label, unit, series) }
+    }
+
+    /// The heights that the axis takes in, whatever the series hold.
+    pub fn anchors(&self) -> [f64; 3] {
+        let top = if self.unit == Unit::Share && self.style == Style::Lines { 1.0 } else { 0.0 };
+        [0.0, top, self.reference.map_or(0.0, |value| self.unit.height_of(value))]
     }
 
     pub fn marks(&self) -> impl Iterator<Item = &Mark> {
@@ -100,8 +125,7 @@ impl Chart {
     }
 
     pub fn write_mark(&self, mark: &Mark) -> String {
-        let [value, low, high] = [mark.y.value, mark.y.low, mark.y.high].map(|value| self.unit.write(value));
-        if low == high { value } else { format!("{value} ({low} to {high})") }
+        words::interval(mark.y, |value| self.unit.write(value))
     }
 
     /// The least distance between two values of x.
@@ -159,20 +183,26 @@ impl Heat {
         self.values.iter().copied().fold(0.0, f32::max)
     }
 
-    /// Each warm tile's index and colour, from a faint yellow to a solid purple.
-    pub fn tiles(&self) -> impl Iterator<Item = (usize, [u8; 4])> {
+    /// From a faint yellow at 0 to a solid purple at 1, which is the peak.
+    pub fn rgba(share: f32) -> [u8; 4] {
         const RAMP: [[f32; 4]; 3] =
             [[255.0, 224.0, 102.0, 60.0], [240.0, 90.0, 50.0, 205.0], [110.0, 20.0, 110.0, 245.0]];
-        let peak = self.peak();
-        self.values.iter().enumerate().filter(|(_, value)| **value > 0.0).map(move |(index, value)| {
-            let place = 2.0 * (value / peak).sqrt();
-            let stop = (place as usize).min(1);
-            let (from, to, share) = (RAMP[stop], RAMP[stop + 1], place - stop as f32);
-            (index, std::array::from_fn(|channel| (from[channel] + (to[channel] - from[channel]) * share) as u8))
-        })
+        let place = 2.0 * share.sqrt();
+        let stop = (place as usize).min(1);
+        let (from, to, along) = (RAMP[stop], RAMP[stop + 1], place - stop as f32);
+        std::array::from_fn(|channel| (from[channel] + (to[channel] - from[channel]) * along) as u8)
     }
 
-    pub fn legend(&self) -> String {
-        format!("Darkest: {} {}", words::number(self.peak().into()), self.unit)
+    /// Each warm tile's index and colour.
+    pub fn tiles(&self) -> impl Iterator<Item = (usize, [u8; 4])> {
+        let peak = self.peak();
+        let warm = self.values.iter().enumerate().filter(|(_, value)| **value > 0.0);
+        warm.map(move |(index, value)| (index, Self::rgba(value / peak)))
+    }
+
+    /// The colours of a key that runs from nothing to the peak, and the words for its far end.
+    pub fn key(&self) -> ([[u8; 4]; 10], String) {
+        let colors = std::array::from_fn(|step| Self::rgba((step as f32 + 0.5) / 10.0));
+        (colors, format!("{} {}", words::number(self.peak().into()), self.unit))
     }
 }

@@ -7,7 +7,8 @@ use crate::balance::summary::{Spread, StandingSpread, Summary};
 use crate::level::Level;
 use crate::sim::Standing;
 
-const BAND: &str = "Median, 10–90%";
+pub const BAND: &str = "Median, 10–90%";
+pub const SHARE: &str = "Share, 95% interval";
 const MEAN: &str = "Mean, 95% interval";
 
 /// One player's batch, and the closer look at it if one was taken.
@@ -54,7 +55,7 @@ impl Along {
 fn each(players: &[Observed], marks: impl Fn(&Observed) -> Vec<Mark>) -> Vec<Series> {
     let series = |(index, player): (usize, &Observed)| Series {
         name: player.summary.player.clone(),
-        tone: Tone::Player(index),
+        tone: Tone::of_player(&player.summary.player, index),
         marks: marks(player),
     };
     players.iter().enumerate().map(series).collect()
@@ -91,7 +92,7 @@ pub fn alive(players: &[Observed], along: Along) -> Chart {
             insight.by_time.iter().map(|at| Mark { x: at.seconds.round(), y: at.alive }).collect()
         }),
     };
-    Chart::lines("Still alive", along.label(), "Share, 95% interval", Unit::Share, series)
+    Chart::lines("Still alive", along.label(), SHARE, Unit::Share, series)
 }
 
 /// Without a leak, and without defeat.
@@ -126,8 +127,8 @@ pub fn losses(level: &Level, players: &[Observed]) -> [Chart; 3] {
     });
     let categories = leaked.iter().map(|enemy| enemy.label().to_owned()).collect();
     [
-        Chart::lines("Lives lost by wave", "Wave", MEAN, Unit::Number, by_wave).as_bars(),
-        Chart { categories, ..Chart::lines("Lives lost by enemy", "Enemy", MEAN, Unit::Number, by_enemy).as_bars() },
+        Chart::bars("Lives lost by wave", "Wave", MEAN, Unit::Number, by_wave),
+        Chart { categories, ..Chart::bars("Lives lost by enemy", "Enemy", MEAN, Unit::Number, by_enemy) },
         final_lives(level.economy.lives, players),
     ]
 }
@@ -142,7 +143,24 @@ fn final_lives(start: u64, players: &[Observed]) -> Chart {
         bins.into_iter().zip(0..).map(mark).collect()
     });
     let x_label = if width == 1 { "Lives at the end" } else { "Lives at the end, up to" };
-    Chart::lines("Final lives", x_label, "Share, 95% interval", Unit::Share, series).as_bars()
+    Chart::bars("Final lives", x_label, SHARE, Unit::Share, series)
+}
+
+/// What each tower does for its gold, and how often it is built.
+pub fn towers(level: &Level, insight: &Insight, tone: Tone) -> [Chart; 2] {
+    let towers = || insight.towers.iter().filter(|usage| usage.upgrade.is_none());
+    let chart = |title, y_label, unit, series| Chart {
+        categories: towers().map(|usage| level.preset.towers[usage.tower].label().to_owned()).collect(),
+        ..Chart::bars(title, "Tower", y_label, unit, series)
+    };
+    let exactly = |value| Estimate { value, low: value, high: value };
+    let paper = Series::by_category("on paper", Tone::Ghost, towers().map(|usage| exactly(usage.paper)));
+    let measured = Series::by_category("measured", tone, towers().map(|usage| usage.measured));
+    let picked = Series::by_category("games with it", tone, towers().map(|usage| usage.pick_rate));
+    [
+        chart("Damage for the gold", "A second, for 100 gold", Unit::Number, vec![paper, measured]),
+        chart("Picked", SHARE, Unit::Share, vec![picked]),
+    ]
 }
 
 pub fn heat(insight: &Insight, kind: HeatKind) -> Heat {

@@ -9,6 +9,7 @@ mod svg;
 mod table;
 pub mod words;
 
+use crate::level::Place;
 pub use chart::{Chart, Grid, Heat, Mark, Series, Style, Tone, Unit};
 pub use table::Table;
 
@@ -16,8 +17,17 @@ pub use table::Table;
 pub enum Block {
     Heading(String),
     Text(String),
-    /// Something that is wrong: its title, and a sentence.
-    Alarm(String, String),
+    /// The answer to what the analysis was asked.
+    Verdict {
+        is_good: bool,
+        text: String,
+    },
+    /// Something that is wrong, and the row where it could be mended.
+    Alarm {
+        title: String,
+        text: String,
+        place: Option<Place>,
+    },
     Table(Table),
     /// Side by side, as far as they fit.
     Charts(Vec<Chart>),
@@ -29,8 +39,8 @@ pub enum Block {
 pub fn text(blocks: &[Block]) -> String {
     let lines = blocks.iter().filter_map(|block| match block {
         Block::Heading(heading) => Some(format!("\n{heading}")),
-        Block::Text(text) => Some(text.clone()),
-        Block::Alarm(title, text) => Some(format!("\n{title}\n  {text}\n")),
+        Block::Text(text) | Block::Verdict { text, .. } => Some(text.clone()),
+        Block::Alarm { title, text, .. } => Some(format!("\n{title}\n  {text}\n")),
         Block::Table(table) => Some(format!("\n{}\n", table.to_text())),
         Block::Charts(_) | Block::Grid(_) | Block::Heat(_) => None,
     });

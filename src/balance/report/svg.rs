@@ -7,15 +7,14 @@ use crate::sim::Game;
 use quick_xml::escape::escape;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
-const PLAYER_COLORS: [&str; 6] = ["#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"];
+const HUES: [&str; 8] = ["#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#a89f00", "#d55e00", "#7467e0", "#6d7683"];
 const LEFT: f64 = 60.0;
-const RIGHT: f64 = 388.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = 200.0;
 
 fn color(tone: Tone) -> &'static str {
     match tone {
-        Tone::Player(index) => PLAYER_COLORS[index % PLAYER_COLORS.len()],
+        Tone::Hue(index) => HUES[index % HUES.len()],
         Tone::Ghost => "#8d939e",
     }
 }
@@ -57,30 +56,36 @@ impl Ruler {
     }
 }
 
-pub fn chart(chart: &Chart) -> String {
+pub fn chart(chart: &Chart, width: f64) -> String {
+    let right = width - 12.0;
     let margin = if chart.style == Style::Bars { chart.pitch() / 2.0 } else { 0.0 };
-    let x = Ruler::over(chart.marks().flat_map(|mark| [mark.x - margin, mark.x + margin]), (LEFT, RIGHT));
-    let top = if chart.unit == Unit::Share && chart.style == Style::Lines { 1.0 } else { 0.0 };
+    let x = Ruler::over(chart.marks().flat_map(|mark| [mark.x - margin, mark.x + margin]), (LEFT, right));
     let heights = chart.marks().flat_map(|mark| [mark.y.low, mark.y.high]).map(|value| chart.unit.height_of(value));
-    let y = Ruler::over(heights.chain([0.0, top]), (BOTTOM, TOP));
+    let y = Ruler::over(heights.chain(chart.anchors()), (BOTTOM, TOP));
     let mut parts =
-        vec![label((LEFT + RIGHT) / 2.0, 236.0, "middle", &chart.x_label), upright_label(105.0, &chart.y_label)];
+        vec![label((LEFT + right) / 2.0, 236.0, "middle", &chart.x_label), upright_label(105.0, &chart.y_label)];
     for tick in y.ticks(6.0, chart.unit == Unit::Factor) {
-        let stroke =
-            if chart.unit == Unit::Factor && tick == 0.0 { r##"stroke="#8d939e""## } else { r#"class="rule""# };
-        parts.push(format!(r#"<path {stroke} d="M{LEFT} {:.1}H{RIGHT}"/>"#, y.at(tick)));
+        parts.push(format!(r#"<path class="rule" d="M{LEFT} {:.1}H{right:.0}"/>"#, y.at(tick)));
         parts.push(label(LEFT - 6.0, y.at(tick) + 4.0, "end", &chart.unit.write(chart.unit.value_at(tick))));
     }
-    let most_ticks = if chart.categories.is_empty() { 8.0 } else { 16.0 };
+    parts.extend(chart.reference.map(|value| {
+        let height = y.at(chart.unit.height_of(value));
+        format!(r##"<path stroke="#8d939e" stroke-dasharray="4 3" d="M{LEFT} {height:.1}H{right:.0}"/>"##)
+    }));
+    let most_ticks = if chart.categories.is_empty() { (right - LEFT) / 36.0 } else { 16.0 };
     for tick in x.ticks(most_ticks, chart.marks().all(|mark| mark.x.fract() == 0.0)) {
         // Many names take turns on two lines, so that each has room.
-        let lines = if chart.categories.len() > 4 { 2 } else { 1 };
-        let room = 48 * lines / chart.categories.len().clamp(1, 16);
+        let room = ((right - LEFT) / 6.8) as usize / chart.categories.len().clamp(1, 16);
+        let lines = if chart.categories.iter().any(|name| name.chars().count() > room) { 2 } else { 1 };
         let baseline = BOTTOM + if lines == 1 { 16.0 } else { 11.0 + 11.0 * (tick % 2.0) };
-        parts.push(label(x.at(tick), baseline, "middle", &chart.write_x(tick).chars().take(room).collect::<String>()));
+        parts.push(label(x.at(tick), baseline, "middle", &words::shortened(&chart.write_x(tick), room * lines)));
     }
     parts.extend(chart.series.iter().enumerate().map(|(index, series)| draw_series(chart, index, series, x, y)));
-    format!(r#"<svg viewBox="0 0 400 240" role="img" aria-label="{}">{}</svg>"#, escape(&chart.title), parts.concat())
+    format!(
+        r#"<svg viewBox="0 0 {width:.0} 240" role="img" aria-label="{}">{}</svg>"#,
+        escape(&chart.title),
+        parts.concat()
+    )
 }
 
 fn draw_series(chart: &Chart, index: usize, series: &Series, x: Ruler, y: Ruler) -> String {
@@ -125,8 +130,8 @@ pub fn legend(chart: &Chart) -> String {
 
 pub fn grid(grid: &Grid) -> String {
     let (left, bottom) = (76.0, 330.0);
-    let (width, height) = (620.0 / grid.xs.len() as f64, bottom / grid.ys.len() as f64);
-    let mut parts = vec![label(386.0, 368.0, "middle", &grid.x_label), upright_label(bottom / 2.0, &grid.y_label)];
+    let (width, height) = (1120.0 / grid.xs.len() as f64, bottom / grid.ys.len() as f64);
+    let mut parts = vec![label(636.0, 368.0, "middle", &grid.x_label), upright_label(bottom / 2.0, &grid.y_label)];
     for (index, cell) in grid.cells.iter().enumerate() {
         let (column, row) = (index / grid.ys.len(), index % grid.ys.len());
         let (x, y, [r, g, b]) =
@@ -148,7 +153,7 @@ pub fn grid(grid: &Grid) -> String {
             parts.push(label(left - 6.0, y + height / 2.0 + 4.0, "end", &words::number(grid.ys[row])));
         }
     }
-    format!(r#"<svg viewBox="0 0 700 376" role="img" aria-label="{}">{}</svg>"#, escape(&grid.title), parts.concat())
+    format!(r#"<svg viewBox="0 0 1200 376" role="img" aria-label="{}">{}</svg>"#, escape(&grid.title), parts.concat())
 }
 
 /// Under a heatmap, the map loses its colours and its routes.

@@ -44,8 +44,23 @@ pub fn factor(value: f64) -> String {
     if value < 0.1 { format!("{value:.3}×") } else { format!("{value:.2}×") }
 }
 
-pub fn interval(estimate: Estimate, write: fn(f64) -> String) -> String {
-    format!("{} ({} to {})", write(estimate.value), write(estimate.low), write(estimate.high))
+/// The interval is left out where it would only repeat the value.
+pub fn interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
+    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(write);
+    if low == value && high == value { value } else { format!("{value} ({low} to {high})") }
+}
+
+/// A figure, and the interval or margin after it, which pictures draw dimmer.
+pub fn split_margin(figure: &str) -> (&str, &str) {
+    figure.split_at(figure.find(" (").or_else(|| figure.find(" ±")).unwrap_or(figure.len()))
+}
+
+/// At most this many characters, the last of them an ellipsis if any were cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.chars().count() <= most {
+        return text.to_owned();
+    }
+    text.chars().take(most.saturating_sub(1)).collect::<String>().trim_end().to_owned() + "…"
 }
 
 /// The median, and the band from the 10th to the 90th percentile.
@@ -69,5 +84,13 @@ mod tests {
         let written = [0.0, -0.0001, 0.0126, 1.5, 20.0, 12.34, 100.0, -12_345.6].map(number);
         assert_eq!(written, ["0", "0", "0.013", "1.5", "20", "12.3", "100", "-12,346"]);
         assert_eq!([0.0, 0.0001, 0.612, 0.9999, 1.0].map(percent), ["0%", "0.1%", "61%", "99.9%", "100%"]);
+    }
+
+    #[test]
+    fn an_interval_that_says_nothing_is_left_out() {
+        let written =
+            [0.002, 0.02].map(|off| interval(Estimate { value: 0.5, low: 0.5 - off, high: 0.5 + off }, percent));
+        assert_eq!(written, ["50%", "50% (48% to 52%)"]);
+        assert_eq!(split_margin(&written[1]), ("50%", " (48% to 52%)"));
     }
 }

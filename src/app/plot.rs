@@ -1,12 +1,12 @@
-//! A chart in a card: bands, lines or bars, with a read-out under the pointer.
+//! Plots: the look that they all share, and a chart in a card with a read-out under the pointer.
 
-use crate::balance::report::{Chart, Mark, Series, Style, Tone, Unit};
+use crate::balance::report::{Chart, Mark, Series, Style, Tone, Unit, words};
 use crate::ui::theme::{self, SMALL_SIZE, SPACE_XS};
 use crate::ui::{self, numbers, tokens};
-use egui::{Color32, Pos2, Response, RichText, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Color32, Pos2, Response, RichText, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 use egui_plot::{
-    Bar, BarChart, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotPoint, PlotTransform, PlotUi,
-    Points,
+    AxisHints, Bar, BarChart, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotPoint, PlotResponse,
+    PlotTransform, PlotUi, Points,
 };
 
 /// How near, in points, the pointer must be to pick a curve.
@@ -15,6 +15,7 @@ const REACH: f32 = 8.0;
 /// One game's line over the bands.
 pub struct Curve {
     pub points: Vec<[f64; 2]>,
+    pub color: Color32,
     /// The player's place in the batch, and the game's seed. `None` for the designer's own game.
     pub game: Option<(usize, u64)>,
     /// Drawn already as a series' line, and here only to be picked.
@@ -30,9 +31,14 @@ pub struct Drawn {
 
 pub fn color(ui: &Ui, tone: Tone) -> Color32 {
     match tone {
-        Tone::Player(index) => tokens(ui).series(index),
+        Tone::Hue(index) => tokens(ui).series(index),
         Tone::Ghost => tokens(ui).text_faint,
     }
+}
+
+/// `place` is the player's among those shown together.
+pub fn player_color(ui: &Ui, name: &str, place: usize) -> Color32 {
+    color(ui, Tone::of_player(name, place))
 }
 
 pub fn swatch(ui: &mut Ui, color: Color32) {
@@ -41,14 +47,34 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
 }
 
 /// Grid lines at round values, about `count` of them.
-fn marks(input: GridInput, count: f64, whole: bool) -> Vec<GridMark> {
+pub fn marks(input: GridInput, count: f64, whole: bool) -> Vec<GridMark> {
     let (low, high) = input.bounds;
-    let least = ((high - low) / count).max(if whole { 1.0 } else { 1e-12 });
-    let unit = 10_f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0].map(|times| times * unit).into_iter().find(|&step| step >= least).unwrap_or(10.0 * unit);
+    let step = numbers::round_step(((high - low) / count.max(1.0)).max(if whole { 1.0 } else { 1e-12 }));
     // The plot fades marks by their step, and all of these are meant to be read.
     let mark = |index: i64| GridMark { value: index as f64 * step, step_size: high - low };
     ((low / step).ceil() as i64..=(high / step).floor() as i64).take(100).map(mark).collect()
+}
+
+/// An axis that writes every mark that it is given.
+pub fn axis<'a>(hints: AxisHints<'a>, write: impl Fn(f64) -> String + 'a) -> Vec<AxisHints<'a>> {
+    vec![hints.formatter(move |mark, _| write(mark.value)).label_spacing(1.0..=2.0)]
+}
+
+/// Shows a plot that cannot be moved or zoomed, with faint rules across it and small dim labels.
+pub fn show_still<'a, R>(ui: &mut Ui, plot: Plot<'a>, draw: impl FnOnce(&mut PlotUi<'a>) -> R + 'a) -> PlotResponse<R> {
+    let plot = plot.allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
+    let plot = plot.allow_axis_zoom_drag(false).show_crosshair(false).show_background(false);
+    let shown = ui.scope(|ui| {
+        ui.style_mut().text_styles.insert(TextStyle::Body, theme::font(SMALL_SIZE));
+        ui.visuals_mut().override_text_color = Some(tokens(ui).text_weak);
+        plot.show_grid([false, true]).grid_color(tokens(ui).hovered).show(ui, draw)
+    });
+    shown.inner
+}
+
+/// Two rows of charts fit the window at this height.
+pub fn usual_height(ui: &Ui) -> f32 {
+    (ui.content_rect().height() * 0.3).clamp(180.0, 340.0).round()
 }
 
 /// `also` is a corner that the axes must take in.
@@ -56,40 +82,32 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
     ui::card(ui, |ui| {
         heading(ui, chart, curves);
         let colors: Vec<_> = chart.series.iter().map(|series| color(ui, series.tone)).collect();
-        let (tokens, unit) = (tokens(ui), chart.unit);
+        let (tokens, unit, width) = (tokens(ui), chart.unit, f64::from(ui.available_width()) - 60.0);
         let whole_x = chart.marks().all(|mark| mark.x.fract() == 0.0);
-        let x_marks = f64::from(ui.available_width() / 48.0).max(chart.categories.len().min(12) as f64 * 1.2);
-        let small = |text: &str| RichText::new(text).size(SMALL_SIZE).weak();
+        let names = chart.categories.len().min(12);
+        let (x_marks, room) = ((width / 40.0).max(names as f64 * 1.2), (width / 6.2) as usize / names.max(1));
+        let write_y = move |height| match unit {
+            Unit::Number => numbers::brief(height),
+            _ => unit.write(unit.value_at(height)),
+        };
+        let write_x = move |x| words::shortened(&chart.write_x(x), room.max(2));
         let mut plot = Plot::new(&chart.title)
             .height(height)
-            .allow_zoom(false)
-            .allow_drag(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .allow_axis_zoom_drag(false)
             .show_x(false)
             .show_y(false)
-            .show_background(false)
-            .show_grid([false, true])
-            .grid_color(tokens.line)
-            .x_axis_label(small(&chart.x_label))
-            .y_axis_label(small(&chart.y_label))
-            .y_axis_min_width(44.0)
+            .custom_x_axes(axis(AxisHints::new_x().label(&chart.x_label), write_x))
+            .custom_y_axes(axis(AxisHints::new_y().label(&chart.y_label).min_thickness(40.0), write_y))
             .x_grid_spacer(move |input| marks(input, x_marks, whole_x))
-            .y_grid_spacer(move |input| marks(input, f64::from(height / 34.0), unit == Unit::Factor))
-            .x_axis_formatter(|mark, _| chart.write_x(mark.value))
-            .y_axis_formatter(move |mark, _| match unit {
-                Unit::Number => numbers::brief(mark.value),
-                _ => unit.write(unit.value_at(mark.value)),
-            })
-            .include_y(0.0)
-            .include_y(if unit == Unit::Share && chart.style == Style::Lines { 1.0 } else { 0.0 });
-        for &[x, y] in also {
-            plot = plot.include_x(x).include_y(y);
+            .y_grid_spacer(move |input| marks(input, f64::from(height / 34.0), unit == Unit::Factor));
+        plot = chart.anchors().into_iter().fold(plot, Plot::include_y);
+        plot = also.iter().fold(plot, |plot, &[x, y]| plot.include_x(x).include_y(y));
+        if names > 0 {
+            plot = plot.include_x(-0.4).include_x(chart.categories.len() as f64 - 0.6);
         }
-        let shown = plot.show(ui, |plot| {
-            if unit == Unit::Factor {
-                plot.hline(HLine::new("", 0.0).color(tokens.text_weak).style(LineStyle::dashed_dense()));
+        let shown = show_still(ui, plot, |plot| {
+            if let Some(value) = chart.reference {
+                let line = HLine::new("", unit.height_of(value)).allow_hover(false);
+                plot.hline(line.color(tokens.text_weak).style(LineStyle::dashed_dense()));
             }
             for (index, (series, &color)) in chart.series.iter().zip(&colors).enumerate() {
                 match chart.style {
@@ -100,8 +118,8 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
             for curve in curves.iter().filter(|curve| !curve.is_median) {
                 let line = Line::new("", curve.points.clone()).allow_hover(false);
                 plot.line(match curve.game {
-                    Some((player, _)) => line.color(tokens.series(player).gamma_multiply(0.35)).width(1.0),
-                    None => line.color(tokens.text_strong).width(2.0).style(LineStyle::dashed_dense()),
+                    Some(_) => line.color(curve.color.gamma_multiply(0.35)).width(1.0),
+                    None => line.color(curve.color).width(2.0).style(LineStyle::dashed_dense()),
                 });
             }
         });
@@ -178,12 +196,13 @@ fn read_out(
     let games =
         curves.iter().filter(|curve| curve.game.is_some()).map(|curve| (distance(&on_screen(curve), pointer), curve));
     let near = games.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(gap, _)| *gap <= REACH).map(|(_, curve)| curve);
-    if let Some((curve, (player, _))) = near.and_then(|curve| Some((curve, curve.game?))) {
-        painter.line(on_screen(curve), Stroke::new(3.0, tokens.series(player)));
+    if let Some(curve) = near {
+        painter.line(on_screen(curve), Stroke::new(3.0, curve.color));
         ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
     }
     response.clone().on_hover_ui_at_pointer(|ui| {
-        ui.label(theme::bold(format!("{} {}", chart.x_label, chart.write_x(x))));
+        let label = if chart.categories.is_empty() { chart.x_label.as_str() } else { "" };
+        ui.label(theme::bold(format!("{label} {}", chart.write_x(x)).trim()));
         for series in &chart.series {
             if let Some(mark) =
                 series.marks.iter().min_by(nearer).filter(|mark| (mark.x - x).abs() <= series_pitch(series))
@@ -204,7 +223,7 @@ fn read_out(
 
 /// Half the step between a series' marks: players' games by time are sampled at different moments.
 fn series_pitch(series: &Series) -> f64 {
-    series.marks.get(1).map_or(0.0, |second| (second.x - series.marks[0].x).abs() / 2.0)
+    series.marks.windows(2).map(|pair| (pair[1].x - pair[0].x).abs() / 2.0).reduce(f64::min).unwrap_or(0.0)
 }
 
 fn distance(line: &[Pos2], point: Pos2) -> f32 {
