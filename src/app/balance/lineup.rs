@@ -176,7 +176,7 @@ impl Lineup {
         }
         let persona = &mut self.personas[index].0;
         for field in Persona::NUMBERS {
-            let (label, bounds) = (field.name[..1].to_uppercase() + &field.name[1..], field.bounds);
+            let (label, bounds) = (ui::words::capitalized(field.name), field.bounds);
             let spec = NumberSpec { unit: field.unit, min: bounds.min, max: bounds.max, whole: bounds.whole };
             let edited =
                 ui::property(ui, &label, field.help, |ui| ui::number_field(ui, &label, (field.get)(persona), spec));

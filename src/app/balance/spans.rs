@@ -67,6 +67,6 @@ pub fn edit(ui: &mut Ui, name: &str, span: &mut Span, level: &Level) {
         *end = ui::property(ui, label, "", |ui| ui::number_field(ui, &field, *end, ANY_NUMBER)).unwrap_or(*end);
     }
     if let Some(cause) = span.check(level).err().filter(|_| !span.path.contains('*')) {
-        ui::banner(ui, Tone::Warning, &cause);
+        ui::banner(ui, Tone::Warning, &ui::words::sentence(&cause));
     }
 }

@@ -17,7 +17,7 @@ use crate::ui::{self, Tone, icons, tokens};
 use egui::{Align, Align2, Color32, Frame, Label, Layout, Margin, Mesh, Panel, Rect, RichText, Sense, Ui, pos2, vec2};
 
 const HEIGHT: f32 = 64.0;
-const TILE_WIDTH: f32 = 150.0;
+const TILE_WIDTH: f32 = 164.0;
 
 /// One player's place in the strip.
 struct Tile<'a> {
@@ -129,7 +129,9 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
     let tokens = tokens(ui);
     ui.horizontal(|ui| {
         swatch(ui, tile.color);
-        ui.add(Label::new(RichText::new(tile.name).size(12.0).weak()).truncate());
+        ui.add(
+            Label::new(RichText::new(format!("{} wins", words::shortened(tile.name, 9))).size(12.0).weak()).truncate(),
+        );
         if let Some(figures) = tile.shown.filter(|_| tile.is_current) {
             target_note(ui, level, &figures.summary);
         }

@@ -91,7 +91,7 @@ fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &S
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.add(Label::new(theme::bold(entry.name())).truncate());
         let detail = match &entry.level {
-            Err(cause) => RichText::new(cause).color(tokens(ui).danger),
+            Err(cause) => RichText::new(ui::words::quoted(cause)).color(tokens(ui).danger),
             Ok(level) => {
                 let preset = level.preset_link.as_ref().map_or("its own roster".into(), |it| file_name(Path::new(it)));
                 let unsaved = if entry.has_unsaved_edits() { "  ·  with unsaved edits" } else { "" };

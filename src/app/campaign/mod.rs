@@ -147,10 +147,7 @@ impl CampaignView {
             if ui::button(ui, icons::PLUS, "Add a level…").clicked() {
                 self.ask(Errand::AddLevel, workspace);
             }
-            // With a level open, the menu bar has these.
-            if !workspace.has_level() {
-                [Command::Undo, Command::Redo].into_iter().for_each(|command| command.icon_button(ui, workspace));
-            }
+            [Command::Undo, Command::Redo].into_iter().for_each(|command| command.icon_button(ui, workspace));
         });
         let empty = campaign.levels.is_empty().then_some("Add a level first.");
         if ui.unless(empty, |ui| ui::primary_button(ui, icons::PLAY, "Play the campaign")).clicked() {

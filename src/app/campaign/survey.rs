@@ -1,6 +1,6 @@
 //! How hard each level of a campaign is, measured off the window's thread.
 
-use crate::app::{job::Job, preset::SharedEdits};
+use crate::app::{job::Job, preset::SharedEdits, problems};
 use crate::balance::batch::{Batch, Sample};
 use crate::balance::beatable::{Beatable, Gauge};
 use crate::balance::{Halt, Stage, stats::Estimate, summary::Summary, verify};
@@ -41,7 +41,7 @@ impl Entry {
                 _ => SharedEdits::of(document).and_then(|edits| edits.applied_to(&open)).unwrap_or(open.level.clone()),
             };
             let saved = (level != open.level).then(|| Arc::new(open.level));
-            let error = check::errors(&level).first().map(ToString::to_string);
+            let error = check::errors(&level).first().map(|problem| problems::explain(&level, problem));
             Self { path, level: error.map_or_else(|| Ok(Arc::new(level)), Err), saved }
         };
         campaign.campaign.levels.iter().zip(campaign.each_level()).map(entry).collect()

@@ -42,16 +42,13 @@ impl Export {
                 true
             }
             Self::Replace(format, out) => {
-                let ((replace, cancel), dismissed) = ui::dialog(ctx, "Replace the tables?", 440.0, |ui| {
-                    ui.label(format!("{} already has tables. Any edits in them will be lost.", file_name(out)));
-                    ui::dialog_buttons(ui, |ui| {
-                        (ui::primary_button(ui, "", "Replace").clicked(), ui.button("Cancel").clicked())
-                    })
-                });
-                if replace {
+                let text = format!("{} already has tables. Any edits in them will be lost.", file_name(out));
+                let replaces =
+                    ui::prompt(ctx, "Replace the tables?", &text, &[(true, "Replace"), (false, "Cancel")], false);
+                if replaces == Some(true) {
                     *self = Self::writing(*format, out.clone(), workspace);
                 }
-                !(cancel || dismissed)
+                replaces != Some(false)
             }
             Self::Writing(job) => match job.latest() {
                 Some(Ok(files)) => {

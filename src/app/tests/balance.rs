@@ -168,15 +168,14 @@ fn a_parameter_is_found_by_a_few_words_and_swept() {
 
 #[test]
 fn a_finding_leads_to_its_row() {
-    let mut level = level();
-    level.waves[1].scale.hp = 30.0;
-    let mut driver = in_balance(level);
+    let walkthrough = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/walkthrough/mill-road.ron");
+    let mut driver = in_balance(store::load_level(walkthrough.as_ref()).unwrap());
     driver.click("Audit");
     driver.fill("Seeds", "8");
     driver.click("Run the audit");
-    wait_for(&mut driver, "Wall: wave 2");
+    wait_for(&mut driver, "Wall: wave 6");
     driver.click("Edit the wave");
-    assert!(driver.sees("Wave row 2"));
+    assert!(driver.sees("Wave row 4"));
 }
 
 #[test]

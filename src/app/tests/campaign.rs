@@ -96,7 +96,7 @@ fn a_rename_in_a_shared_preset_names_the_levels_that_it_breaks() {
 fn a_level_that_misses_its_target_is_marked() {
     let mut driver = with_three_levels();
     let mut level = small_level();
-    level.scale.hp = 100.0;
+    (level.scale.hp, level.economy.lives) = (100.0, 1);
     level.targets.win_rates.push(WinRateTarget { bot: "average".into(), min: 0.5, max: 1.0 });
     store::save_level(&level, &driver.path("hard.ron")).unwrap();
     open_tour(&mut driver, &["hard.ron"]);
@@ -107,7 +107,7 @@ fn a_level_that_misses_its_target_is_marked() {
 fn a_missing_level_is_named_and_keeps_the_campaign_from_being_played() {
     let mut driver = with_three_levels();
     open_tour(&mut driver, &["One.ron", "gone.ron"]);
-    assert!(driver.sees("the level `gone.ron` is missing"));
+    assert!(driver.sees("the level “gone.ron” is missing"));
     driver.click("Play the campaign");
     assert!(driver.sees("The campaign cannot be played"));
 }

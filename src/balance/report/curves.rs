@@ -167,8 +167,9 @@ pub fn heat(insight: &Insight, kind: HeatKind) -> Heat {
     Heat { title: kind.title().into(), unit: kind.unit(), values: insight.heat[kind as usize].clone() }
 }
 
-/// Puts an earlier chart's series behind a chart's own, in grey.
-pub fn with_ghost(mut chart: Chart, earlier: Chart, suffix: &str) -> Chart {
+/// Puts an earlier chart's series behind a chart's own, in grey. Players that it no longer has are left out.
+pub fn with_ghost(mut chart: Chart, mut earlier: Chart, suffix: &str) -> Chart {
+    earlier.series.retain(|old| chart.series.iter().any(|series| series.name == old.name));
     let ghost = |series: Series| Series { name: format!("{}, {suffix}", series.name), tone: Tone::Ghost, ..series };
     chart.series.splice(..0, earlier.series.into_iter().map(ghost));
     chart
