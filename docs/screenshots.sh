@@ -30,7 +30,6 @@ rest() {
 point() { xdotool mousemove "$1" "$2"; sleep 0.5; }
 click() { point "$1" "$2"; xdotool click 1; sleep 0.5; }
 key() { for keys; do xdotool key "$keys"; sleep 0.5; done; }
-enter() { xdotool type "$1"; sleep 0.5; key Return; }
 snap() { import -window root png:- | convert - +dither -colors 255 -strip "PNG8:$here/images/$1.png"; echo "$1"; }
 shot() { point 640 719; rest; snap "$1"; }
 
@@ -56,7 +55,7 @@ scene_playtest() {
     open play "$here/../levels/forest-fork.ron" --plan "$here/../levels/plans/forest-fork.ron"
     click 728 696 # Wave 10, on the timeline.
     point 640 719
-    snap playtest
+    key space; snap playtest
 }
 
 scene_walkthrough() {
@@ -65,6 +64,24 @@ scene_walkthrough() {
     key F6; shot balance-curves
     click 358 65; shot balance-pressure
     click 593 65; click 60 65; shot balance-audit
+    key ctrl+4; rest
+    # The window takes up a change to its file as it does an edit.
+    sed -i 's/"damage": 61/"damage": 16/; s/ scale: (hp: 7),//; s/count: 24, interval: 0.5/count: 12, interval: 0.7/' mill-road.ron
+    sleep 6; shot balance-live
+    key ctrl+7; click 796 65; click 50 65; shot balance-tune
+}
+
+scene_tutorial() {
+    open
+    key ctrl+n
+    point 206 216; xdotool mousedown 1
+    point 486 216; point 486 496; point 766 496; point 766 256; point 966 256; xdotool mouseup 1
+    click 1160 175 # Lay along road.
+    shot tutorial-map
+    key ctrl+4; click 938 59; click 940 527 # Draft waves, and agree.
+    key F5 1; click 440 450; click 490 450; key Escape
+    click 282 667; key space; rest # To the end, at 32×.
+    key F6; shot tutorial-curves
 }
 
 scenes=("${@:2}")

@@ -159,6 +159,9 @@ fn draw_line(plot: &mut PlotUi, unit: Unit, series: &Series, color: Color32) {
     if xs.len() > 1 {
         let band = FilledArea::new("", &xs, &heights(|mark| mark.y.low), &heights(|mark| mark.y.high));
         plot.add(band.fill_color(color.gamma_multiply(if is_ghost { 0.08 } else { 0.17 })).allow_hover(false));
+    } else if let [Mark { x, y }] = series.marks[..] {
+        let ends = [y.low, y.high].map(|value| [x, unit.height_of(value)]);
+        plot.line(Line::new("", ends.to_vec()).color(color.gamma_multiply(0.4)).width(6.0).allow_hover(false));
     }
     if xs.len() <= 16 && !is_ghost {
         plot.points(Points::new("", points.clone()).color(color).radius(2.5).allow_hover(false));

@@ -131,9 +131,7 @@ impl PresetLink {
     fn breakage(&self) -> Option<String> {
         let more = if self.broken.len() > 5 { " and more" } else { "" };
         let names = self.broken[..self.broken.len().min(5)].join(", ");
-        (!names.is_empty()).then(|| {
-            format!("An id that is gone from the shared preset is still used by {names}{more}. Undo, or change it there too.")
-        })
+        (!names.is_empty()).then(|| format!("The old id is still used by {names}{more}. Undo, or change it there too."))
     }
 
     /// A rename or a deletion follows through the open level alone, so the others that share the preset are looked at.

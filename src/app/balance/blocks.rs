@@ -141,7 +141,7 @@ fn grid(ui: &mut Ui, grid: &Grid) {
             label(
                 cell.center_bottom() + vec2(0.0, 4.0),
                 Align2::CENTER_TOP,
-                words::number(grid.xs[x]),
+                words::setting(grid.xs[x]),
                 tokens(ui).text_weak,
             );
         }
@@ -149,7 +149,7 @@ fn grid(ui: &mut Ui, grid: &Grid) {
             label(
                 cell.left_center() - vec2(6.0, 0.0),
                 Align2::RIGHT_CENTER,
-                words::number(grid.ys[y]),
+                words::setting(grid.ys[y]),
                 tokens(ui).text_weak,
             );
         }

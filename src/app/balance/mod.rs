@@ -92,7 +92,7 @@ impl Balance {
         Frame::new().inner_margin(SPACE_M).show(ui, |ui| {
             self.tabs(ui, workspace);
             ui.spacing_mut().item_spacing = egui::Vec2::splat(SPACE_S);
-            ui.add_space(2.0);
+            ui.add_space(ui::theme::SPACE_XS);
             ui.push_id(self.page, |ui| self.page(ui, workspace));
         });
         self.lineup.dialogs(ui, workspace);

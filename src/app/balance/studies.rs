@@ -166,7 +166,9 @@ impl Sweeping {
         ui::section(ui, "Parameters");
         ui::segmented(ui, &mut self.varied, &[(Varied::One, "One"), (Varied::Two, "Two"), (Varied::All, "Rank all")]);
         if self.varied == Varied::All {
-            let typed = ui::property(ui, "Only under", "", |ui| ui::text_field(ui, "Prefix", &self.prefix, "towers"));
+            let typed = ui::property(ui, "Only under", "How the paths begin, such as towers or waves.3", |ui| {
+                ui::text_field(ui, "Prefix", &self.prefix, "everything")
+            });
             self.prefix = typed.unwrap_or(std::mem::take(&mut self.prefix));
             ui::hint(ui, "Raises each number by 10% in turn, and lists those that move the result most.");
         } else {

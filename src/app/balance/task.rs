@@ -36,7 +36,9 @@ pub struct Task<T> {
     /// Whether the work finds out only as it goes how many games it needs.
     is_open_ended: bool,
     finished: Option<Finished<T>>,
+    /// It holds only for the revision that the work was started on.
     refusal: Option<String>,
+    revision: u64,
 }
 
 #[derive(Clone)]
@@ -48,7 +50,14 @@ pub struct Finished<T> {
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
-        Self { running: None, started: Instant::now(), is_open_ended: false, finished: None, refusal: None }
+        Self {
+            running: None,
+            started: Instant::now(),
+            is_open_ended: false,
+            finished: None,
+            refusal: None,
+            revision: 0,
+        }
     }
 }
 
@@ -64,7 +73,7 @@ impl<T: Send + 'static> Task<T> {
         work: impl FnOnce(&Level, &Progress, &dyn Fn(T)) -> Result<T, Halt> + Send + 'static,
     ) {
         let level = workspace.level();
-        (self.refusal, self.started) = (None, Instant::now());
+        (self.refusal, self.started, self.revision) = (None, Instant::now(), workspace.revision());
         self.running = Some(Job::spawn(workspace.ctx(), move |reporter| {
             let finished = |value| Finished { value, level: Arc::clone(&level) };
             work(&level, reporter.progress(), &|partial| reporter.send(Ok(finished(partial)))).map(finished)
@@ -147,7 +156,7 @@ impl<T: Send + 'static> Task<T> {
 
     /// Says why the work failed, or that the result is out of date.
     pub fn banner(&self, ui: &mut Ui, workspace: &Workspace) {
-        if let Some(reason) = &self.refusal {
+        if let Some(reason) = self.refusal.as_ref().filter(|_| self.revision == workspace.revision()) {
             ui::banner(ui, Tone::Danger, &explain_refusal(reason, workspace).join("\n"));
         } else if self.is_stale(workspace) {
             ui::banner(ui, Tone::Warning, "Out of date: the level has changed since these games were played.");

@@ -81,6 +81,14 @@ fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &S
     ui.weak((index + 1).to_string());
     let current = || bots.iter().filter(|bot| survey.is_current(entry, bot)).filter_map(|bot| survey.of(entry, bot));
     let change = current().filter_map(|known| known.change()).max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
+    let in_wins = current().filter_map(|known| known.change_in_wins()).max_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let change = match (change, in_wins) {
+        (Some(factor @ 1.0..), _) => Some((format!("{} harder", percent(factor - 1.0)), Tone::Warning)),
+        (Some(factor), _) => Some((format!("{} easier", percent(1.0 - factor)), Tone::Accent)),
+        (None, Some(..0.0)) => Some(("harder".into(), Tone::Warning)),
+        (None, Some(_)) => Some(("easier".into(), Tone::Accent)),
+        (None, None) => None,
+    };
     // These games are fewer than `verify` plays, so only a clear miss is called one.
     let missed = current().flat_map(|known| &known.now.targets).filter(|target| !target.met && !target.is_close());
     let missed: Vec<_> = missed.map(analyses::describe).collect();
@@ -103,9 +111,7 @@ fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &S
     if !missed.is_empty() {
         ui::chip(ui, "off target", Tone::Danger).on_hover_text(missed.join("\n"));
     }
-    match change {
-        Some(factor @ 1.0..) => _ = ui::chip(ui, &format!("{} harder", percent(factor - 1.0)), Tone::Warning),
-        Some(factor) => _ = ui::chip(ui, &format!("{} easier", percent(1.0 - factor)), Tone::Accent),
-        None => {}
+    if let Some((text, tone)) = change {
+        ui::chip(ui, &text, tone);
     }
 }

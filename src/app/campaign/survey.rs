@@ -1,7 +1,7 @@
 //! How hard each level of a campaign is, measured off the window's thread.
 
 use crate::app::{job::Job, preset::SharedEdits, problems};
-use crate::balance::batch::{Batch, Sample};
+use crate::balance::batch::{Batch, Run, Sample, pair};
 use crate::balance::beatable::{Beatable, Gauge};
 use crate::balance::{Halt, Stage, stats::Estimate, summary::Summary, verify};
 use crate::bots::{Contestant, Progress};
@@ -61,6 +61,7 @@ impl Entry {
 pub struct Reading {
     level: Arc<Level>,
     pub win_rate: Estimate,
+    runs: Vec<Run>,
     beatable: Beatable,
     /// The level's targets that are about this bot.
     pub targets: Vec<verify::Reading>,
@@ -70,9 +71,10 @@ impl Reading {
     fn take(level: Arc<Level>, bot: Persona, progress: &Progress) -> Result<Self, Halt> {
         let who = Contestant::Bot(bot);
         let stage = Stage::new(&level, &who, progress)?;
-        let summary = Summary::of(&stage, &Batch::play(&stage, Sample::new(SEED, RUNS), progress)?);
+        let batch = Batch::play(&stage, Sample::new(SEED, RUNS), progress)?;
+        let (summary, runs) = (Summary::of(&stage, &batch), batch.kept().to_vec());
         let beatable = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
-        Ok(Self { win_rate: summary.win_estimate(), beatable, targets: verify::bands(&level, &summary), level })
+        Ok(Self { win_rate: summary.win_estimate(), runs, beatable, targets: verify::bands(&level, &summary), level })
     }
 
     /// The level's enemy hp as a share of the most that the bot beats.
@@ -93,6 +95,12 @@ impl Readings {
     pub fn change(&self) -> Option<f64> {
         let change = self.before.as_ref()?.beatable.relative_to(&self.now.beatable);
         change.excludes(1.0).then_some(change.value)
+    }
+
+    /// The change in the win rate, unless that is within the noise. Near an even chance it shows a smaller edit.
+    pub fn change_in_wins(&self) -> Option<f64> {
+        let wins = pair(&self.before.as_ref()?.runs, &self.now.runs);
+        (wins.p_value() < 0.01).then(|| wins.change().value)
     }
 }
 

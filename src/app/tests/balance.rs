@@ -179,6 +179,15 @@ fn a_finding_leads_to_its_row() {
 }
 
 #[test]
+fn a_refusal_is_shown_until_the_level_changes() {
+    let mut driver = in_balance(Level { routes: Vec::new(), ..level() });
+    driver.click("Run games");
+    wait_for(&mut driver, "no route yet");
+    driver.app().workspace.edit("Route", |edited| edited.routes = level().routes);
+    driver.wait_until(|driver| !driver.sees("no route yet"));
+}
+
+#[test]
 fn the_players_outlast_the_level() {
     let mut driver = in_balance(level());
     driver.click("New persona");

@@ -1,7 +1,7 @@
 //! Comparisons, sweeps, rankings, audits, targets and tunings: each as blocks, and as a sheet of plain numbers.
 
 use super::curves::{self, Along, Figure, Observed};
-use super::words::{count, factor, games, interval, number, percent, points, signed};
+use super::words::{count, factor, games, interval, number, percent, points, setting, signed};
 use super::{Block, Chart, Grid, Mark, Series, Table, Tone, Unit};
 use crate::balance::audit::{Audit, Finding, Kind, TowerTrial};
 use crate::balance::compare::{Comparison, PlayerComparison, Shift};
@@ -146,6 +146,7 @@ pub fn sweep(sweep: &Sweep) -> Vec<Block> {
     blocks.push(Block::Table(sweep_table(
         sweep,
         &["Player", "Games", "Win rate (95%)", "Mean lives (95%)", "Median gold"],
+        setting,
         figures,
     )));
     blocks
@@ -158,12 +159,17 @@ pub fn sweep_sheet(sweep: &Sweep) -> Table {
     };
     let columns = "player runs win_rate win_rate_low win_rate_high lives_mean lives_p10 lives_p50 lives_p90 \
                    gold_mean gold_p10 gold_p50 gold_p90";
-    sweep_table(sweep, &columns.split(' ').collect::<Vec<_>>(), figures)
+    sweep_table(sweep, &columns.split(' ').collect::<Vec<_>>(), |value| value.to_string(), figures)
 }
 
-fn sweep_table(sweep: &Sweep, columns: &[&str], figures: impl Fn(&Summary) -> Vec<String>) -> Table {
+fn sweep_table(
+    sweep: &Sweep,
+    columns: &[&str],
+    write: fn(f64) -> String,
+    figures: impl Fn(&Summary) -> Vec<String>,
+) -> Table {
     let row = |point: &SweepPoint, summary: &Summary| {
-        plain(point.values.clone()).chain([summary.player.clone()]).chain(figures(summary)).collect()
+        point.values.iter().copied().map(write).chain([summary.player.clone()]).chain(figures(summary)).collect()
     };
     let rows = sweep.points.iter().flat_map(|point| point.results.iter().map(|summary| row(point, summary)));
     let columns: Vec<_> = sweep.axes.iter().map(|axis| axis.path.as_str()).chain(columns.iter().copied()).collect();
@@ -172,7 +178,7 @@ fn sweep_table(sweep: &Sweep, columns: &[&str], figures: impl Fn(&Summary) -> Ve
 
 pub fn ranking(ranking: &Ranking) -> Vec<Block> {
     let rate = interval(ranking.win_rate, percent);
-    let setting = match ranking.hp_factor {
+    let context = match ranking.hp_factor {
         1.0 => format!("It wins {rate} as the level is."),
         hp => format!(
             "It nearly always wins or loses as the level is, so this is at {} the hp, where it wins {rate}.",
@@ -191,7 +197,7 @@ pub fn ranking(ranking: &Ranking) -> Vec<Block> {
         ]
     };
     let columns = ["Parameter", "Tried", "Win rate, points (95%)", "Final lives (95%)", "Games", "Verdict"];
-    let mut blocks = vec![Block::Heading(format!("What 10% more does for {}", ranking.player)), Block::Text(setting)];
+    let mut blocks = vec![Block::Heading(format!("What 10% more does for {}", ranking.player)), Block::Text(context)];
     blocks.extend(cut(Table::new(1, &columns, ranking.parameters.iter().map(row)), "that matter less"));
     blocks
 }

@@ -118,7 +118,7 @@ impl Chart {
 
     pub fn write_x(&self, x: f64) -> String {
         match self.categories.is_empty() {
-            true => ((x * 1e9).round() / 1e9).to_string(),
+            true => words::setting(x),
             false if x >= 0.0 && x.fract() == 0.0 => self.categories.get(x as usize).cloned().unwrap_or_default(),
             false => String::new(),
         }
@@ -157,7 +157,13 @@ pub struct Grid {
 impl Grid {
     pub fn describe(&self, x: usize, y: usize) -> String {
         let rate = words::interval(self.cells[x * self.ys.len() + y], words::percent);
-        format!("{} = {}, {} = {}: {rate}", self.x_label, self.xs[x], self.y_label, self.ys[y])
+        format!(
+            "{} = {}, {} = {}: {rate}",
+            self.x_label,
+            words::setting(self.xs[x]),
+            self.y_label,
+            words::setting(self.ys[y])
+        )
     }
 
     /// From orange for lost through pale to blue for won, which stay apart for colour-blind readers.

@@ -147,10 +147,10 @@ pub fn grid(grid: &Grid) -> String {
             parts.push(format!(r#"<g style="--dim:#1d2129" pointer-events="none">{text}</g>"#));
         }
         if row == 0 && column % grid.xs.len().div_ceil(12) == 0 {
-            parts.push(label(x + width / 2.0, bottom + 16.0, "middle", &words::number(grid.xs[column])));
+            parts.push(label(x + width / 2.0, bottom + 16.0, "middle", &words::setting(grid.xs[column])));
         }
         if column == 0 && row % grid.ys.len().div_ceil(16) == 0 {
-            parts.push(label(left - 6.0, y + height / 2.0 + 4.0, "end", &words::number(grid.ys[row])));
+            parts.push(label(left - 6.0, y + height / 2.0 + 4.0, "end", &words::setting(grid.ys[row])));
         }
     }
     format!(r#"<svg viewBox="0 0 1200 376" role="img" aria-label="{}">{}</svg>"#, escape(&grid.title), parts.concat())

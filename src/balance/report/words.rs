@@ -21,6 +21,12 @@ pub fn number(value: f64) -> String {
     if text == "-0" { "0".into() } else { text.into() }
 }
 
+/// A parameter's value as it could be typed: whole, or to five digits.
+pub fn setting(value: f64) -> String {
+    let rounded = format!("{value:.4e}").parse().ok().filter(|_| value.abs() < 1e4);
+    rounded.unwrap_or(value.round()).to_string()
+}
+
 /// Only all or none reads as 100% or 0%.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
@@ -83,6 +89,7 @@ mod tests {
     fn figures_keep_about_three_digits() {
         let written = [0.0, -0.0001, 0.0126, 1.5, 20.0, 12.34, 100.0, -12_345.6].map(number);
         assert_eq!(written, ["0", "0", "0.013", "1.5", "20", "12.3", "100", "-12,346"]);
+        assert_eq!([11.0 / 12.0, 0.1 + 0.2, 1_234_567.0].map(setting), ["0.91667", "0.3", "1234567"]);
         assert_eq!([0.0, 0.0001, 0.612, 0.9999, 1.0].map(percent), ["0%", "0.1%", "61%", "99.9%", "100%"]);
     }
 
