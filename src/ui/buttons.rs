@@ -1,7 +1,7 @@
 //! Things to click.
 
 use super::theme::{self, RADIUS, ROW_HEIGHT, SMALL_SIZE, SPACE_M, SPACE_S, TEXT_SIZE, Tone, tokens};
-use egui::{Align2, Button, Color32, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Button, Color32, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 fn with_icon(icon: &str, label: &str) -> String {
     if icon.is_empty() { label.to_owned() } else { format!("{icon}  {label}") }
@@ -17,9 +17,9 @@ pub fn primary_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
     let tokens = tokens(ui);
     let scoped = ui.scope(|ui| {
         let widgets = &mut ui.visuals_mut().widgets;
-        for (state, lift) in [(&mut widgets.inactive, 0.0), (&mut widgets.hovered, 0.12), (&mut widgets.active, 0.2)] {
-            state.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::WHITE, lift);
-        }
+        widgets.inactive.weak_bg_fill = tokens.accent;
+        widgets.hovered.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::WHITE, 0.12);
+        widgets.active.weak_bg_fill = tokens.accent.lerp_to_gamma(Color32::BLACK, 0.1);
         ui.spacing_mut().button_padding.x = SPACE_M;
         ui.button(RichText::new(with_icon(icon, label)).color(tokens.on_accent))
     });
@@ -35,9 +35,13 @@ pub fn icon_toggle(ui: &mut Ui, icon: &str, name: &str, on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(ui.spacing().interact_size + vec2(2.0, 0.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
     let (fill, ink) = flat_colors(ui, &response, on);
-    ui.painter().rect_filled(rect, RADIUS, fill);
+    ui.painter().rect(rect, RADIUS, fill, focus_ring(ui, &response), StrokeKind::Inside);
     ui.painter().text(rect.center() + vec2(0.0, 1.0), Align2::CENTER_CENTER, icon, theme::font(15.0), ink);
     response.on_hover_text(name)
+}
+
+fn focus_ring(ui: &Ui, response: &Response) -> Stroke {
+    if response.has_focus() { ui.visuals().selection.stroke } else { Stroke::NONE }
 }
 
 fn flat_colors(ui: &Ui, response: &Response, on: bool) -> (Color32, Color32) {
@@ -55,7 +59,7 @@ pub fn tab(ui: &mut Ui, icon: &str, label: &str, selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(text.size().x + 20.0, ROW_HEIGHT + 2.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Tab, ui.is_enabled(), selected, label));
     let (fill, ink) = flat_colors(ui, &response, selected);
-    ui.painter().rect_filled(rect, RADIUS, fill);
+    ui.painter().rect(rect, RADIUS, fill, focus_ring(ui, &response), StrokeKind::Inside);
     ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
     response
 }

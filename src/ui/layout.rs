@@ -2,8 +2,10 @@
 
 use super::theme::{self, CARD_RADIUS, RADIUS, ROW_HEIGHT, SPACE_L, SPACE_M, SPACE_S, SPACE_XS, Tone, tokens};
 use super::{icons, primary_button};
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, CentralPanel, Context, Frame, Id, Label, Layout, Margin, Modal, Panel, RichText, ScrollArea, Ui, vec2,
+    Align, CentralPanel, Color32, Context, FontId, Frame, Id, Label, Layout, Margin, Modal, Painter, Panel, Pos2,
+    RichText, ScrollArea, Ui, vec2,
 };
 
 /// Fills a `Panel::left` or `Panel::right` of a fixed width with contents that scroll.
@@ -132,4 +134,11 @@ pub fn prompt<R: Clone>(ctx: &Context, title: &str, text: &str, replies: &[(R, &
         })
     });
     reply.or(dismissed.then_some(refusal))
+}
+
+/// Paints a line of text from its top-left corner, ending in an ellipsis if it is wider than `width`.
+pub fn paint_truncated(painter: &Painter, corner: Pos2, width: f32, text: &str, font: FontId, color: Color32) {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(width);
+    painter.galley(corner, painter.layout_job(job), color);
 }

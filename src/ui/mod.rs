@@ -11,6 +11,7 @@ pub mod words;
 pub use buttons::{Explained, button, chip, icon_button, icon_toggle, list_row, primary_button, segmented, tab};
 pub use fields::{NumberSpec, choice, limit_field, notes_field, number_field, text_field};
 pub use layout::{
-    banner, card, central, dialog, dialog_buttons, empty_state, has_dialog, hint, prompt, property, section, side_panel,
+    banner, card, central, dialog, dialog_buttons, empty_state, has_dialog, hint, paint_truncated, prompt, property,
+    section, side_panel,
 };
 pub use theme::{Tone, tokens};

@@ -101,10 +101,15 @@ fn region_distance(corners: u8, at: Vec2) -> f32 {
 }
 
 pub fn texture(ctx: &Context) -> TextureHandle {
-    let id = Id::unique("ground stencils");
+    drawn_once(ctx, "ground stencils", draw)
+}
+
+/// A texture of the program's own, which is drawn when first asked for and kept for good.
+pub fn drawn_once(ctx: &Context, name: &str, draw: fn() -> ColorImage) -> TextureHandle {
+    let id = Id::unique(name);
     ctx.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         let options = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
-        let texture = ctx.load_texture("ground stencils", draw(), options);
+        let texture = ctx.load_texture(name, draw(), options);
         ctx.data_mut(|data| data.insert_temp(id, texture.clone()));
         texture
     })

@@ -9,6 +9,7 @@ mod sprites;
 mod surface;
 
 pub use art::{Art, Figure, PALETTE, SHAPES};
+pub use atlas::drawn_once;
 pub use camera::{Camera, Projection};
 pub use ground::{Ground, WHOLE_IMAGE, shade};
 pub use routes::{RouteWays, route_color};

@@ -57,7 +57,7 @@ impl MapView {
             projection.trail(painter, way, color);
         }
         projection.gates(painter, &level.routes);
-        for index in in_order() {
+        for index in in_order().filter(|&index| !self.overlay.is_on() || Some(index) == selected) {
             let chosen = self.tools.point.filter(|_| Some(index) == selected);
             points(surface, &level.routes[index].points, route_color(index), Some(index) == selected, chosen);
         }
@@ -152,7 +152,7 @@ fn points(surface: &Surface, points: &[Point], color: Color32, is_selected: bool
         let is_end = index == 0 || index + 1 == points.len();
         let inward = egui::vec2((middle.x - at.x).signum(), (middle.y - at.y).signum());
         let at = if is_end { at + inward * (tile_size * 0.34).min(24.0) } else { at };
-        let radius = if is_selected { 9.0 } else { 7.0 };
+        let radius = (tile_size * 0.14).clamp(7.0, 9.0).round() + if is_selected { 2.0 } else { 0.0 };
         painter.circle(at, radius, fill, Stroke::new(if is_selected { 1.5 } else { 0.0 }, ink));
         painter.text(at, Align2::CENTER_CENTER, (index + 1).to_string(), theme::bold_font(radius + 2.0), ink);
     }

@@ -60,7 +60,7 @@ impl Shading {
     fn new(ctx: &Context, tiles: &TileMap, values: Vec<f32>) -> Self {
         let peak = values.iter().copied().fold(0.0, f32::max);
         // The map shows through where there is little to say.
-        let veil = |share: f32| ramp(share).gamma_multiply(0.5 + 0.38 * share.sqrt());
+        let veil = |share: f32| ramp(share).gamma_multiply(0.62 + 0.26 * share.sqrt());
         let colors: Vec<_> = (0..=63u8).map(|step| f32::from(step) / 63.0).map(veil).collect();
         let texel = |&value: &f32| {
             if value < 0.0 { Color32::TRANSPARENT } else { colors[((value / peak * 63.0) as usize).min(63)] }
@@ -191,7 +191,7 @@ impl Overlay {
                         projection.to_screen(cell.centre()),
                         Align2::CENTER_CENTER,
                         text,
-                        theme::font(11.0),
+                        theme::font((projection.tile_size * 0.24).clamp(11.0, 15.0).round()),
                         ink,
                     );
                 }

@@ -6,7 +6,7 @@ use crate::editor::ids;
 use crate::editor::table::{Column, Kind, Subject, Table, Value, rows};
 use crate::level::Place;
 use crate::ui::theme::{self, ROW_HEIGHT, SMALL_SIZE, SPACE_S, TEXT_SIZE};
-use crate::ui::{icons, numbers, tokens};
+use crate::ui::{icons, numbers, paint_truncated, tokens};
 use egui::{Align2, Color32, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
 use std::ops::Range;
 
@@ -175,12 +175,7 @@ impl Sheet {
         };
         let inner = rect.shrink2(vec2(SPACE_S, 0.0));
         let write = |at, align, text: &str, color| {
-            let room = if matches!(column.kind, Kind::Choice(_)) {
-                inner.with_max_x(inner.right() - 12.0)
-            } else {
-                rect.shrink(2.0)
-            };
-            painter.with_clip_rect(room).text(at, align, text, theme::font(TEXT_SIZE), color);
+            painter.with_clip_rect(rect.shrink(2.0)).text(at, align, text, theme::font(TEXT_SIZE), color);
         };
         match &value {
             Value::Blank => {}
@@ -219,7 +214,10 @@ impl Sheet {
                 write(inner.left_center(), Align2::LEFT_CENTER, column.placeholder, tokens.text_faint)
             }
             Value::Text(text) => {
-                write(inner.left_center(), Align2::LEFT_CENTER, text.lines().next().unwrap_or_default(), color)
+                let has_arrow = matches!(column.kind, Kind::Choice(_));
+                let (corner, room) =
+                    (inner.left_center() - vec2(0.0, 8.0), inner.width() + if has_arrow { -12.0 } else { 6.0 });
+                paint_truncated(painter, corner, room, text, theme::font(TEXT_SIZE), color);
             }
         }
         if spot == self.cursor && is_active {

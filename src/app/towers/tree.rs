@@ -5,7 +5,7 @@ use crate::editor::derived;
 use crate::editor::upgrades::{self, Node};
 use crate::level::{Level, Loadout, Place, Stat, Tower, UpgradeSet};
 use crate::ui::theme::{self, CARD_RADIUS, SMALL_SIZE, TEXT_SIZE};
-use crate::ui::{icons, numbers::brief, tokens};
+use crate::ui::{icons, numbers::brief, paint_truncated, tokens};
 use egui::epaint::CubicBezierShape;
 use egui::{
     Align2, Color32, Pos2, Rect, Response, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
@@ -127,11 +127,7 @@ impl Graph<'_> {
         if let Some(figure) = Owner::Row(place).figure(workspace) {
             figure.paint(ui.painter(), inner.min + vec2(6.0, 8.0), 6.0);
         }
-        let line = |at: Pos2, width: f32, text: String, font, color| {
-            let mut job = egui::text::LayoutJob::simple_singleline(text, font, color);
-            job.wrap = egui::text::TextWrapping::truncate_at_width(width);
-            ui.painter().galley(at, ui.painter().layout_job(job), color);
-        };
+        let line = |at, width, text: String, font, color| paint_truncated(ui.painter(), at, width, &text, font, color);
         let cost = after.cost - before.as_ref().map_or(0, |before| before.cost);
         let price = format!("{} gold", brief(cost as f64));
         let price = ui.painter().text(inner.right_top(), Align2::RIGHT_TOP, price, theme::font(12.0), tokens.gold);

@@ -2,8 +2,8 @@
 
 use super::brush::Brush;
 use super::stencils::Stencil;
-use super::{DANGER, FIRE, GOLD, ICE, direction, lighter, scatter};
-use crate::app::canvas::{Art, Projection, Surface};
+use super::{DANGER, FIRE, GOLD, ICE, direction, scatter};
+use crate::app::canvas::{Art, Projection, Surface, shade};
 use crate::level::{Ability, Point, Shape};
 use crate::sim::{Command, Event, Game, Rules, Source};
 use crate::ui::{icons, numbers, theme};
@@ -212,7 +212,7 @@ fn lettering(painter: &Painter, centre: Pos2, text: &str, size: f32, color: Colo
 impl Effect {
     fn paint(&self, brush: &mut Brush, projection: Projection, map: Rect) {
         let (at, tile, left) = (projection.to_screen(self.at), projection.tile_size, 1.0 - self.progress);
-        let (color, core) = (self.color.gamma_multiply(left), lighter(self.color, 0.8).gamma_multiply(left));
+        let (color, core) = (self.color.gamma_multiply(left), shade(self.color, 0.8).gamma_multiply(left));
         let mut ray = |from, to| {
             brush.line(from, to, (0.13 * tile * left).max(1.0), color);
             brush.line(from, to, (0.05 * tile * left).max(0.7), core);
@@ -230,11 +230,11 @@ impl Effect {
             }
             Kind::Blast { radius } => {
                 let reach = radius * tile * (0.45 + 0.55 * eased(self.progress));
-                brush.stamp(Stencil::Glow, at, reach, lighter(self.color, 0.5).gamma_multiply(0.75 * left * left));
+                brush.stamp(Stencil::Glow, at, reach, shade(self.color, 0.5).gamma_multiply(0.75 * left * left));
                 brush.stamp(Stencil::Ring, at, reach, color.gamma_multiply(0.85));
             }
             Kind::Spark => {
-                brush.stamp(Stencil::Glow, at, 0.24 * tile, lighter(self.color, 0.5).gamma_multiply(0.7 * left))
+                brush.stamp(Stencil::Glow, at, 0.24 * tile, shade(self.color, 0.5).gamma_multiply(0.7 * left))
             }
             Kind::Burst => {
                 brush.stamp(Stencil::Ring, at, (0.2 + 0.3 * eased(self.progress)) * tile, core.gamma_multiply(left));

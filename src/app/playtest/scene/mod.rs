@@ -77,7 +77,3 @@ fn scatter(seed: u64) -> f32 {
 fn beat(game: &Game) -> f32 {
     (game.seconds() % 3600.0) as f32
 }
-
-fn lighter(color: Color32, amount: f32) -> Color32 {
-    color.lerp_to_gamma(Color32::WHITE, amount)
-}

@@ -2,9 +2,9 @@
 //!
 //! Each is drawn around (0, 0) with a radius of about 1, facing east, and takes its colour from the stamp.
 
-use crate::app::canvas::SHAPES;
+use crate::app::canvas::{SHAPES, drawn_once};
 use crate::level::Shape;
-use egui::{Color32, ColorImage, Context, Id, Rect, TextureFilter, TextureHandle, TextureOptions, Vec2, pos2, vec2};
+use egui::{Color32, ColorImage, Context, Rect, TextureHandle, Vec2, pos2, vec2};
 use std::f32::consts::{PI, TAU};
 
 const SLOT: usize = 80;
@@ -111,13 +111,7 @@ fn polygon(at: Vec2, sides: u8, radius: f32) -> f32 {
 }
 
 pub fn texture(ctx: &Context) -> TextureHandle {
-    let id = Id::unique("game stencils");
-    ctx.data(|data| data.get_temp(id)).unwrap_or_else(|| {
-        let options = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
-        let texture = ctx.load_texture("game stencils", draw(), options);
-        ctx.data_mut(|data| data.insert_temp(id, texture.clone()));
-        texture
-    })
+    drawn_once(ctx, "game stencils", draw)
 }
 
 fn draw() -> ColorImage {

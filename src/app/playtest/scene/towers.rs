@@ -2,8 +2,8 @@
 
 use super::brush::{Brush, EAST};
 use super::stencils::Stencil;
-use super::{GOLD, SHADOW, beat, direction, lighter};
-use crate::app::canvas::{Art, Figure, Projection};
+use super::{GOLD, SHADOW, beat, direction};
+use crate::app::canvas::{Art, Figure, Projection, shade};
 use crate::level::{Preset, Shape, Stat, Stats, Targeting};
 use crate::sim::{EnemyView, Event, Game, Source, TowerId, TowerView};
 use crate::ui::theme::hex;
@@ -148,11 +148,11 @@ impl Head<'_> {
             }
             if recoil > 0.4 {
                 let muzzle = centre + forward * (0.12 + 2.0 * length) * tile;
-                brush.stamp(Stencil::Glow, muzzle, 0.22 * recoil * tile, lighter(figure.color, 0.7));
+                brush.stamp(Stencil::Glow, muzzle, 0.22 * recoil * tile, shade(figure.color, 0.7));
             }
         }
         brush.figure(figure, centre, Vec2::splat(0.26 * tile), forward, tint);
-        brush.stamp(Stencil::Disc, centre, 0.075 * tile, lighter(figure.color, 0.65) * tint);
+        brush.stamp(Stencil::Disc, centre, 0.075 * tile, shade(figure.color, 0.65) * tint);
     }
 }
 
@@ -175,7 +175,7 @@ pub fn paint_shots(brush: &mut Brush, projection: Projection, game: &Game, art: 
             None if is_shell => Vec2::splat(0.115),
             None => vec2(0.14, 0.075),
         };
-        let trail = lighter(figure.color, 0.55).gamma_multiply(0.8);
+        let trail = shade(figure.color, 0.55).gamma_multiply(0.8);
         brush.turned(Stencil::Streak, at - forward * 0.28 * tile, vec2(0.3, radii.y * 0.8) * tile, forward, trail);
         brush.figure(&figure, at, radii * tile, forward, Color32::WHITE);
     }

@@ -120,7 +120,7 @@ fn bar(ui: &mut Ui, name: &str, color: Color32, credit: Credit, most: f64) {
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 16.0), Sense::hover());
     let (label, rest) = rect.split_left_right_at_x(rect.left() + 90.0);
     let (font, tokens) = (theme::font(12.0), tokens(ui));
-    ui.painter_at(label).text(label.left_center(), Align2::LEFT_CENTER, name, font.clone(), tokens.text);
+    ui::paint_truncated(ui.painter(), label.min, label.width(), name, font.clone(), tokens.text);
     let length = ((rest.width() - 130.0) * (credit.damage / most) as f32).max(3.0);
     ui.painter().rect_filled(Rect::from_min_size(rest.min + vec2(4.0, 3.0), vec2(length, 10.0)), 3, color);
     let text =

@@ -119,7 +119,8 @@ impl Stage {
         let (count, below) =
             (format!("× {}", words::amount(arrival.count)), self.origin(arrival).unwrap_or(row.label()));
         painter.text(rect.min + vec2(35.0, 3.0), Align2::LEFT_TOP, count, theme::bold_font(13.0), tokens.text);
-        painter.text(rect.min + vec2(35.0, 19.0), Align2::LEFT_TOP, below, theme::font(10.5), tokens.text_weak);
+        let (corner, room) = (rect.min + vec2(35.0, 19.0), rect.width() - 37.0);
+        ui::paint_truncated(&painter, corner, room, below, theme::font(10.5), tokens.text_weak);
         response.on_hover_ui(|ui| _ = ui.label(self.announcement(arrival, wave)));
     }
 }

@@ -6,7 +6,6 @@ use crate::app::playtest::{scene::tower_portrait, words};
 use crate::level::{Point, TICK_RATE, UpgradeSet};
 use crate::sim::Command;
 use crate::ui::{self, icons, theme, tokens};
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, Color32, Key, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
@@ -145,7 +144,6 @@ fn card(ui: &Ui, rect: Rect, label: &str, key: Option<&Key>, held: bool) -> Resp
 }
 
 fn name(ui: &Ui, card: Rect, name: &str, ink: Color32) {
-    let mut job = LayoutJob::simple_singleline(name.to_owned(), theme::font(12.0), ink);
-    job.wrap = TextWrapping::truncate_at_width(card.width() - 10.0);
-    ui.painter().galley(card.left_bottom() + vec2(7.0, -19.0), ui.painter().layout_job(job), ink);
+    let corner = card.left_bottom() + vec2(7.0, -19.0);
+    ui::paint_truncated(ui.painter(), corner, card.width() - 10.0, name, theme::font(12.0), ink);
 }

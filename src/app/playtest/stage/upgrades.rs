@@ -5,7 +5,6 @@ use crate::app::playtest::words;
 use crate::level::{Cell, Stat, Tower, UpgradeBlock, UpgradeSet};
 use crate::sim::Command;
 use crate::ui::{self, icons, theme, tokens};
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 use std::sync::Arc;
 
@@ -124,9 +123,8 @@ fn node(ui: &mut Ui, tower: &Tower, upgrade: usize, gains: &str, status: Status,
         theme::bold_font(12.0),
         mark_color,
     );
-    let mut name = LayoutJob::simple_singleline(row.label().to_owned(), theme::font(theme::TEXT_SIZE), ink);
-    name.wrap = TextWrapping::truncate_at_width(mark.left() - rect.left() - 14.0);
-    painter.galley(rect.min + vec2(8.0, 4.0), painter.layout_job(name), ink);
+    let (corner, room) = (rect.min + vec2(8.0, 4.0), mark.left() - rect.left() - 14.0);
+    ui::paint_truncated(painter, corner, room, row.label(), theme::font(theme::TEXT_SIZE), ink);
     if is_settled {
         return (rect, response.on_hover_text(gains.text()));
     }
