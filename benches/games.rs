@@ -2,7 +2,7 @@
 
 use divan::Bencher;
 use std::fmt::Write;
-use towerlab::{Level, Player};
+use towerlab::{Batch, Level, Player};
 
 const LEVELS: [&str; 6] = ["meadow", "two-gates", "forest-fork", "waystones", "orchard-rows", "slime-spiral"];
 
@@ -22,7 +22,7 @@ fn plan(bencher: Bencher, name: &str) {
 #[divan::bench(args = LEVELS, sample_count = 5)]
 fn thousand_average_games(bencher: Bencher, name: &str) {
     let (level, bot) = (Level::example(name).unwrap(), Player::bot("average").unwrap());
-    bencher.bench_local(|| level.simulate(&bot, 1, 1000).unwrap());
+    bencher.bench_local(|| level.simulate(&bot, Batch::of(1000)).unwrap());
 }
 
 #[divan::bench(args = [100, 1000, 10_000], sample_count = 10)]

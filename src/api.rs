@@ -1,6 +1,6 @@
 //! The public front. Its types wrap or copy the inner ones, so that those can change without breaking anyone.
 
-use crate::balance::batch::{self, Batch, Sample};
+use crate::balance::batch::{self, Sample};
 use crate::balance::{Stage, summary, summary::Summary};
 use crate::bots::{Contestant, Progress};
 use crate::level::{self, check, params};
@@ -96,18 +96,39 @@ impl Level {
         })
     }
 
-    /// Plays `runs` games on all cores. Run `i`, from 0, plays `seed + i`, and the number of cores changes nothing.
+    /// Plays many games on all cores. The number of cores changes nothing in the report.
     ///
     /// # Errors
-    /// If the level has errors, or `runs` is 0 or above a billion.
-    pub fn simulate(&self, player: &Player, seed: u64, runs: u64) -> Result<Report, Error> {
+    /// If the level has errors, or the batch has no runs or more than a billion.
+    pub fn simulate(&self, player: &Player, batch: Batch) -> Result<Report, Error> {
+        let Batch { runs, seed } = batch;
         if !(1..=batch::MOST_RUNS).contains(&runs) {
             return Err(error(format_args!("runs must be from 1 to {}, not {runs}", batch::MOST_RUNS)));
         }
         let progress = Progress::default();
         let stage = Stage::new(&self.0, &player.0, &progress).map_err(error)?;
-        let batch = Batch::play(&stage, Sample::new(seed, runs), &progress).map_err(error)?;
+        let batch = batch::Batch::play(&stage, Sample::new(seed, runs), &progress).map_err(error)?;
         Ok(Report::of(&Summary::of(&stage, &batch)))
+    }
+}
+
+/// Which games [`Level::simulate`] plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Batch {
+    runs: u64,
+    seed: u64,
+}
+
+impl Batch {
+    /// This many games, from seed 1.
+    pub fn of(runs: u64) -> Self {
+        Self { runs, seed: 1 }
+    }
+
+    /// Has run `i`, counted from 0, play `seed + i`.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 }
 
@@ -134,12 +155,20 @@ impl fmt::Display for Problem {
 pub struct Player(Contestant);
 
 impl Player {
-    /// The bot `idle`, `novice`, `average` or `expert`, or the one in a persona file at this path.
+    /// The bot `idle`, `novice`, `average` or `expert`.
     ///
     /// # Errors
-    /// If the name is neither.
+    /// If there is none of that name.
     pub fn bot(name: &str) -> Result<Self, Error> {
-        store::personas::find(name).map(|persona| Self(Contestant::Bot(persona))).map_err(error)
+        store::personas::named(name).map(|persona| Self(Contestant::Bot(persona))).map_err(error)
+    }
+
+    /// A bot with the traits in a persona file.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is malformed.
+    pub fn persona(path: impl AsRef<Path>) -> Result<Self, Error> {
+        store::personas::load(path.as_ref()).map(|persona| Self(Contestant::Bot(persona))).map_err(error)
     }
 
     /// Follows the plan in a file.
@@ -148,6 +177,14 @@ impl Player {
     /// If the file cannot be read or is malformed.
     pub fn plan(path: impl AsRef<Path>) -> Result<Self, Error> {
         store::load_plan(path.as_ref()).map(|plan| Self(Contestant::Plan(plan.into()))).map_err(error)
+    }
+
+    /// The seed of the game that a plan was recorded in, with which it replays exactly. A bot has none.
+    pub fn recorded_seed(&self) -> Option<u64> {
+        match &self.0 {
+            Contestant::Plan(plan) => Some(plan.seed),
+            Contestant::Bot(_) => None,
+        }
     }
 }
 
@@ -191,12 +228,14 @@ pub struct Report {
     pub runs: u64,
     /// The games won.
     pub wins: u64,
-    /// The games that stalled. The rest were lost.
+    /// The games lost.
+    pub losses: u64,
+    /// The games that stalled, which are neither won nor lost.
     pub stalled: u64,
     /// From 0 to 1.
     pub win_rate: f64,
-    /// The low and high ends of the win rate's 95% interval.
-    pub win_rate_interval: [f64; 2],
+    /// The low and high ends of the win rate's 95% confidence interval.
+    pub win_rate_ci: [f64; 2],
     /// At the games' ends.
     pub end: Standing,
     /// After each wave in turn. A game that ended earlier counts with its last values.
@@ -238,9 +277,10 @@ impl Report {
         Self {
             runs: summary.runs,
             wins: summary.wins,
+            losses: summary.losses,
             stalled: summary.stalled,
             win_rate: summary.win_rate,
-            win_rate_interval: summary.win_rate_ci,
+            win_rate_ci: summary.win_rate_ci,
             end: standing(summary.lives, summary.gold),
             waves: summary.waves.iter().map(|wave| standing(wave.after.lives, wave.after.gold)).collect(),
         }

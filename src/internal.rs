@@ -1,4 +1,4 @@
-//! What the binary, the tests and the benchmarks need. It is no part of the API, and may change in any release.
+//! What the binary needs. It is no part of the API, and may change in any release.
 
 use crate::cli::{self, Window};
 use std::process::ExitCode;

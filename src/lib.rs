@@ -1,7 +1,7 @@
 //! A level editor and balancing tool for tower defense games.
 //!
 #![doc = include_str!("../docs/library.md")]
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 // The lower layers hold things that only the window calls. The full build finds what is really unused.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
@@ -22,4 +22,4 @@ mod store;
 #[cfg(feature = "gui")]
 mod ui;
 
-pub use api::{Error, Game, Level, Outcome, Player, Problem, Report, Spread, Standing};
+pub use api::{Batch, Error, Game, Level, Outcome, Player, Problem, Report, Spread, Standing};

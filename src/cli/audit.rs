@@ -1,8 +1,11 @@
 //! `towerlab audit`
 
-use super::games::{Players, Setup, Subject};
+use super::guard::protect;
 use super::output::{Failure, Outcome};
-use super::reports::{Reports, json_with, protect};
+use super::players::Players;
+use super::reports::{Reports, json_with};
+use super::setup::Setup;
+use super::subject::Subject;
 use crate::balance::audit::{Audit, USUAL_SEEDS, audit};
 use crate::balance::report::analyses;
 use serde_json::{Value, json};
@@ -10,6 +13,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(mut_arg("plan", |arg| arg.hide(true)), mut_arg("precision", |arg| arg.hide(true)))]
+#[command(mut_arg("runs", |arg| arg.help(format!("How many seeds each trial plays [default: {USUAL_SEEDS}]"))))]
 pub struct Args {
     /// The level or campaign to audit
     file: PathBuf,
@@ -30,9 +34,8 @@ pub fn run(args: &Args) -> Outcome {
     if sample.precision.is_some() {
         return Err(Failure::Usage("an audit takes --runs, the seeds for each trial, and not --precision".into()));
     }
-    let inputs: Vec<_> =
-        subjects.iter().flat_map(Subject::files).chain([args.file.as_path()]).chain(args.players.files()).collect();
-    protect(&inputs, args.reports.files())?;
+    let inputs = subjects.iter().flat_map(Subject::files).chain([args.file.as_path()]).chain(args.players.files());
+    protect(inputs, args.reports.files())?;
     let audits: Vec<(&Subject, Audit)> = args.setup.run(|progress| {
         let pairs = subjects.iter().flat_map(|subject| bots.iter().map(move |bot| (subject, bot)));
         pairs

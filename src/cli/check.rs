@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Outcome {
 
 fn examine(path: &Path) -> Result<Report, FileError> {
     let source = store::read(path)?;
-    match source.parse(|text| Ok(FileKind::of(text)))?.unwrap_or(FileKind::Level) {
+    match source.kind().unwrap_or(FileKind::Level) {
         FileKind::Level => OpenLevel::from_source(source).map(|open| Report::of_level(&open)),
         FileKind::Preset => Report::of_preset(source),
         FileKind::Persona => store::personas::load(path).map(|_| Report::default()),
@@ -58,9 +58,10 @@ impl Report {
     /// What any level with this roster would be told of it.
     fn of_preset(source: Source) -> Result<Self, FileError> {
         let level = Level { preset: source.parse(files::read_preset)?, ..Level::default() };
-        let errors: Vec<_> = check::errors(&level).into_iter().filter(files::is_in_preset).collect();
+        let problems = check::all(&level).into_iter().filter(files::is_in_preset);
+        let (errors, warnings): (Vec<_>, Vec<_>) = problems.partition(Problem::is_error);
         let open = OpenLevel { level, preset_source: Some(source.clone()), source };
-        Ok(Self { errors: open.locate(&errors), ..Self::default() })
+        Ok(Self { errors: open.locate(&errors), warnings: open.locate(&warnings) })
     }
 
     fn of_campaign(open: &OpenCampaign) -> Self {

@@ -1,8 +1,10 @@
 //! `towerlab compare`
 
-use super::games::{Players, Setup};
+use super::guard::protect;
 use super::output::Outcome;
-use super::reports::{Reports, json_with, protect};
+use super::players::{Players, USUAL_RUNS};
+use super::reports::{Reports, json_with};
+use super::setup::Setup;
 use crate::balance::compare::compare;
 use crate::balance::report::{analyses, html::Section};
 use serde_json::json;
@@ -24,11 +26,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let (before, after) = (args.setup.subject(&args.before)?, args.setup.subject(&args.after)?);
-    let (contestants, sample) = args.players.resolve(1000)?;
-    protect(
-        &before.files().chain(after.files()).chain(args.players.files()).collect::<Vec<_>>(),
-        args.reports.files(),
-    )?;
+    let (contestants, sample) = args.players.resolve(USUAL_RUNS)?;
+    protect(before.files().chain(after.files()).chain(args.players.files()), args.reports.files())?;
     let comparison =
         args.setup.run(|progress| compare([&before.level, &after.level], &contestants, sample, progress))??;
     let title = format!("{} against {}", args.after.display(), args.before.display());

@@ -1,5 +1,6 @@
 //! `towerlab export`
 
+use super::guard::protect;
 use super::output::{Failure, Outcome, note, print_json};
 use crate::format::export::json;
 use crate::level::check;
@@ -35,14 +36,14 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Outcome {
+    if !matches!(args.format, Format::Csv | Format::Tsv) {
+        protect(args.level.as_deref(), [(args.out.as_path(), None)])?;
+    }
     let files = match args.format {
         Format::Json => export(args, ExportFormat::Json)?,
         Format::Tmx => export(args, ExportFormat::Tmx)?,
         Format::Csv => export(args, ExportFormat::Csv)?,
         Format::Tsv => export(args, ExportFormat::Tsv)?,
-        Format::Schema if args.level.as_ref().is_some_and(|level| store::same_file(level, &args.out)) => {
-            return Err("the schema would replace the level; write it to another file".into());
-        }
         Format::Schema => store::write(&args.out, json::schema()).map(|()| vec![args.out.clone()])?,
     };
     let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();

@@ -1,9 +1,11 @@
 //! `towerlab import`
 
-use super::output::{Failure, Outcome, note, print, print_json};
+use super::guard::protect;
+use super::output::{Failure, Outcome, note, print, print_json, warn_of_new_problems};
+use crate::format::files::FileKind;
 use crate::format::maps::{self, LayerUse, Meaning, Reading};
 use crate::format::tables::{self, Table};
-use crate::level::{Cell, Level, check};
+use crate::level::{Cell, Level, did_you_mean};
 use crate::store::{self, FileError, OpenLevel, builtin, links, transfer, transfer::Content};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -95,9 +97,7 @@ fn rename(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    if store::same_file(&args.file, &args.out) {
-        return Err(format!("{} is the file to import; write the level to another", args.out.display()).into());
-    }
+    protect([args.file.as_path()], [(args.out.as_path(), Some(FileKind::Level))])?;
     let into = args.into.as_deref().map(store::open_level).transpose()?;
     match (args.sheet.table, &into) {
         (Some(table), Some(into)) => import_table(args, table, into),
@@ -133,7 +133,7 @@ fn import_map(args: &Args, into: Option<&OpenLevel>) -> Outcome {
         }
         None => save_new_level(&reading, args.map.preset.as_deref(), &args.out)?,
     };
-    warn_if_unplayable(&level);
+    warn_of_new_problems(into.map_or(&level, |original| &original.level), &level);
     let (width, height) = (level.tiles.width(), level.tiles.height());
     let buildable = level.tiles.tiles().iter().filter(|tile| tile.is_buildable()).count();
     if args.json {
@@ -173,7 +173,7 @@ fn read_map(args: &Args) -> Result<Reading, FileError> {
 fn save_new_level(reading: &Reading, preset: Option<&str>, out: &Path) -> Result<Level, Failure> {
     let level = match preset.map(|name| (name, Path::new(name))) {
         Some((_, file)) if store::same_file(file, out) => return Err("the level would replace its preset".into()),
-        Some((_, file)) if file.is_file() => {
+        Some((name, file)) if file.is_file() || (file.extension().is_some() && builtin::preset(name).is_err()) => {
             Level { preset_link: Some(links::between(out, file)), ..reading.new_level(store::load_preset(file)?) }
         }
         Some((name, _)) => reading.new_level(builtin::preset(name)?),
@@ -188,8 +188,12 @@ fn import_table(args: &Args, table: Table, original: &OpenLevel) -> Outcome {
     let choices =
         tables::Choices { sheet: sheet.clone(), replace: *replace, columns: column.iter().cloned().collect() };
     let book = transfer::read_book(&args.file)?;
-    let mut imported =
-        tables::import(&book, table, &original.level, &choices).map_err(|f| FileError::new(&args.file, f))?;
+    let mut imported = tables::import(&book, table, &original.level, &choices).map_err(|mut fault| {
+        let other = tables::recognise(&book).filter(|&other| other != table && book.sheet_names().len() < 2);
+        fault.message.extend(other.map(|other| format!(" (the file looks like --table {})", other.name())));
+        FileError::new(&args.file, fault)
+    })?;
+    check_renames(&tables::headings(&book, table, &choices), column, table)?;
     let mut base = original.clone();
     if *write_preset {
         base.level.preset = imported.level.preset.clone();
@@ -203,7 +207,7 @@ fn import_table(args: &Args, table: Table, original: &OpenLevel) -> Outcome {
             .push("The level now has its own copy of the preset; --write-preset changes the shared one.".into());
     }
     imported.notes.iter().for_each(note);
-    warn_if_unplayable(&imported.level);
+    warn_of_new_problems(&original.level, &imported.level);
     if args.json {
         let tables::Imported { added, changed, removed, notes, .. } = &imported;
         let out = args.out.to_string_lossy();
@@ -214,8 +218,15 @@ fn import_table(args: &Args, table: Table, original: &OpenLevel) -> Outcome {
     print(format_args!("Wrote {}. {}", args.out.display(), imported.summary().join(" ")))
 }
 
-fn warn_if_unplayable(level: &Level) {
-    for problem in check::errors(level).iter().take(10) {
-        note(format_args!("warning: the level cannot be played yet: {problem}"));
+/// A `--column` that names no heading or no field is a slip, which would leave the column unread.
+fn check_renames(headings: &[(String, Option<String>)], renames: &[(String, String)], table: Table) -> Outcome {
+    for (from, to) in renames {
+        let cause = match headings.iter().find(|(heading, _)| heading.eq_ignore_ascii_case(from.trim())) {
+            Some((_, Some(_))) => continue,
+            Some((_, None)) => format!("{} have no field `{to}`{}", table.name(), did_you_mean(to, table.fields())),
+            None => format!("the table has no column `{from}`{}", did_you_mean(from, headings.iter().map(|it| &it.0))),
+        };
+        return Err(format!("--column: {cause}").into());
     }
+    Ok(())
 }

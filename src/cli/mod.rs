@@ -4,20 +4,25 @@ mod audit;
 mod check;
 mod compare;
 mod export;
-mod games;
+mod guard;
 mod import;
 mod new;
 mod output;
 mod play;
+mod players;
+mod progress;
 mod reports;
+mod setup;
 mod simulate;
 mod solve;
+mod subject;
 mod sweep;
 mod tune;
+mod values;
 mod verify;
 
 use crate::{level::Plan, sim::Rules};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use output::{Failure, Outcome};
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
@@ -25,7 +30,7 @@ use std::{path::PathBuf, process::ExitCode, sync::Arc};
 #[derive(Parser)]
 #[command(name = "towerlab", version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// The level to open in the editor
+    /// The level or campaign to open in the editor
     level: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -37,7 +42,7 @@ enum Command {
     Play(play::Args),
     /// Write a self-contained level from a built-in example
     New(new::Args),
-    /// List the errors and warnings in levels, presets, plans and campaigns
+    /// List the errors and warnings in levels, presets, plans, campaigns and personas
     Check(check::Args),
     /// Make a level from another editor's map, or bring a spreadsheet's rows into a level
     Import(import::Args),
@@ -68,7 +73,9 @@ pub enum Window {
 
 /// Runs the process's command line. Exits with 0 when done, 1 on bad input or a failed check, and 2 on wrong usage.
 pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
-    let cli = Cli::parse();
+    // Otherwise `--runs -1` is taken for a flag, and the advice is beside the point.
+    let command = Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true));
+    let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
         None => refuse_mistyped_command(&cli).and_then(|()| Ok(open_window(Window::Editor(cli.level))?)),
         Some(Command::Play(args)) => play::window(&args).and_then(|window| Ok(open_window(window)?)),
@@ -92,7 +99,10 @@ fn refuse_mistyped_command(cli: &Cli) -> Outcome {
     let Some(word) = cli.level.as_ref().filter(|path| path.extension().is_none() && !path.exists()) else {
         return Ok(());
     };
-    let (word, command) = (word.to_string_lossy(), <Cli as clap::CommandFactory>::command());
+    let (word, command) = (word.to_string_lossy(), Cli::command());
     let hint = crate::level::did_you_mean(&word, command.get_subcommands().map(clap::Command::get_name));
     Err(Failure::Usage(format!("`{word}` is neither a command nor a file{hint}")))
 }
+
+#[cfg(test)]
+mod tests;

@@ -26,7 +26,7 @@ fn examples_help() -> String {
 pub fn run(args: &Args) -> Outcome {
     let level = builtin::example(&args.from)?;
     let file = args.file.display().to_string();
-    if args.file.metadata().is_ok_and(|existing| existing.len() > 0) && !args.force {
+    if args.file.metadata().is_ok_and(|existing| existing.is_file() && existing.len() > 0) && !args.force {
         return Err(format!("{file} already exists; add --force to replace it").into());
     }
     store::save_level(&level, &args.file)?;

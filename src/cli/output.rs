@@ -1,5 +1,6 @@
 //! How commands print and fail. `println!` panics on a closed pipe, so commands print through here.
 
+use crate::level::{Level, Problem, check};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::{fmt::Display, process::ExitCode};
@@ -48,4 +49,14 @@ pub fn print_json(value: &impl Serialize) -> Outcome {
 pub fn note(text: impl Display) {
     // There is nowhere left to report a failure.
     _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+/// Tells what a flag or an import has made odd about a level, such as a slow with no duration.
+pub fn warn_of_new_problems(before: &Level, after: &Level) {
+    let known: Vec<_> = check::all(before).iter().map(ToString::to_string).collect();
+    let is_news = |problem: &Problem| problem.is_error() || !known.contains(&problem.to_string());
+    for problem in check::all(after).into_iter().filter(is_news).take(10) {
+        let effect = if problem.is_error() { "the level cannot be played yet: " } else { "" };
+        note(format_args!("warning: {effect}{problem}"));
+    }
 }

@@ -1,10 +1,11 @@
 //! The ways in which a command that plays games hands over its results.
 
+use super::guard::Output;
 use super::output::{Outcome, print, print_json};
 use crate::balance::report::html::{self, Section};
 use crate::balance::report::{self, Block, Table};
 use crate::store;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Reports {
@@ -19,17 +20,9 @@ pub struct Reports {
     pub json: bool,
 }
 
-/// Refuses, before any game is played, to write a result over one of the command's own inputs.
-pub fn protect<'a>(inputs: &[&Path], outputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
-    match outputs.into_iter().find(|output| inputs.iter().any(|input| store::same_file(input, output))) {
-        Some(output) => Err(format!("{} is an input of this command; write to another file", output.display()).into()),
-        None => Ok(()),
-    }
-}
-
 impl Reports {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.csv.iter().chain(&self.html)
+    pub fn files(&self) -> impl Iterator<Item = Output<'_>> {
+        self.csv.iter().chain(&self.html).map(|path| (path.as_path(), None))
     }
 
     pub fn wants_page(&self) -> bool {

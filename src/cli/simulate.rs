@@ -1,11 +1,15 @@
 //! `towerlab simulate`
 
-use super::games::{Players, Setup, Subject};
+use super::guard::protect;
 use super::output::{Failure, Outcome, note};
-use super::reports::{Reports, protect};
+use super::players::{Players, USUAL_RUNS};
+use super::reports::Reports;
+use super::setup::Setup;
+use super::subject::Subject;
 use crate::balance::report::curves::Observed;
 use crate::balance::report::{Block, Table, batch};
 use crate::balance::{Halt, Stage, batch::Batch, insight::Insight, summary::Summary};
+use crate::format::files::FileKind;
 use crate::store;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -30,13 +34,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let (campaign, subjects) = args.setup.open_all(&args.level)?;
-    let (contestants, sample) = args.players.resolve(1000)?;
+    let (contestants, sample) = args.players.resolve(USUAL_RUNS)?;
     if campaign.is_some() && (args.save_plan.is_some() || args.players.plan.is_some()) {
         return Err(Failure::Usage("a plan belongs to one level, and this is a campaign".into()));
     }
-    let inputs: Vec<_> =
-        subjects.iter().flat_map(Subject::files).chain([args.level.as_path()]).chain(args.players.files()).collect();
-    protect(&inputs, args.reports.files().chain(&args.save_plan))?;
+    let inputs = subjects.iter().flat_map(Subject::files).chain([args.level.as_path()]).chain(args.players.files());
+    protect(inputs, args.reports.files().chain(args.save_plan.as_deref().map(|path| (path, Some(FileKind::Plan)))))?;
     let mut plan = None;
     let results: Vec<Vec<_>> = args.setup.run(|progress| {
         progress.expect(sample.known_runs() * (subjects.len() * contestants.len()) as u64);

@@ -1,9 +1,12 @@
 //! `towerlab solve`
 
-use super::games::{Setup, number};
-use super::output::{Failure, Outcome, print, print_json};
+use super::guard::protect;
+use super::output::{Outcome, print, print_json};
+use super::setup::Setup;
+use super::values::number;
 use crate::balance;
 use crate::bots::{self, Goal, Solution};
+use crate::format::files::FileKind;
 use crate::store;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -40,17 +43,15 @@ fn duration(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (_, level) = args.setup.open(&args.level)?;
-    let preset = level.preset_link.iter().map(|link| store::links::target(&args.level, link));
-    if preset.chain([args.level.clone()]).any(|input| store::same_file(&input, &args.out)) {
-        return Err(Failure::Usage("--out names the level or its preset; the plan needs a file of its own".into()));
-    }
+    let subject = args.setup.subject(&args.level)?;
+    protect(subject.files(), [(args.out.as_path(), Some(FileKind::Plan))])?;
+    let level = &subject.level;
     let goal = match (args.highest_hp, args.cheapest) {
         (true, _) => Goal::HighestHp,
         (_, true) => Goal::Cheapest,
         _ => Goal::Win,
     };
-    let rules = balance::compile(&level)?;
+    let rules = balance::compile(level)?;
     let solution = args.setup.run(|progress| bots::solve(&rules, goal, args.seed, args.seconds, progress))?;
     let Some(Solution { plan, scale_hp, lives, spent }) = solution else {
         if args.json {

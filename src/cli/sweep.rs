@@ -1,8 +1,11 @@
 //! `towerlab sweep`
 
-use super::games::{Players, Setup, span};
+use super::guard::protect;
 use super::output::{Failure, Outcome};
-use super::reports::{Reports, protect};
+use super::players::{Players, runs_help};
+use super::reports::Reports;
+use super::setup::Setup;
+use super::values::span;
 use crate::balance::rank::rank;
 use crate::balance::report::analyses;
 use crate::balance::sweep::{Axis, MOST_POINTS, Span, SweepPoint, sweep};
@@ -13,6 +16,7 @@ const USUAL_RUNS: u64 = 400;
 const USUAL_STEPS: usize = 9;
 
 #[derive(clap::Args)]
+#[command(mut_arg("runs", |arg| arg.help(runs_help(USUAL_RUNS))))]
 pub struct Args {
     /// The level to play
     level: PathBuf,
@@ -46,7 +50,7 @@ pub fn run(args: &Args) -> Outcome {
     }
     let subject = args.setup.subject(&args.level)?;
     let (level, (contestants, sample)) = (&subject.level, args.players.resolve(USUAL_RUNS)?);
-    protect(&subject.files().chain(args.players.files()).collect::<Vec<_>>(), args.reports.files())?;
+    protect(subject.files().chain(args.players.files()), args.reports.files())?;
     let mut json = json!({"version": 1, "level": level.name, "seed": sample.seed});
     if let Some(prefixes) = &args.rank {
         let rankings = args.setup.run(|progress| {

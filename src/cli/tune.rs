@@ -1,11 +1,15 @@
 //! `towerlab tune`
 
-use super::games::{Players, Setup, number, span};
+use super::guard::protect;
 use super::output::{Failure, Outcome, note, print_json};
-use super::reports::{json_with, print_sections, protect};
+use super::players::{Players, USUAL_RUNS};
+use super::reports::{json_with, print_sections};
+use super::setup::Setup;
+use super::values::{number, span};
 use crate::balance::report::{Block, analyses};
 use crate::balance::sweep::Span;
 use crate::balance::tune::{tune, win_rate_targets};
+use crate::format::files::FileKind;
 use crate::store;
 use serde_json::json;
 use std::path::PathBuf;
@@ -43,10 +47,10 @@ fn rate(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (bots, sample) = args.players.bots_only("tuning", 1000)?;
+    let (bots, sample) = args.players.bots_only("tuning", USUAL_RUNS)?;
     let mut subject = args.setup.subject(&args.level)?;
     // Tuning a level in place is fine, but its preset and the personas are not levels.
-    protect(&subject.files().skip(1).chain(args.players.files()).collect::<Vec<_>>(), [&args.out])?;
+    protect(subject.files().skip(1).chain(args.players.files()), [(args.out.as_path(), Some(FileKind::Level))])?;
     let mut tuned = subject.level.clone();
     if let Some(rate) = args.win_rate {
         subject.level.targets = win_rate_targets(&tuned, bots.iter().map(|bot| bot.name.as_str()), rate);

@@ -1,8 +1,10 @@
 //! `towerlab verify`
 
-use super::games::{Players, Setup, Subject};
 use super::output::{Failure, Outcome, print_json};
+use super::players::{Players, USUAL_RUNS};
 use super::reports::print_sections;
+use super::setup::Setup;
+use super::subject::Subject;
 use crate::balance::report::{Block, analyses};
 use crate::balance::verify::{Reading, verify};
 use serde_json::json;
@@ -25,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (bots, sample) = args.players.bots_only("verify", 1000)?;
+    let (bots, sample) = args.players.bots_only("verify", USUAL_RUNS)?;
     let mut subjects = Vec::new();
     for file in &args.files {
         subjects.extend(args.setup.open_all(file)?.1);

@@ -1,9 +1,9 @@
-//! Levels, presets and plans as they stand in their RON files.
+//! Levels, presets, plans and personas as they stand in their RON files.
 
 use super::{Fault, ron, ron::outline};
 use crate::level::{
-    Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Place, Plan, Preset, Problem, Route, Scale, Step, Targets,
-    TileLooks, TileMap, Tower, Wave,
+    Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Persona, Place, Plan, Preset, Problem, Route, Scale, Step,
+    Targets, TileLooks, TileMap, Tower, Wave,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,10 @@ impl FileKind {
 
     /// Reads a file of this kind. Where that fails because it is of another kind, says so.
     pub fn read<T: serde::de::DeserializeOwned>(self, text: &str) -> Result<T, Fault> {
-        ron::read(text).map_err(|fault| match Self::of(text) {
+        // A preset's and a persona's fields all have defaults, but only a preset inside a level may lack a version.
+        let has_version = || outline::field_names(text).any(|name| name == "version");
+        let read = ron::read(text).and_then(|file| if has_version() { Ok(file) } else { Err(NO_VERSION.into()) });
+        read.map_err(|fault| match Self::of(text) {
             Some(kind) if kind != self => format!("this is a {}, not a {}", kind.name(), self.name()).into(),
             _ => fault,
         })
@@ -190,9 +193,7 @@ impl From<PresetFile> for Preset {
 }
 
 pub fn read_preset(text: &str) -> Result<Preset, Fault> {
-    let file: PresetFile = FileKind::Preset.read(text)?;
-    // Only a preset inside a level may go without a version.
-    if outline::field_names(text).any(|name| name == "version") { Ok(file.into()) } else { Err(NO_VERSION.into()) }
+    FileKind::Preset.read::<PresetFile>(text).map(Preset::from)
 }
 
 pub fn write_preset(preset: &Preset) -> String {
@@ -226,6 +227,17 @@ pub fn read_plan(text: &str) -> Result<Plan, Fault> {
 
 pub fn write_plan(plan: &Plan) -> String {
     ron::write(&PlanFile::from(plan))
+}
+
+pub fn read_persona(text: &str) -> Result<Persona, Fault> {
+    let persona: Persona = FileKind::Persona.read(text)?;
+    persona.check()?;
+    Ok(persona)
+}
+
+/// Every trait is written, so that a persona keeps its habits when the defaults change.
+pub fn write_persona(persona: &Persona) -> String {
+    ron::write(persona)
 }
 
 /// Whether a problem lies in the roster, which may have a file of its own.

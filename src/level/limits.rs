@@ -15,6 +15,16 @@ pub const WAVES: u64 = 10_000;
 pub const GROUP_COUNT: u64 = 100_000;
 pub const LIVING_ENEMIES: usize = 20_000;
 pub const CAMPAIGN_LEVELS: usize = 256;
+/// Of its levels together, each with its preset.
+pub const CAMPAIGN_BYTES: u64 = 2 * FILE_BYTES;
+/// Every tower, upgrade and ability of the largest roster.
+pub const BANS: usize = TOWERS * (1 + UPGRADES) + ABILITIES;
+/// An enemy's `children`, `takes` or `takes_effects`, or one kind of target.
+pub const LIST: usize = 1024;
+/// A tower's or upgrade's `hits` or `excludes`, which checks compare pair by pair.
+pub const SHORT_LIST: usize = UPGRADES;
+/// An id or damage type, which is copied into each path and loadout.
+pub const ID_CHARACTERS: usize = 1000;
 pub const GOLD: u64 = 1_000_000_000_000;
 
 /// The values that a number may take.

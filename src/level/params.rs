@@ -1,9 +1,14 @@
 //! Parameter paths: one spelling, such as `towers.archer.stats.damage`, for any number in a level.
 
+use super::check::check_id;
 use super::fields::HasNumbers;
 use super::limits::Bounds;
 use super::{Effect, Level, Place, Stat, StatMap, did_you_mean};
 use std::collections::BTreeMap;
+
+const ROOTS: [&str; 10] =
+    ["economy", "scale", "growth", "preset", "armor_floor", "routes", "towers", "enemies", "abilities", "waves"];
+const NO_NUMBER: &str = "this names no number; paths look like `economy.gold` or `towers.ID.cost`";
 
 /// A number in a level.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +91,20 @@ pub fn get(level: &Level, path: &str) -> Result<Param, String> {
     Ok(Param { path: path.to_owned(), place, value: slot.value, bounds: slot.bounds })
 }
 
+/// The paths that a pattern stands for. A `*` is any one part, so `waves.*.bonus` is every wave row's bonus.
+pub fn expand(level: &Level, pattern: &str) -> Result<Vec<String>, String> {
+    // `*` is also a valid id.
+    if !pattern.split('.').any(|part| part == "*") || get(level, pattern).is_ok() {
+        return Ok(vec![pattern.to_owned()]);
+    }
+    let fits = |path: &String| {
+        let same_length = path.split('.').count() == pattern.split('.').count();
+        same_length && path.split('.').zip(pattern.split('.')).all(|(part, wanted)| wanted == "*" || wanted == part)
+    };
+    let paths: Vec<_> = list(level).into_iter().map(|param| param.path).filter(fits).collect();
+    if paths.is_empty() { Err(format!("{pattern}: no number has such a path")) } else { Ok(paths) }
+}
+
 /// Refuses a value outside the number's own limits. Limits that span rows are for [`check`](super::check).
 pub fn set(level: &mut Level, path: &str, value: f64) -> Result<(), String> {
     let (_, slot) = find(level, path)?;
@@ -105,6 +124,12 @@ fn find<'a>(level: &'a mut Level, path: &str) -> Result<(Place, Slot<'a>), Strin
 }
 
 fn descend<'a>(level: &'a mut Level, parts: &[&str]) -> Result<(Place, Slot<'a>), String> {
+    if !ROOTS.contains(&parts[0]) {
+        let ending = format!(".{}", parts.join("."));
+        let longer = list(level).into_iter().find(|param| param.path.ends_with(&ending));
+        let hint = longer.map_or_else(|| did_you_mean(parts[0], ROOTS), |it| format!("; did you mean `{}`?", it.path));
+        return Err(format!("{NO_NUMBER}{hint}"));
+    }
     let preset = &mut level.preset;
     Ok(match parts {
         ["economy", rest @ ..] => (Place::Level, field(&mut level.economy, rest, &[])?),
@@ -137,10 +162,14 @@ fn descend<'a>(level: &'a mut Level, parts: &[&str]) -> Result<(Place, Slot<'a>)
         ["enemies", id, rest @ ..] => {
             let (index, enemy) = named(&mut preset.enemies, "enemy", id, |enemy| &enemy.id)?;
             let slot = match rest {
-                ["takes", key] => entry(&mut enemy.takes, (*key).to_owned(), 1.0, Bounds::FACTOR),
+                ["takes", key] => {
+                    check_id(key)?;
+                    entry(&mut enemy.takes, (*key).to_owned(), 1.0, Bounds::FACTOR)
+                }
                 ["takes_effects", key] if Effect::ALL.map(Effect::name).contains(key) => {
                     entry(&mut enemy.takes_effects, (*key).to_owned(), 1.0, Bounds::FACTOR)
                 }
+                ["takes_effects", key] => return Err(format!("`{key}` is none of slow, burn and shred")),
                 ["children", number, "count"] => {
                     let count = &mut numbered(&mut enemy.children, "child", number)?.1.count;
                     Slot { value: *count as f64, bounds: Bounds::COUNT, write: Box::new(|new| *count = new as u64) }
@@ -164,11 +193,7 @@ fn descend<'a>(level: &'a mut Level, parts: &[&str]) -> Result<(Place, Slot<'a>)
                 _ => (Place::Wave(index), field(wave, rest, &["scale.FACTOR", "groups.N.…"])?),
             }
         }
-        _ => {
-            let roots = ["economy", "scale", "growth", "preset", "routes", "towers", "enemies", "abilities", "waves"];
-            let hint = if roots.contains(&parts[0]) { String::new() } else { did_you_mean(parts[0], roots) };
-            return Err(format!("this names no number; paths look like `economy.gold` or `towers.ID.cost`{hint}"));
-        }
+        _ => return Err(NO_NUMBER.into()),
     })
 }
 
@@ -176,7 +201,8 @@ fn field<'a, R: HasNumbers>(row: &'a mut R, rest: &[&str], deeper: &[&str]) -> R
     let name = rest.join(".");
     let Some(field) = R::number(&name) else {
         let known: Vec<_> = R::NUMBERS.iter().map(|field| field.name).chain(deeper.iter().copied()).collect();
-        return Err(format!("`{name}` is none of {}{}", known.join(", "), did_you_mean(&name, &known)));
+        let cause = if name.is_empty() { "add one of".into() } else { format!("`{name}` is none of") };
+        return Err(format!("{cause} {}{}", known.join(", "), did_you_mean(&name, &known)));
     };
     Ok(Slot { value: (field.get)(row), bounds: field.bounds, write: Box::new(|new| (field.set)(row, new)) })
 }

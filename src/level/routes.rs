@@ -1,19 +1,8 @@
 //! The ways that routes take on a map with no towers.
 
-use super::{Cell, Point, Route, RouteMode, Tile, TileMap};
-use pathfinding::prelude::astar;
-use std::collections::VecDeque;
+use super::{Cell, Point, Route, RouteMode, TileMap};
 
-/// A shortest four-way walk over the tiles that `passable` accepts, both ends included, by A*.
-pub fn shortest_walk(tiles: &TileMap, from: Cell, to: Cell, passable: impl Fn(Tile) -> bool) -> Option<Vec<Cell>> {
-    let open = |cell: &Cell| tiles.get(*cell).is_some_and(&passable);
-    if !open(&from) || !open(&to) {
-        return None;
-    }
-    let steps = |cell: &Cell| cell.neighbours().into_iter().filter(&open).map(|next| (next, 1));
-    let estimate = |cell: &Cell| cell.x.abs_diff(to.x) + cell.y.abs_diff(to.y);
-    astar(&from, steps, estimate, |cell| *cell == to).map(|(walk, _)| walk)
-}
+use std::collections::VecDeque;
 
 /// The walk that a ground enemy takes, both ends included: among the shortest, the one that the rules prefer.
 pub fn preferred_walk(tiles: &TileMap, from: Cell, to: Cell) -> Option<Vec<Cell>> {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// The player that a target is about when it names none.
 pub const USUAL_BOT: &str = "average";
+/// A last wave row with this many repeats is not meant to be outlasted.
+const ENDLESS_REPEATS: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -90,6 +92,11 @@ impl Level {
             0 => self.wave_count(),
             wave => wave.min(self.wave_count()),
         }
+    }
+
+    /// Whether a game is scored in waves survived.
+    pub fn is_endless(&self) -> bool {
+        self.judged_waves() < self.wave_count() || self.waves.last().is_some_and(|wave| wave.repeat >= ENDLESS_REPEATS)
     }
 
     /// Targets about a wave or tower that the level does not have, each as its path and the cause.

@@ -3,7 +3,7 @@
 use super::{FileError, OpenLevel, Source, builtin, links, open_level, read, write};
 use crate::format::files::FileKind;
 use crate::format::{Fault, campaign};
-use crate::level::Campaign;
+use crate::level::{Campaign, limits};
 use std::path::{Path, PathBuf};
 
 /// A campaign and its file. Its levels are read on request, so that one with a missing level can still be mended.
@@ -21,12 +21,18 @@ impl OpenCampaign {
     /// Reads each level in turn. A campaign with none gives one error.
     pub fn each_level(&self) -> impl Iterator<Item = Result<OpenLevel, FileError>> {
         let no_levels = || Err(FileError::new(&self.source.path, "the campaign lists no levels"));
-        let levels = self.campaign.levels.iter().enumerate().map(|(index, link)| {
+        let mut bytes = 0;
+        let levels = self.campaign.levels.iter().enumerate().map(move |(index, link)| {
             let path = links::target(&self.source.path, link);
-            if path.is_file() {
-                return open_level(&path);
-            }
-            let message = format!("the level `{link}` is missing: there is no file {}", path.display());
+            let message = if bytes > limits::CAMPAIGN_BYTES {
+                format!("the levels before `{link}` are together past the limit of {} MB", limits::CAMPAIGN_BYTES >> 20)
+            } else if path.is_file() {
+                let open = open_level(&path)?;
+                bytes += open.sources().map(|source| source.bytes.len() as u64).sum::<u64>();
+                return Ok(open);
+            } else {
+                format!("the level `{link}` is missing: there is no file {}", path.display())
+            };
             self.source.parse(|text| Err(Fault { line: campaign::line_of_level(text, index), message }))
         });
         levels.chain(self.campaign.levels.is_empty().then(no_levels))
@@ -52,7 +58,7 @@ pub struct OpenLevels {
 
 pub fn open_levels(path: &Path) -> Result<OpenLevels, FileError> {
     let source = read(path)?;
-    if source.parse(|text| Ok(FileKind::of(text)))? != Some(FileKind::Campaign) {
+    if source.kind() != Some(FileKind::Campaign) {
         return Ok(OpenLevels { campaign: None, levels: vec![OpenLevel::from_source(source)?] });
     }
     let open = OpenCampaign::from_source(source)?;
@@ -60,7 +66,7 @@ pub fn open_levels(path: &Path) -> Result<OpenLevels, FileError> {
 }
 
 pub fn is_campaign(path: &Path) -> bool {
-    read(path).and_then(|source| source.parse(|text| Ok(FileKind::of(text)))) == Ok(Some(FileKind::Campaign))
+    super::kind_of(path) == Some(FileKind::Campaign)
 }
 
 /// Writes the built-in campaign with its levels and presets, unless a file is in the way. Returns the campaign's path.

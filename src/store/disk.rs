@@ -1,7 +1,7 @@
 //! Reads with a size limit, and writes that leave the old file or the new one, never a part.
 
 use super::{FileError, links};
-use crate::format::{self, Fault};
+use crate::format::{self, Fault, files::FileKind};
 use crate::level::limits::FILE_BYTES;
 use atomic_write_file::AtomicWriteFile;
 use std::io::{self, Read, Write};
@@ -19,6 +19,11 @@ impl Source {
     /// Runs a reader on the file's text, and puts the file's name on its error.
     pub fn parse<T>(&self, reader: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, FileError> {
         format::decode(&self.bytes).and_then(|text| reader(&text)).map_err(|fault| FileError::new(&self.path, fault))
+    }
+
+    /// `None` for what is no Towerlab file, or has no field that tells.
+    pub fn kind(&self) -> Option<FileKind> {
+        FileKind::of(&format::decode(&self.bytes).ok()?)
     }
 
     /// Saving would drop them.
@@ -54,24 +59,46 @@ pub fn read(path: &Path) -> Result<Source, FileError> {
     Ok(Source { path: path.to_owned(), bytes: bytes.into() })
 }
 
+/// Which of Towerlab's files this is, if it is one. A pipe or device is left unread.
+pub fn kind_of(path: &Path) -> Option<FileKind> {
+    path.is_file().then(|| read(path).ok()?.kind())?
+}
+
 /// Replaces a file in one step, and makes its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
     replace(path, bytes.as_ref()).map_err(|error| FileError::io(path, "written", &error))
 }
 
+/// Says before long work whether [`write()`] would fail at its end, and changes nothing.
+pub fn check_writable(path: &Path) -> Result<(), FileError> {
+    let probe = |target: PathBuf| {
+        let first_new = target.ancestors().find(|part| links::folder_of(part).exists()).unwrap_or(&target);
+        AtomicWriteFile::open(first_new)?.discard()
+    };
+    let probed = file_to_replace(path).and_then(|target| target.map_or(Ok(()), probe));
+    probed.map_err(|error| FileError::io(path, "written", &error))
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    match fs::metadata(path) {
-        // A device or pipe, such as /dev/stdout, must not be replaced by a file.
-        Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
-        Ok(existing) if existing.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-        _ => {}
-    }
-    // Resolved, so that a symbolic link stays one.
-    let path = links::resolve(path);
+    let Some(path) = file_to_replace(path)? else { return fs::write(path, bytes) };
     fs::create_dir_all(links::folder_of(&path))?;
     let mut file = AtomicWriteFile::open(&path)?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+/// Resolved, so that a symbolic link stays one. `None` for a device or pipe, such as /dev/stdout, which must not be
+/// replaced by a file.
+fn file_to_replace(path: &Path) -> io::Result<Option<PathBuf>> {
+    match fs::metadata(path) {
+        _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
+            Err(io::ErrorKind::IsADirectory.into())
+        }
+        Ok(existing) if !existing.is_file() => Ok(None),
+        Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Err(error) if error.kind() == io::ErrorKind::NotADirectory => Err(error),
+        _ => Ok(Some(links::resolve(path))),
+    }
 }
 
 /// Whether two paths lead to one file. Commands ask before they write, so as not to overwrite their input.

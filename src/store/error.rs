@@ -38,6 +38,8 @@ impl FileError {
     pub(super) fn io(file: &Path, verb: &str, error: &io::Error) -> Self {
         let cause = match error.kind() {
             io::ErrorKind::NotFound => "there is no such file".into(),
+            io::ErrorKind::IsADirectory => "it is a folder; give the name of a file".into(),
+            io::ErrorKind::NotADirectory => "a part of its path is a file, not a folder".into(),
             io::ErrorKind::Other => error.to_string(),
             kind => kind.to_string(),
         };

@@ -34,6 +34,11 @@ impl OpenLevel {
         Ok(open)
     }
 
+    /// Its own file, and then its shared preset's.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        std::iter::once(&self.source).chain(&self.preset_source)
+    }
+
     /// Gives each problem its file and line.
     pub fn locate(&self, problems: &[Problem]) -> Vec<Finding> {
         locate(problems, |problem| match &self.preset_source {

@@ -20,7 +20,7 @@ pub mod transfer;
 pub mod watch;
 
 pub use campaigns::{OpenCampaign, is_campaign, open_campaign, open_levels, save_campaign, write_example_campaign};
-pub use disk::{Source, read, same_file, write};
+pub use disk::{Source, check_writable, kind_of, read, same_file, write};
 pub use error::{FileError, Finding};
 #[cfg(all(test, feature = "gui"))]
 pub use levels::save_preset;

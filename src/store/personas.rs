@@ -1,7 +1,7 @@
 //! Bots' traits: the built-in ladder, and designers' own files.
 
 use super::{FileError, Source, links, read};
-use crate::format::{Fault, ron};
+use crate::format::files;
 use crate::level::{Level, Persona, did_you_mean};
 use std::path::Path;
 
@@ -14,18 +14,12 @@ const LADDER: [&str; 4] = [
 ];
 
 pub fn builtin() -> Vec<Persona> {
-    LADDER.iter().map(|text| parse(text).expect("a test reads every built-in persona")).collect()
-}
-
-fn parse(text: &str) -> Result<Persona, Fault> {
-    let persona: Persona = ron::read(text)?;
-    persona.check()?;
-    Ok(persona)
+    LADDER.iter().map(|text| files::read_persona(text).expect("a test reads every built-in persona")).collect()
 }
 
 /// A persona with no name takes its file's.
 pub fn load(path: &Path) -> Result<Persona, FileError> {
-    let mut persona = read(path)?.parse(parse)?;
+    let mut persona = read(path)?.parse(files::read_persona)?;
     if persona.name.is_empty() {
         persona.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
@@ -33,20 +27,23 @@ pub fn load(path: &Path) -> Result<Persona, FileError> {
 }
 
 pub fn save(persona: &Persona, path: &Path) -> Result<Source, FileError> {
-    Source::save(path, ron::write(persona))
+    Source::save(path, files::write_persona(persona))
+}
+
+pub fn named(name: &str) -> Result<Persona, String> {
+    let ladder = builtin();
+    let names: Vec<_> = ladder.iter().map(|persona| persona.name.as_str()).collect();
+    let unknown = || format!("`{name}` is none of the bots {}{}", names.join(", "), did_you_mean(name, &names));
+    ladder.iter().find(|persona| persona.name == name).cloned().ok_or_else(unknown)
 }
 
 /// A built-in bot by its name, or else a persona file.
 pub fn find(name: &str) -> Result<Persona, String> {
-    let ladder = builtin();
-    if let Some(persona) = ladder.iter().find(|persona| persona.name == name) {
-        return Ok(persona.clone());
+    let path = Path::new(name);
+    match named(name) {
+        Err(_) if path.extension().is_some() || path.is_file() => load(path).map_err(|error| error.to_string()),
+        found => found,
     }
-    if Path::new(name).extension().is_some() || Path::new(name).is_file() {
-        return load(Path::new(name)).map_err(|error| error.to_string());
-    }
-    let names: Vec<_> = ladder.iter().map(|persona| persona.name.as_str()).collect();
-    Err(format!("`{name}` is neither a persona file nor one of {}{}", names.join(", "), did_you_mean(name, &names)))
 }
 
 /// The bots that a level's targets name: one of `known`, a built-in one, or the file `NAME.ron` beside the level.

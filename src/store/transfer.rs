@@ -1,6 +1,6 @@
 //! Other programs' files: maps and tables read, and exports written.
 
-use super::{FileError, links, read, same_file, write};
+use super::{FileError, check_writable, links, read, same_file, write};
 use crate::format::export::{json, tmx};
 use crate::format::maps::{self, Drawing};
 use crate::format::tables::{self, Book, Table};
@@ -69,9 +69,8 @@ pub fn export(level: &Level, level_path: &Path, format: ExportFormat, out: &Path
     for (path, _) in &files {
         if [level_path].into_iter().chain(preset_path.as_deref()).any(|input| same_file(input, path)) {
             return Err(FileError::new(path, "the level is read from this file; export to another"));
-        } else if path.is_dir() {
-            return Err(FileError::new(path, "this is a folder; give the name of a file"));
         }
+        check_writable(path)?;
     }
     files.into_iter().map(|(path, bytes)| write(&path, bytes).map(|()| path)).collect()
 }

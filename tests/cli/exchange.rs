@@ -85,7 +85,7 @@ fn no_command_harms_its_input() {
         sandbox.run(arguments, 1);
         assert_eq!(contents(), before, "{arguments}");
     }
-    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 6);
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 7);
 }
 
 #[cfg(unix)]

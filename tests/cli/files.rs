@@ -55,3 +55,52 @@ fn a_closed_pipe_is_no_error() {
         assert!(command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().success(), "{arguments}");
     }
 }
+
+#[test]
+fn no_result_replaces_a_towerlab_file_of_another_kind_or_another_result() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new other.ron");
+    sandbox.write("map.txt", "S==E\n....\n");
+    for (arguments, cause) in [
+        ("simulate other.ron --csv level.ron", "level.ron is a level, which would be lost"),
+        ("simulate other.ron --save-plan campaign.ron", "is a campaign"),
+        ("solve other.ron --out level.ron", "is a level"),
+        ("import map.txt --out preset.ron", "is a preset"),
+        ("export other.ron --format json --out plan.ron", "is a plan"),
+        ("export --format schema --out preset.ron", "is a preset"),
+        ("audit other.ron --csv a --html ./a", "named for two results"),
+        ("solve other.ron --cheapest --out map.txt/plan.ron", "cannot be written"),
+        ("new folder/", "it is a folder"),
+    ] {
+        sandbox.says(arguments, 1, cause);
+    }
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 7);
+}
+
+#[test]
+fn a_slip_in_a_flag_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("towers.csv", "id,cost,Reach\nlamp,1,2\n");
+    let import = "import towers.csv --into level.ron --out level.ron";
+    for (arguments, code, cause) in [
+        ("simulate meadow", 1, "towerlab new meadow.ron --from meadow"),
+        ("simulate level.ron --runs -1", 2, "a whole number from 1"),
+        ("simulate level.ron --set gold=1", 1, "did you mean `economy.gold`?"),
+        ("simulate level.ron --runs 1 --set enemies.grub.takes.lihgt=2", 0, "did you mean `light`?"),
+        ("sweep level.ron --vary scale.hp=1...2", 2, "PATH=FROM..TO"),
+        (&format!("{import} --table towers --column Raech=range"), 1, "did you mean `Reach`?"),
+        (&format!("{import} --table towers --column Reach=rnage"), 1, "did you mean `range`?"),
+        (&format!("{import} --table waves"), 1, "looks like --table towers"),
+    ] {
+        sandbox.says(arguments, code, cause);
+    }
+}
+
+#[test]
+fn a_star_in_a_path_sets_every_row() {
+    let sandbox = Sandbox::new();
+    let report = |flags| sandbox.json(&format!("simulate level.ron --runs 2 {flags}"));
+    let starred = report("--set waves.*.bonus=77");
+    assert_eq!(starred, report("--set waves.1.bonus=77 --set waves.2.bonus=77"));
+    assert_ne!(starred, report(""));
+}

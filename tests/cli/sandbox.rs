@@ -6,10 +6,10 @@ use std::process::Command;
 pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
-    /// Holds `level.ron` with the `preset.ron` that it links to, `plan.ron` and `campaign.ron`.
+    /// Holds `level.ron` with the `preset.ron` that it links to, `plan.ron`, `campaign.ron` and `persona.ron`.
     pub fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
-        for name in ["level.ron", "preset.ron", "plan.ron", "campaign.ron"] {
+        for name in ["level.ron", "preset.ron", "plan.ron", "campaign.ron", "persona.ron"] {
             sandbox.write(name, &in_project(&format!("tests/fixtures/v1/{name}")));
         }
         sandbox

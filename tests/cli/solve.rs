@@ -37,5 +37,5 @@ fn finding_nothing_is_not_called_impossible() {
     let sandbox = duel();
     sandbox.says("solve duel.ron --out none.ron --seconds 0.2 --set scale.hp=20", 1, "There may still be one");
     assert!(!sandbox.path("none.ron").exists());
-    sandbox.says("solve duel.ron --out duel.ron", 2, "a file of its own");
+    sandbox.says("solve duel.ron --out duel.ron", 1, "is an input");
 }

@@ -54,18 +54,8 @@ pub fn win_rate_targets<'a>(level: &Level, bots: impl IntoIterator<Item = &'a st
     Targets { win_wave: level.targets.win_wave, win_rates, ..Targets::default() }
 }
 
-/// A `*` in a path stands for any one part, so `waves.*.scale.hp` gives every wave row a factor of its own.
 fn expand(level: &Level, span: &Span) -> Result<Vec<Span>, String> {
-    if params::get(level, &span.path).is_ok() || !span.path.split('.').any(|part| part == "*") {
-        return Ok(vec![span.clone()]);
-    }
-    let fits = |path: &str| {
-        let same_length = path.split('.').count() == span.path.split('.').count();
-        same_length && path.split('.').zip(span.path.split('.')).all(|(part, wanted)| wanted == "*" || wanted == part)
-    };
-    let paths = params::list(level).into_iter().map(|param| param.path).filter(|path| fits(path));
-    let spans: Vec<_> = paths.map(|path| Span { path, ..span.clone() }).collect();
-    if spans.is_empty() { Err(format!("{}: no number has such a path", span.path)) } else { Ok(spans) }
+    Ok(params::expand(level, &span.path)?.into_iter().map(|path| Span { path, ..span.clone() }).collect())
 }
 
 /// `sample` gives the first seed, and the size of the batches that confirm a result.

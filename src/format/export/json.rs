@@ -167,7 +167,7 @@ fn filled_in(preset: &Preset) -> Preset {
     preset
 }
 
-/// The JSON Schema of what [`write`] gives.
+/// The JSON Schema of what [`write()`] gives.
 pub fn schema() -> String {
     let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Export>();
     format!("{:#}\n", schema.as_value())

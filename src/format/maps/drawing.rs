@@ -24,11 +24,9 @@ impl Properties {
         }
     }
 
-    pub fn add_json(&mut self, name: &str, value: &serde_json::Value) {
-        match value {
-            serde_json::Value::String(text) => self.add(name, text),
-            serde_json::Value::Bool(_) | serde_json::Value::Number(_) => self.add(name, &value.to_string()),
-            _ => {}
+    pub fn add_json(&mut self, name: &str, value: &super::json::Value) {
+        if let Some(text) = &value.text {
+            self.add(name, text);
         }
     }
 

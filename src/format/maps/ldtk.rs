@@ -1,11 +1,11 @@
 //! LDtk projects, and levels in files of their own.
 
-use super::drawing::{Drawing, EMPTY, Figure, Object, Properties, Swatch, TileLayer, short};
+use super::drawing::{Drawing, EMPTY, Figure, MOST_LAYERS, MOST_OBJECTS, Object, Properties, Swatch, TileLayer, short};
 use super::{Neighbours, json};
 use crate::format::{Fault, decode, fault::excerpt};
-use crate::level::{Point, did_you_mean, limits};
+use crate::level::{Point, did_you_mean};
 use serde::Deserialize;
-use serde_json::Value;
+
 use std::collections::HashMap;
 
 #[derive(Default, Deserialize)]
@@ -79,6 +79,7 @@ struct Layer {
     layer_def_uid: usize,
     int_grid_csv: Vec<u32>,
     grid_tiles: Vec<GridTile>,
+    #[serde(deserialize_with = "json::at_most::<MOST_OBJECTS, _, _>")]
     entity_instances: Vec<Entity>,
 }
 
@@ -111,11 +112,11 @@ struct Field {
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(rename = "__value")]
-    value: Value,
+    value: json::Value,
 }
 
 pub fn read_project(text: &str, wanted: Option<&str>, neighbours: Neighbours) -> Result<Drawing, Fault> {
-    let project: Project = json(text)?;
+    let project: Project = json::read(text)?;
     let levels: Vec<_> = project.levels.iter().chain(project.worlds.iter().flat_map(|world| &world.levels)).collect();
     let names: Vec<_> = levels.iter().map(|level| short(&level.identifier)).collect();
     let level = match wanted {
@@ -127,7 +128,7 @@ pub fn read_project(text: &str, wanted: Option<&str>, neighbours: Neighbours) ->
     let mut drawing = match (&level.layer_instances, &level.external_rel_path) {
         (None, Some(path)) => {
             let bytes = neighbours(path).ok_or_else(|| format!("the level's file `{}` is missing", short(path)))?;
-            let external = decode(&bytes).and_then(|text| json(&text));
+            let external = decode(&bytes).and_then(|text| json::read(&text));
             draw(&external.map_err(|fault| format!("{}: {fault}", short(path)))?, &project.defs)?
         }
         _ => draw(level, &project.defs)?,
@@ -140,13 +141,16 @@ pub fn read_project(text: &str, wanted: Option<&str>, neighbours: Neighbours) ->
 }
 
 pub fn read_level(text: &str) -> Result<Drawing, Fault> {
-    let mut drawing = draw(&json(text)?, &Definitions::default())?;
+    let mut drawing = draw(&json::read(text)?, &Definitions::default())?;
     drawing.notes.push("The names of grid values are in the project file; import that to have them used.".into());
     Ok(drawing)
 }
 
 fn draw(level: &Level, definitions: &Definitions) -> Result<Drawing, Fault> {
     let layers = level.layer_instances.as_deref().unwrap_or_default();
+    if layers.len() > MOST_LAYERS {
+        return Err(format!("the level has more layers than the limit of {MOST_LAYERS}").into());
+    }
     let with_grid = layers.iter().find(|layer| !layer.int_grid_csv.is_empty());
     let with_tiles = || layers.iter().find(|layer| !layer.grid_tiles.is_empty());
     let tile_size = with_grid.or_else(with_tiles).or(layers.first()).ok_or("the level has no layer")?.grid_size;
@@ -209,10 +213,9 @@ fn object(entity: &Entity, layer: &Layer, tile_size: f64) -> Object {
     let centre_of = |[x, y]: [f64; 2]| at((x + 0.5) * grid, (y + 0.5) * grid);
     let (mut properties, mut path) = (Properties::default(), vec![centre_of(entity.cell)]);
     for field in &entity.field_instances {
-        properties.add_json(&field.name, field.value.get("entityIid").unwrap_or(&field.value));
+        properties.add_json(&field.name, &field.value);
         if path.len() == 1 {
-            let points = field.value.as_array().into_iter().flatten().take(limits::ROUTE_POINTS);
-            path.extend(points.filter_map(|point| Some(centre_of([point["cx"].as_f64()?, point["cy"].as_f64()?]))));
+            path.extend(field.value.cells.iter().copied().map(centre_of));
         }
     }
     path.dedup();

@@ -6,6 +6,7 @@ mod drawing;
 mod drawn_routes;
 mod grid;
 mod ground;
+mod json;
 mod ldtk;
 mod reading;
 mod road;
@@ -19,7 +20,7 @@ pub use drawing::Drawing;
 pub use reading::{Item, Reading, interpret};
 
 use super::{Fault, decode};
-use serde::{Deserialize, de::DeserializeOwned, de::IgnoredAny};
+use serde::{Deserialize, de::IgnoredAny};
 
 /// Fetches a file that the map names, such as a tileset, by its path relative to the map.
 pub type Neighbours<'a> = &'a mut dyn FnMut(&str) -> Option<Vec<u8>>;
@@ -36,6 +37,9 @@ pub fn read(bytes: &[u8], level: Option<&str>, neighbours: Neighbours) -> Result
         (Some('{'), Some('"' | '}')) => read_json(&text, level, neighbours),
         (Some('('), _) if super::files::FileKind::of(&text).is_some() => {
             Err("this is a Towerlab file already; open it instead of importing it".into())
+        }
+        _ if ["\"tilewidth\"", "\"layerInstances\"", "<map "].iter().any(|telltale| text.contains(telltale)) => {
+            Err(Fault::on_line(1, "this holds a Tiled or LDtk map after other text; remove what stands before it"))
         }
         _ => grid::read(&text),
     }?;
@@ -54,23 +58,10 @@ fn read_json(text: &str, level: Option<&str>, neighbours: Neighbours) -> Result<
         defs: Option<IgnoredAny>,
         layer_instances: Option<IgnoredAny>,
     }
-    match json(text)? {
+    match json::read(text)? {
         Telltales { tilewidth: Some(_), layers: Some(_), .. } => tiled::read_json(text, neighbours),
         Telltales { defs: Some(_), .. } => ldtk::read_project(text, level, neighbours),
         Telltales { layer_instances: Some(_), .. } => ldtk::read_level(text),
         _ => Err("this JSON is neither a Tiled map nor an LDtk project".into()),
     }
-}
-
-fn json<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    // Two bytes of text can stand for hundreds in memory. Real files at the size limit stay below this.
-    const MOST_JSON_OBJECTS: usize = 1_000_000;
-    if text.bytes().filter(|&byte| byte == b'{').count() > MOST_JSON_OBJECTS {
-        return Err(format!("the file has more JSON objects than the limit of {MOST_JSON_OBJECTS}").into());
-    }
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        Fault::on_line(error.line(), format!("the JSON cannot be read: {}", super::fault::excerpt(cause)))
-    })
 }

@@ -1,4 +1,4 @@
-//! RON for any serde type: [`read`] takes it as people type it, and [`write`] lays it out for version control.
+//! RON for any serde type: [`read`] takes it as people type it, and [`write()`] lays it out for version control.
 //!
 //! A new kind of file is a struct with a `version` field and `deny_unknown_fields`. To have a struct's defaults left
 //! out, add it to the list in `defaults.rs`.

@@ -9,7 +9,7 @@ use std::{borrow::Cow, collections::HashSet};
 const DEEPEST: usize = 32;
 
 /// Lists are counted before they are built, since a row in memory is many times the size of its text.
-const LIST_LIMITS: [(&str, usize); 9] = [
+const LIST_LIMITS: [(&str, usize); 17] = [
     ("levels", limits::CAMPAIGN_LEVELS),
     ("tiles", limits::MAP_SIDE),
     ("routes", limits::ROUTES),
@@ -19,6 +19,14 @@ const LIST_LIMITS: [(&str, usize); 9] = [
     ("enemies", limits::ENEMIES),
     ("abilities", limits::ABILITIES),
     ("waves", limits::WAVES as usize),
+    ("banned", limits::BANS),
+    ("hits", limits::SHORT_LIST),
+    ("excludes", limits::SHORT_LIST),
+    ("children", limits::LIST),
+    ("win_rates", limits::LIST),
+    ("lives", limits::LIST),
+    ("needed", limits::LIST),
+    ("favourites", limits::LIST),
 ];
 
 pub fn version(text: &str) -> Result<(), Fault> {
@@ -53,6 +61,12 @@ struct Scope<'a> {
     rows: usize,
 }
 
+impl Scope<'_> {
+    fn is_map(&self) -> bool {
+        self.bracket == "{"
+    }
+}
+
 /// The text with the same lines, but with `5.0` and `1e3` spelled as whole numbers, which every numeric field takes.
 pub fn tidy(text: &str) -> Result<String, Fault> {
     let (mut tidied, mut copied) = (String::with_capacity(text.len()), 0);
@@ -82,13 +96,24 @@ pub fn tidy(text: &str) -> Result<String, Fault> {
             Kind::Close => field = scopes.pop().map_or("", |scope| scope.field),
             Kind::Colon => {
                 field = previous.text.trim_matches('"');
-                if let Some(map) = scopes.last_mut().filter(|scope| scope.bracket == "{")
-                    && !map.keys.insert(previous.content())
-                {
-                    return refuse(format!("`{}` is repeated in `{}`", excerpt(field), excerpt(map.field)));
+                if let Some(map) = scopes.last_mut().filter(|scope| scope.is_map()) {
+                    if !map.keys.insert(previous.content()) {
+                        return refuse(format!("`{}` is repeated in `{}`", excerpt(field), excerpt(map.field)));
+                    } else if map.keys.len() > limits::LIST {
+                        return refuse(format!(
+                            "`{}` has more keys than the limit of {}",
+                            excerpt(map.field),
+                            limits::LIST
+                        ));
+                    }
                 }
             }
-            Kind::Word if previous.kind == Kind::Colon && field == "version" => known_version(text, token)?,
+            // In a map, `version` is the user's own word.
+            Kind::Word
+                if previous.kind == Kind::Colon && field == "version" && !scopes.last().is_some_and(Scope::is_map) =>
+            {
+                known_version(text, token)?
+            }
             _ => {}
         }
         match (token.kind == Kind::Word).then(|| token.number()).flatten() {

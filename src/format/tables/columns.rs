@@ -68,7 +68,7 @@ impl Written for Vec<String> {
     }
 
     fn read(list: &str) -> Result<Self, String> {
-        Ok(text::split(list))
+        text::split(list)
     }
 }
 
@@ -102,7 +102,7 @@ impl Written for Vec<Child> {
             let count = count.trim().parse().map_err(|_| format!("`{}` is not like `rat=3`", excerpt(item)))?;
             Ok(Child { enemy: enemy.to_owned(), count })
         };
-        text::split(list).iter().map(child).collect()
+        text::split(list)?.iter().map(child).collect()
     }
 }
 

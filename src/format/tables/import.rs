@@ -1,8 +1,9 @@
 //! A sheet's rows, merged into a level.
 
 use super::columns::Tabular;
-use super::header::{Headed, Vocabulary};
+use super::headed::Headed;
 use super::sheet::{Book, Row, Sheet};
+use super::vocabulary::Vocabulary;
 use super::{Table, text::squeezed, waves};
 use crate::format::{Fault, fault::excerpt};
 use crate::level::{Enemy, Level, Tower, Upgrade, check, did_you_mean, limits};
@@ -64,7 +65,7 @@ pub fn import(book: &Book, table: Table, level: &Level, choices: &Choices) -> Re
     if book.sheets.len() > 1 && choices.sheet.is_none() {
         result.notes.push(format!("Read the sheet `{}`.", excerpt(&sheet.name)));
     }
-    let sheet = &Headed::new(sheet, table, &choices.columns, &mut result.notes)?;
+    let sheet = &Headed::new(sheet, table, &level.preset, &choices.columns, &mut result.notes)?;
     let mut level = level.clone();
     let mut merge = Merge { sheet, replace: choices.replace, result: &mut result };
     match table {

@@ -1,20 +1,21 @@
 //! Towers, upgrades, enemies and waves as spreadsheet tables.
 
 mod columns;
-mod header;
+mod headed;
 mod import;
 mod number;
 mod sheet;
 mod text;
+mod vocabulary;
 mod waves;
 mod workbook;
 mod write;
 
-pub use header::IGNORE;
 pub use import::{Choices, Imported, headings, import, recognise};
 pub use number::Convention;
 pub use sheet::Book;
 pub use text::{guard, unguard};
+pub use vocabulary::IGNORE;
 pub use write::write;
 
 use crate::level::did_you_mean;
@@ -37,7 +38,7 @@ impl Table {
 
     /// The names of its columns.
     pub fn fields<'a>(self) -> impl Iterator<Item = &'a str> {
-        header::Vocabulary::of(self).names.iter().map(String::as_str)
+        vocabulary::Vocabulary::of(self).names.iter().map(String::as_str)
     }
 }
 

@@ -95,7 +95,9 @@ impl Convention {
             (Mark::Either(_), false, true) => ',',
             (Mark::Either('.'), _, false) if !is_whole && self.points_are_usual(&number) => '.',
             (Mark::Either(mark), ..) => {
-                let (large, small) = (number.digits.replace(mark, ""), format!("{}0", number.digits));
+                let (large, digits) = (number.digits.replace(mark, ""), &number.digits);
+                // Any number of decimals but three will do.
+                let small = digits.strip_suffix('0').map_or_else(|| format!("{digits}0"), str::to_owned);
                 return Err(format!(
                     "`{}` is ambiguous; write {large} for thousands, or {small} for a decimal",
                     excerpt(text)

@@ -5,6 +5,8 @@ use crate::format::{Fault, decode};
 
 /// In all of a file's sheets together.
 pub(super) const MOST_CELLS: usize = 2_000_000;
+/// With something in them, in one sheet.
+const MOST_ROWS: usize = 150_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -69,6 +71,14 @@ pub(super) fn too_many_cells() -> Fault {
     format!("the file has more cells than the limit of {MOST_CELLS}").into()
 }
 
+pub(super) fn check_rows(count: usize) -> Result<(), Fault> {
+    if count > MOST_ROWS {
+        Err(format!("the table has more rows than the limit of {MOST_ROWS}").into())
+    } else {
+        Ok(())
+    }
+}
+
 impl Book {
     /// Reads CSV, TSV, xlsx or ods, told apart by content.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
@@ -95,7 +105,8 @@ impl Book {
 /// The delimiter is the one that shows the most column names.
 fn read_text(text: &str) -> Result<Sheet, Fault> {
     let start = &text[..text.floor_char_boundary(1 << 16)];
-    let names_shown = |delimiter: &u8| split(start, *delimiter).map_or(0, |sheet| super::header::most_known(&sheet));
+    let names_shown =
+        |delimiter: &u8| split(start, *delimiter).map_or(0, |sheet| super::vocabulary::most_known(&sheet));
     let sheet = split(text, b"|\t;,".iter().copied().max_by_key(names_shown).unwrap_or(b','))?;
     // A quote that is never closed swallows the rest of the file into one cell.
     match sheet.rows.last().map(|row| (row, row.cells.last())) {
@@ -123,6 +134,7 @@ fn split(text: &str, delimiter: u8) -> Result<Sheet, Fault> {
         let cells: Vec<_> = record.iter().map(|cell| Value::Text(unquoted_after_space(cell).into())).collect();
         if !cells.iter().all(Value::is_blank) {
             rows.push(Row { number: line.saturating_sub(lines_in_cells), line, cells });
+            check_rows(rows.len())?;
         }
         lines_in_cells += record.iter().map(|cell| line_breaks(cell.as_bytes())).sum::<usize>();
     }

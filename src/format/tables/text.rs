@@ -1,5 +1,6 @@
 //! Text in a cell: kept from running as a formula, and split into lists.
 
+use crate::level::limits::LIST;
 use std::borrow::Cow;
 
 fn needs_guard(text: &str) -> bool {
@@ -29,7 +30,7 @@ pub fn join<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
     items.into_iter().map(quoted).collect::<Vec<String>>().join(", ")
 }
 
-pub fn split(list: &str) -> Vec<String> {
+pub fn split(list: &str) -> Result<Vec<String>, String> {
     let mut in_quotes = false;
     let separates = |symbol| {
         in_quotes ^= symbol == '"';
@@ -39,7 +40,9 @@ pub fn split(list: &str) -> Vec<String> {
         Some(inner) => inner.replace("\"\"", "\""),
         None => item.to_owned(),
     };
-    list.split(separates).map(str::trim).filter(|item| !item.is_empty()).map(unquoted).collect()
+    let items = list.split(separates).map(str::trim).filter(|item| !item.is_empty());
+    let items: Vec<_> = items.take(LIST + 1).map(unquoted).collect();
+    if items.len() > LIST { Err(format!("the list is longer than the limit of {LIST}")) } else { Ok(items) }
 }
 
 /// Lower-case letters and digits only, so that `Fire Rate` is `fire_rate`.

@@ -1,6 +1,6 @@
 //! The table of waves: one row a group, under its wave's number.
 
-use super::header::{Bound, Headed};
+use super::headed::{Bound, Headed};
 use super::import::{Imported, find, is_remark, skipped};
 use super::sheet::Row;
 use crate::format::{Fault, fault::excerpt};

@@ -1,6 +1,6 @@
 //! xlsx and ods, through `calamine`. Both are archives that can unpack to any size, so they are measured first.
 
-use super::sheet::{MOST_CELLS, Row, Sheet, Value, too_many_cells};
+use super::sheet::{MOST_CELLS, Row, Sheet, Value, check_rows, too_many_cells};
 use crate::format::{Fault, fault::excerpt};
 use crate::level::limits::FILE_BYTES;
 use calamine::{Data, Ods, Reader, Xlsx};
@@ -10,6 +10,7 @@ use std::fmt::Display;
 use std::io::{Cursor, Read};
 
 const MOST_UNPACKED: usize = 2 * FILE_BYTES as usize;
+const MOST_SHEETS: usize = 256;
 
 fn damaged(error: impl Display) -> Fault {
     format!("this cannot be read as an xlsx or ods workbook: {}", excerpt(&error.to_string())).into()
@@ -17,6 +18,10 @@ fn damaged(error: impl Display) -> Fault {
 
 fn too_large() -> Fault {
     format!("the workbook unpacks past the limit of {} MB", MOST_UNPACKED >> 20).into()
+}
+
+fn too_many_sheets() -> Fault {
+    format!("the workbook has more sheets than the limit of {MOST_SHEETS}").into()
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
@@ -33,7 +38,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
         }
     }
     let mut sheets = Collector::default();
-    if is_ods { sheets.read_ods(bytes) } else { sheets.read_xlsx(bytes) }?;
+    if is_ods { sheets.read_ods(bytes) } else { sheets.read_xlsx(bytes, archive.len()) }?;
     Ok(sheets.done)
 }
 
@@ -46,14 +51,18 @@ fn measure_ods(content: &[u8]) -> Result<(), Fault> {
         attribute.map_or(1, |found| parse(&found.value).unwrap_or(u32::MAX)) as usize
     };
     let mut reader = quick_xml::Reader::from_reader(content);
-    let (mut rows, mut columns, mut row_repeats, mut cell_repeats) = (0, 0, 1, 1);
+    let (mut sheets, mut rows, mut columns, mut row_repeats, mut cell_repeats) = (0, 0, 0, 1, 1);
     let (mut height, mut width, mut earlier_cells, mut text) = (0_usize, 0_usize, 0_usize, 0_usize);
     loop {
         let mut written = 0;
         match reader.read_event().map_err(damaged)? {
             Event::Eof => return Ok(()),
             Event::Start(tag) | Event::Empty(tag) => match tag.local_name().as_ref() {
-                b"table" => (earlier_cells, rows, height, width) = (earlier_cells + height * width, 0, 0, 0),
+                b"table" if sheets == MOST_SHEETS => return Err(too_many_sheets()),
+                b"table" => {
+                    sheets += 1;
+                    (earlier_cells, rows, height, width) = (earlier_cells + height * width, 0, 0, 0);
+                }
                 b"table-row" => {
                     row_repeats = count(&tag, "table:number-rows-repeated");
                     (rows, columns) = (rows + row_repeats, 0);
@@ -104,10 +113,17 @@ impl Collector {
     }
 
     /// Cell by cell, since one value in a far corner would make a whole range huge.
-    fn read_xlsx(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+    fn read_xlsx(&mut self, bytes: &[u8], parts: usize) -> Result<(), Fault> {
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
         let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
-        for name in worksheets.map(|sheet| sheet.name.clone()).take(256).collect::<Vec<_>>() {
+        let names: Vec<_> = worksheets.map(|sheet| sheet.name.clone()).collect();
+        if names.len() > MOST_SHEETS {
+            return Err(too_many_sheets());
+        } else if names.len() > parts {
+            // One large part would be unpacked again for each sheet that names it.
+            return Err(damaged("it lists more sheets than it holds"));
+        }
+        for name in names {
             let mut cells = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
             while let Some(cell) = cells.next_cell().map_err(damaged)? {
                 let (row, column) = cell.get_position();
@@ -139,7 +155,7 @@ impl Collector {
         }
         cells.resize(cells.len().max(column + 1), Value::Text(String::new()));
         cells[column] = value;
-        Ok(())
+        check_rows(self.rows.len())
     }
 
     fn finish(&mut self, name: String) {

@@ -272,3 +272,19 @@ fn what_cannot_be_imported_is_refused_with_its_cause() {
         assert_mentions(read_with(&text, &Choices::default()).unwrap_err(), cause);
     }
 }
+
+#[test]
+fn a_small_file_that_would_fill_the_memory_is_refused_by_a_limit() {
+    let tiled = |rest: String| format!(r#"{{"tilewidth": 1, "tileheight": 1, "width": 2, "height": 2, {rest}}}"#);
+    for text in [
+        tiled(format!(r#""layers": [{}[]]"#, "[],".repeat(256))),
+        tiled(format!(r#""layers": [{{"objects": [{}{{}}]}}]"#, "{},".repeat(20_000))),
+        format!(r#"{{"defs": {{}}, "levels": [{}[]]}}"#, "[],".repeat(1_000_000)),
+        format!("<map>{}</map>", r#"<a xmlns:a="b"/>"#.repeat(65)),
+    ] {
+        super::assert_mentions(
+            crate::format::maps::read(text.as_bytes(), None, &mut |_| None).unwrap_err(),
+            "the limit of",
+        );
+    }
+}

@@ -1,5 +1,5 @@
 use super::assert_mentions;
-use super::samples::{CAMPAIGN, LEVEL, PLAN, PRESET, level};
+use super::samples::{CAMPAIGN, LEVEL, PERSONA, PLAN, PRESET, level};
 use crate::format::files::{self, FileKind};
 use crate::format::{campaign, decode, ron::has_comments};
 use crate::level::{Stat, check};
@@ -11,9 +11,50 @@ fn version_1_files_open_whole_and_save_to_the_same_bytes() {
     assert_eq!(files::write_preset(&files::read_preset(PRESET).unwrap()), PRESET);
     assert_eq!(files::write_plan(&files::read_plan(PLAN).unwrap()), PLAN);
     assert_eq!(campaign::write(&campaign::read(CAMPAIGN).unwrap()), CAMPAIGN);
+    assert_eq!(files::write_persona(&files::read_persona(PERSONA).unwrap()), PERSONA);
     let level = level();
     assert_eq!(check::errors(&level), []);
     assert_eq!((level.economy.interest_cap, level.preset.towers[0].stats[&Stat::Range]), (25, 3.25));
+}
+
+/// Saving leaves defaults out, so each field that these files name has a value of its own.
+#[test]
+fn the_version_1_files_name_every_field() {
+    let schema: serde_json::Value = serde_json::from_str(&crate::format::export::json::schema()).unwrap();
+    let rows = schema["$defs"].as_object().unwrap().iter();
+    let authored = rows.filter(|(name, _)| !["Path", "PlayedWave", "PlayedGroup", "Spawn"].contains(&name.as_str()));
+    for (row, fields) in authored.filter_map(|(name, row)| Some((name, row["properties"].as_object()?))) {
+        for field in fields.keys() {
+            assert!([LEVEL, PRESET].iter().any(|text| text.contains(&format!("{field}: "))), "{row}.{field}");
+        }
+    }
+    assert_eq!(level().preset.towers[0].stats.len(), Stat::COUNT);
+}
+
+#[test]
+fn a_damage_type_may_be_called_version() {
+    let preset = files::read_preset(&PRESET.replace("\"light\"", "\"version\"")).unwrap();
+    assert_eq!(preset.enemies[0].takes_damage("version"), 2.0);
+}
+
+#[test]
+fn a_list_or_id_past_its_limit_is_refused_in_a_file_and_in_memory() {
+    let keys: String = (0..1025).map(|key| format!("\"{key}\": 1,")).collect();
+    for (right, wrong) in
+        [("\"light\": 2", keys), ("Ground", "Air,".repeat(65)), ("(enemy: \"grub\", count: 2)", "(),".repeat(1025))]
+    {
+        assert_mentions(files::read_preset(&PRESET.replace(right, &wrong)).unwrap_err(), "limit");
+    }
+    let slips: [fn(&mut crate::level::Level); 3] = [
+        |level| level.preset.towers[0].id = "é".repeat(1001),
+        |level| level.preset.towers[0].upgrades[0].excludes = vec!["soot".into(); 65],
+        |level| level.targets.needed = vec!["lamp".into(); 1025],
+    ];
+    for slip in slips {
+        let mut level = level();
+        slip(&mut level);
+        assert_mentions(&check::invalid(&level)[0], "past the limit");
+    }
 }
 
 #[test]
@@ -86,6 +127,8 @@ fn a_repeated_map_key_is_refused_however_it_is_spelled() {
 #[test]
 fn a_file_of_another_kind_or_encoding_is_called_that() {
     assert_mentions(files::read_level(PRESET).unwrap_err(), "this is a preset, not a level");
+    assert_mentions(files::read_persona(PLAN).unwrap_err(), "this is a plan, not a bot's persona");
+    assert_mentions(files::read_persona("(noise: 0.5)").unwrap_err(), "`version` is missing");
     assert_mentions(files::read_plan(LEVEL).unwrap_err(), "this is a level, not a plan");
     assert_mentions(files::read_level("{\"version\": 1}").unwrap_err(), "not a Towerlab file");
     assert_mentions(files::read_level(" // nothing\n").unwrap_err(), "empty");

@@ -13,6 +13,7 @@ fixtures! {
     PRESET "v1/preset.ron"
     PLAN "v1/plan.ron"
     CAMPAIGN "v1/campaign.ron"
+    PERSONA "v1/persona.ron"
     TMX "maps/bend.tmx"
     TILED_JSON "maps/bend.tmj"
     LDTK "maps/bend.ldtk"

@@ -155,3 +155,27 @@ fn no_cell_of_an_export_is_a_formula() {
     level.preset.towers[0].name = "=1+1".into();
     assert_mentions(tables::write(&level, Table::Towers, b',').unwrap(), "lamp,'=1+1,");
 }
+
+#[test]
+fn a_damage_type_in_a_heading_may_be_in_any_case() {
+    let moth =
+        import("ID,Takes Light,TAKES_EFFECTS.SLOW\nmoth,3,0", Table::Enemies).unwrap().level.preset.enemies.remove(0);
+    assert_eq!((moth.takes, moth.takes_effects), ([("light".into(), 3.0)].into(), [("slow".into(), 0.0)].into()));
+}
+
+#[test]
+fn a_workbooks_column_of_percentages_is_read_in_one_way_throughout() {
+    let read = |heading: &str, stat, values: [f64; 2]| {
+        let text = |text: &str| format!("<c t=\"inlineStr\"><is><t>{text}</t></is></c>");
+        let row = |(id, value)| format!("<row>{}<c><v>1</v></c><c><v>{value}</v></c></row>", text(id));
+        let rows: String = ["a", "b"].into_iter().zip(values).map(row).collect();
+        let header = ["id", "cost", heading].map(text).concat();
+        let sheet = format!("<worksheet><sheetData><row>{header}</row>{rows}</sheetData></worksheet>");
+        let towers = import(samples::xlsx(sheet.as_bytes()), Table::Towers)?.level.preset.towers;
+        Ok::<_, String>([1, 2].map(|index| towers[index].stats[&stat]))
+    };
+    assert_eq!(read("Slow (%)", Stat::Slow, [1.0, 40.0]), Ok([0.01, 0.4]));
+    assert_eq!(read("Slow (%)", Stat::Slow, [1.0, 0.4]), Ok([1.0, 0.4]));
+    assert_eq!(read("Crit bonus (%)", Stat::CritBonus, [50.0, 150.0]), Ok([0.5, 1.5]));
+    assert_mentions(read("Crit bonus (%)", Stat::CritBonus, [0.5, 1.5]).unwrap_err(), "0.5 may be 0.5% or 50%");
+}

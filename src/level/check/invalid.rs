@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 /// Ids and damage types become parts of parameter paths, which give `.` and `=` a meaning.
 pub fn check_id(id: &str) -> Result<(), String> {
+    check_id_length(id)?;
     match id.chars().find(|symbol| matches!(symbol, '.' | '=')) {
         Some(symbol) => Err(format!("`{id}` holds a `{symbol}`, which an id or damage type may not")),
         None if id.is_empty() => Err("an id or damage type may not be empty".into()),
@@ -14,8 +15,19 @@ pub fn check_id(id: &str) -> Result<(), String> {
     }
 }
 
+fn check_id_length(id: &str) -> Result<(), String> {
+    match id.chars().nth(limits::ID_CHARACTERS) {
+        Some(_) => Err(format!("an id or damage type is past the limit of {} characters", limits::ID_CHARACTERS)),
+        None => Ok(()),
+    }
+}
+
 pub(super) fn find(level: &Level, findings: &mut Findings) {
-    sizes(level, findings);
+    // The other findings quote ids in their paths, and rely on the sizes to stay quick.
+    id_lengths(level, findings);
+    if findings.problems.is_empty() {
+        sizes(level, findings);
+    }
     if !findings.problems.is_empty() {
         return;
     }
@@ -38,6 +50,21 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
     row_texts(&level.preset, findings);
 }
 
+fn id_lengths(level: &Level, findings: &mut Findings) {
+    let Preset { towers, enemies, abilities, .. } = &level.preset;
+    let upgrades = towers.iter().flat_map(|tower| &tower.upgrades).map(|row| (Place::Preset, "towers", &row.id));
+    let ids = upgrades
+        .chain(towers.iter().map(|row| (Place::Preset, "towers", &row.id)))
+        .chain(enemies.iter().map(|row| (Place::Preset, "enemies", &row.id)))
+        .chain(abilities.iter().map(|row| (Place::Preset, "abilities", &row.id)))
+        .chain(level.routes.iter().map(|row| (Place::Map, "routes", &row.id)));
+    for (place, table, id) in ids {
+        if let Err(cause) = check_id_length(id) {
+            findings.add(place, table, cause);
+        }
+    }
+}
+
 fn sizes(level: &Level, findings: &mut Findings) {
     if let Err(cause) = limits::check_map_size(level.tiles.width(), level.tiles.height()) {
         findings.add(Place::Map, "tiles", cause);
@@ -56,6 +83,21 @@ fn sizes(level: &Level, findings: &mut Findings) {
     for (index, tower) in preset.towers.iter().enumerate() {
         let path = || format!("towers.{}.upgrades", tower.id);
         at_most(Place::Tower(index), &path, "upgrades", tower.upgrades.len(), limits::UPGRADES);
+        let lists = tower.upgrades.iter().flat_map(|upgrade| [upgrade.hits.len(), upgrade.excludes.len()]);
+        let longest = lists.fold(tower.hits.len(), usize::max);
+        let path = || format!("towers.{}", tower.id);
+        at_most(Place::Tower(index), &path, "entries in one `hits` or `excludes`", longest, limits::SHORT_LIST);
+    }
+    for (index, enemy) in preset.enemies.iter().enumerate() {
+        let lengths = [enemy.children.len(), enemy.takes.len(), enemy.takes_effects.len()];
+        for (list, length) in ["children", "takes", "takes_effects"].into_iter().zip(lengths) {
+            at_most(Place::Enemy(index), &|| format!("enemies.{}.{list}", enemy.id), "entries", length, limits::LIST);
+        }
+    }
+    at_most(Place::Level, &|| "banned".into(), "bans", level.banned.len(), limits::BANS);
+    let lengths = [level.targets.win_rates.len(), level.targets.lives.len(), level.targets.needed.len()];
+    for (list, length) in ["win_rates", "lives", "needed"].into_iter().zip(lengths) {
+        at_most(Place::Level, &|| format!("targets.{list}"), "targets", length, limits::LIST);
     }
     for (index, route) in level.routes.iter().enumerate() {
         let path = || format!("routes.{}.points", route.id);

@@ -1,7 +1,7 @@
 //! What an unfinished level may hold, but a game cannot.
 
 use super::Findings;
-use crate::level::{Level, Place, Route, RouteMode, Tile, TileMap, did_you_mean, routes};
+use crate::level::{Level, Place, Route, RouteMode, TileMap, did_you_mean, routes};
 use std::collections::HashSet;
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
@@ -34,7 +34,7 @@ fn walk(tiles: &TileMap, route: &Route) -> Result<(), String> {
             return Err(format!("point {number}, {point}, is on {}; walkers need road or field", tile.name()));
         }
         if let Some(from) = previous.replace(cell)
-            && routes::shortest_walk(tiles, from, cell, Tile::is_walkable).is_none()
+            && routes::preferred_walk(tiles, from, cell).is_none()
         {
             return Err(format!("the path is blocked: no road or field leads from {from} to {cell}"));
         }

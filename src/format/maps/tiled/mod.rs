@@ -7,7 +7,7 @@ mod xml;
 
 use super::drawing::{Drawing, EMPTY, MOST_CELLS, MOST_LAYERS, Properties, Swatch, TileLayer, short};
 use super::{Neighbours, json};
-use crate::format::{Fault, decode, fault::excerpt};
+use crate::format::{Fault, decode, fault::excerpt, fault::line_of};
 use crate::level::{Point, limits};
 use model::{Layer, Map, Tileset};
 use std::collections::{BTreeMap, HashMap};
@@ -16,11 +16,11 @@ use std::collections::{BTreeMap, HashMap};
 const TILE_NUMBER: u32 = 0x0fff_ffff;
 
 pub fn read_xml(text: &str, neighbours: Neighbours) -> Result<Drawing, Fault> {
-    draw(xml::map(text)?, neighbours)
+    draw(xml::map(text)?, text, neighbours)
 }
 
 pub fn read_json(text: &str, neighbours: Neighbours) -> Result<Drawing, Fault> {
-    draw(json(text)?, neighbours)
+    draw(json::read(text)?, text, neighbours)
 }
 
 /// A tileset or template in a file of its own, in either syntax.
@@ -30,7 +30,7 @@ fn read_neighbour<T: serde::de::DeserializeOwned>(
     from_xml: fn(&str) -> Result<T, Fault>,
     notes: &mut Vec<String>,
 ) -> Option<T> {
-    let parse = |text: &str| if text.trim_start().starts_with('<') { from_xml(text) } else { json(text) };
+    let parse = |text: &str| if text.trim_start().starts_with('<') { from_xml(text) } else { json::read(text) };
     let cause = match neighbours(path).map(|bytes| parse(&decode(&bytes)?)) {
         Some(Ok(read)) => return Some(read),
         Some(Err(fault)) => format!("cannot be read ({fault})"),
@@ -71,10 +71,7 @@ struct Tiles {
 }
 
 impl Tiles {
-    fn of(tilesets: &[Tileset], neighbours: Neighbours, notes: &mut Vec<String>) -> Result<Self, Fault> {
-        if tilesets.len() > MOST_LAYERS {
-            return Err(format!("the map has more tilesets than the limit of {MOST_LAYERS}").into());
-        }
+    fn of(tilesets: &[Tileset], neighbours: Neighbours, notes: &mut Vec<String>) -> Self {
         let mut tiles = Self::default();
         for entry in tilesets {
             let external = entry.source.as_ref().and_then(|path| read_neighbour(path, neighbours, xml::tileset, notes));
@@ -83,7 +80,7 @@ impl Tiles {
             let numbered = set.swatches().into_iter().map(|(id, swatch)| (entry.firstgid.saturating_add(id), swatch));
             tiles.described.extend(numbered);
         }
-        Ok(tiles)
+        tiles
     }
 
     fn swatch(&self, number: u32) -> Swatch {
@@ -144,14 +141,17 @@ fn extent(map: &Map, layers: &[(&Placed, Vec<Patch>)]) -> (i64, i64, usize, usiz
     }
 }
 
-fn draw(map: Map, neighbours: Neighbours) -> Result<Drawing, Fault> {
+fn draw(map: Map, text: &str, neighbours: Neighbours) -> Result<Drawing, Fault> {
     check_header(&map)?;
     let (mut flat, mut notes, mut room) = (Vec::new(), Vec::new(), MOST_CELLS);
     flatten(&map.layers, "", Point::default(), &mut flat)?;
-    let tiles = Tiles::of(&map.tilesets, neighbours, &mut notes)?;
+    let tiles = Tiles::of(&map.tilesets, neighbours, &mut notes);
     let mut tile_layers = Vec::new();
     for placed in flat.iter().filter(|placed| placed.layer.data.is_some() || !placed.layer.chunks.is_empty()) {
-        let in_layer = |cause| Fault { line: placed.layer.line, message: format!("layer `{}`: {cause}", placed.name) };
+        let in_layer = |cause| Fault {
+            line: placed.layer.start.map(|start| line_of(text, start)),
+            message: format!("layer `{}`: {cause}", placed.name),
+        };
         tile_layers.push((placed, patches(&map, placed, &mut room).map_err(in_layer)?));
     }
     let (left, top, width, height) = extent(&map, &tile_layers);

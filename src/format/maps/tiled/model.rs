@@ -1,10 +1,13 @@
 //! The parts of a Tiled file that matter here, named as in its JSON.
 
-use crate::format::maps::drawing::{Properties, Swatch, short};
+use crate::format::maps::drawing::{MOST_LAYERS, MOST_OBJECTS, Properties, Swatch, short};
+use crate::format::maps::json::{self, Value};
 use crate::level::Point;
 use serde::{Deserialize, Deserializer, de};
-use serde_json::Value;
+
 use std::{collections::BTreeMap, fmt};
+
+pub const MOST_DESCRIBED_TILES: usize = u16::MAX as usize;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -16,7 +19,9 @@ pub struct Map {
     pub tileheight: f64,
     pub infinite: bool,
     pub properties: PropertyList,
+    #[serde(deserialize_with = "json::at_most::<MOST_LAYERS, _, _>")]
     pub tilesets: Vec<Tileset>,
+    #[serde(deserialize_with = "json::at_most::<MOST_LAYERS, _, _>")]
     pub layers: Vec<Layer>,
 }
 
@@ -24,8 +29,9 @@ pub struct Map {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Layer {
+    /// Where it begins in a TMX file.
     #[serde(skip)]
-    pub line: Option<usize>,
+    pub start: Option<usize>,
     pub name: String,
     pub class: String,
     pub offsetx: f64,
@@ -36,7 +42,9 @@ pub struct Layer {
     pub compression: String,
     pub data: Option<Data>,
     pub chunks: Vec<Chunk>,
+    #[serde(deserialize_with = "json::at_most::<MOST_OBJECTS, _, _>")]
     pub objects: Vec<Object>,
+    #[serde(deserialize_with = "json::at_most::<MOST_LAYERS, _, _>")]
     pub layers: Vec<Layer>,
 }
 
@@ -168,36 +176,77 @@ impl Tileset {
 }
 
 /// A list of tiles, or before Tiled 1.2 a map by their numbers.
-#[derive(Default, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Default)]
 pub struct TileList(pub Vec<Tile>);
 
-impl TryFrom<Value> for TileList {
-    type Error = serde_json::Error;
+impl<'de> Deserialize<'de> for TileList {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
 
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        if value.is_array() {
-            return serde_json::from_value(value).map(Self);
+impl<'de> de::Visitor<'de> for TileList {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of tiles")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, tiles: A) -> Result<Self, A::Error> {
+        json::at_most::<MOST_DESCRIBED_TILES, _, _>(de::value::SeqAccessDeserializer::new(tiles)).map(Self)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut tiles: A) -> Result<Self, A::Error> {
+        while let Some((id, tile)) = tiles.next_entry()? {
+            if self.0.len() == MOST_DESCRIBED_TILES {
+                return Err(de::Error::custom(format!(
+                    "there are more tiles than the limit of {MOST_DESCRIBED_TILES}"
+                )));
+            }
+            self.0.push(Tile { id, ..tile });
         }
-        let by_id: BTreeMap<u32, Tile> = serde_json::from_value(value)?;
-        Ok(Self(by_id.into_iter().map(|(id, tile)| Tile { id, ..tile }).collect()))
+        Ok(self)
     }
 }
 
 /// A list of names and values, or before Tiled 1.2 a map of them.
-#[derive(Default, Deserialize)]
-#[serde(from = "Value")]
+#[derive(Default)]
 pub struct PropertyList(pub Properties);
 
-impl From<Value> for PropertyList {
-    fn from(value: Value) -> Self {
-        let mut properties = Properties::default();
-        for entry in value.as_array().into_iter().flatten() {
-            properties.add_json(entry["name"].as_str().unwrap_or_default(), &entry["value"]);
+impl<'de> Deserialize<'de> for PropertyList {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for PropertyList {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of properties")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Property {
+            name: String,
+            value: Value,
         }
-        for (name, value) in value.as_object().into_iter().flatten() {
-            properties.add_json(name, value);
+        while let Some(Property { name, value }) = list.next_element()? {
+            self.0.add_json(&name, &value);
         }
-        Self(properties)
+        Ok(self)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((name, value)) = map.next_entry::<String, Value>()? {
+            self.0.add_json(&name, &value);
+        }
+        Ok(self)
     }
 }

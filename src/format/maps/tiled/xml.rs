@@ -1,14 +1,19 @@
 //! TMX, TSX and TX files.
 
-use super::model::{Chunk, Data, Layer, Map, Object, PropertyList, Template, Tile, TileList, Tileset, Vertex};
+use super::model::{
+    Chunk, Data, Layer, MOST_DESCRIBED_TILES, Map, Object, PropertyList, Template, Tile, TileList, Tileset, Vertex,
+};
 use crate::format::Fault;
-use crate::format::fault::{excerpt, line_of};
+use crate::format::fault::excerpt;
 use crate::format::maps::drawing::{MOST_LAYERS, MOST_OBJECTS};
+use crate::level::limits;
 use roxmltree::{Document, Node, ParsingOptions};
 use std::str::FromStr;
 
 const DEEPEST_GROUP: usize = 32;
-const MOST_NODES: u32 = 4_000_000;
+/// The parser keeps each of these, and copies the namespaces in force to each tag that adds one. Tiled uses none.
+const MOST_MARKS: [(&str, &str, usize); 3] =
+    [("<", "tags", 2_000_000), ("=", "attributes", 2_000_000), ("xmlns", "namespaces", 64)];
 
 pub fn map(text: &str) -> Result<Map, Fault> {
     with_root(text, "map", |node| {
@@ -46,9 +51,14 @@ pub fn template(text: &str) -> Result<Template, Fault> {
 }
 
 fn with_root<T>(text: &str, tag: &str, read: impl FnOnce(Node) -> Result<T, Fault>) -> Result<T, Fault> {
+    if let Some((_, what, most)) =
+        MOST_MARKS.into_iter().find(|&(mark, _, most)| text.matches(mark).nth(most).is_some())
+    {
+        return Err(format!("the file has more XML {what} than the limit of {most}").into());
+    }
     // Old maps name a DTD, but none declares entities, which can expand without bound.
     let allow_dtd = !text.contains("<!ENTITY");
-    let options = ParsingOptions { allow_dtd, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
+    let options = ParsingOptions { allow_dtd, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options)
         .map_err(|error| Fault::from(format!("the XML cannot be read: {}", excerpt(&error.to_string()))))?;
     let root = document.root_element();
@@ -59,12 +69,8 @@ fn with_root<T>(text: &str, tag: &str, read: impl FnOnce(Node) -> Result<T, Faul
     }
 }
 
-fn line(node: Node) -> usize {
-    line_of(node.document().input_text(), node.range().start)
-}
-
 fn fault(node: Node, message: String) -> Fault {
-    Fault::on_line(line(node), message)
+    Fault::at_offset(node.document().input_text(), node.range().start, message)
 }
 
 fn children<'a, 'text>(node: Node<'a, 'text>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'text>> {
@@ -92,6 +98,9 @@ fn properties(node: Node) -> PropertyList {
 }
 
 fn tileset_of(node: Node) -> Result<Tileset, Fault> {
+    if let Some(extra) = children(node, "tile").nth(MOST_DESCRIBED_TILES) {
+        return Err(fault(extra, format!("the tileset has more tiles than the limit of {MOST_DESCRIBED_TILES}")));
+    }
     let tile = |node| {
         let id = number(node, "id")?.unwrap_or_default();
         Ok(Tile { id, kind: word(node, "type"), class: word(node, "class"), properties: properties(node) })
@@ -115,7 +124,7 @@ fn layers(parent: Node, depth: usize, count: &mut usize) -> Result<Vec<Layer>, F
             return Err(fault(node, format!("the map has more layers than the limit of {MOST_LAYERS}")));
         }
         let mut layer = Layer {
-            line: Some(line(node)),
+            start: Some(node.range().start),
             name: word(node, "name"),
             class: word(node, "class"),
             offsetx: number(node, "offsetx")?.unwrap_or_default(),
@@ -192,5 +201,6 @@ fn vertices(node: Node) -> Result<Vec<Vertex>, Fault> {
     };
     let vertex =
         |pair| parse(pair).ok_or_else(|| fault(node, format!("`{}` is not a point like `3,4`", excerpt(pair))));
-    node.attribute("points").unwrap_or_default().split_whitespace().map(vertex).collect()
+    // One past the limit is enough to have the shape refused.
+    node.attribute("points").unwrap_or_default().split_whitespace().take(limits::ROUTE_POINTS + 1).map(vertex).collect()
 }

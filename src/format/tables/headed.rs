@@ -1,122 +1,39 @@
-//! Finding a table's header in a sheet, and the field that each heading names.
+//! A sheet whose columns are known, and its cells read into rows.
 
 use super::Table;
 use super::columns::{Access, Column, Tabular};
 use super::number::Convention;
 use super::sheet::{Row, Sheet, Value};
 use super::text::squeezed;
+use super::vocabulary::{IGNORE, MOST_COLUMNS, Vocabulary, renamed};
 use crate::format::{Fault, fault::excerpt};
-use crate::level::{Enemy, Group, Tower, Upgrade, Wave, did_you_mean};
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::LazyLock;
+use crate::level::{Effect, Enemy, Group, Preset, Tower, Upgrade, Wave, did_you_mean};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// How far down a sheet, in rows that hold something, the header may be.
-const DEEPEST_HEADER: usize = 40;
-const MOST_COLUMNS: usize = 16_384;
-const MOST_ROWS: usize = 150_000;
-/// What to rename a column to, to have it skipped.
-pub const IGNORE: &str = "ignore";
-
-/// Other words for a field. They count where the table has that field, and no column of the word's own.
-const SYNONYMS: [(&str, &str); 12] = [
-    ("price", "cost"),
-    ("health", "hp"),
-    ("hitpoints", "hp"),
-    ("reward", "bounty"),
-    ("armour", "armor"),
-    ("rateoffire", "fire_rate"),
-    ("colour", "look.color"),
-    ("color", "look.color"),
-    ("tower", "id"),
-    ("towerid", "id"),
-    ("enemy", "id"),
-    ("upgrade", "id"),
-];
-
-/// Units that a heading may add in brackets. Another, such as `ms`, would change what its numbers mean.
-const UNITS: [&str; 13] =
-    ["", "s", "sec", "seconds", "tiles", "tiless", "gold", "golds", "hp", "hps", "x", "persecond", "shotss"];
-
-/// A table's column names.
-pub struct Vocabulary {
-    table: Table,
-    pub names: Vec<String>,
-    by_spelling: HashMap<String, String>,
-}
-
-impl Vocabulary {
-    pub fn of(table: Table) -> &'static Self {
-        static ALL: LazyLock<[Vocabulary; 4]> = LazyLock::new(|| Table::ALL.map(Vocabulary::new));
-        &ALL[table as usize]
-    }
-
-    fn new(table: Table) -> Self {
-        fn names<R: Tabular>(keys: &[&str]) -> Vec<String> {
-            keys.iter().map(|&key| key.to_owned()).chain(R::columns().into_iter().map(|column| column.name)).collect()
-        }
-        let names = match table {
-            Table::Towers => names::<Tower>(&["id"]),
-            Table::Upgrades => names::<Upgrade>(&["tower", "id"]),
-            Table::Enemies => names::<Enemy>(&["id"]),
-            Table::Waves => [names::<Group>(&["wave"]), names::<Wave>(&[])].concat(),
-        };
-        let mut by_spelling = HashMap::new();
-        // Later spellings win: synonyms, then `damage` for `add.damage` and `stats.damage` for `damage`, then the names.
-        let synonyms = SYNONYMS.iter().filter(|(_, name)| names.iter().any(|known| known == name));
-        by_spelling.extend(synonyms.map(|&(word, name)| (word.to_owned(), name.to_owned())));
-        for name in &names {
-            by_spelling
-                .insert(name.strip_prefix("add.").map_or(format!("stats{}", squeezed(name)), squeezed), name.clone());
-        }
-        by_spelling.extend(names.iter().map(|name| (squeezed(name), name.clone())));
-        Self { table, names, by_spelling }
-    }
-
-    fn field(&self, heading: &str) -> Option<String> {
-        let (stem, unit) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
-        let open =
-            (self.table == Table::Enemies).then(|| Enemy::open_column(heading)).flatten().map(|column| column.name);
-        let known = self.by_spelling.get(&squeezed(stem)).filter(|_| UNITS.contains(&squeezed(unit).as_str())).cloned();
-        // After a dot the user's own word is taken letter for letter.
-        if heading.starts_with("takes") && heading.contains('.') { open.or(known) } else { known.or(open) }
-    }
-
-    /// Each heading, and the field that it gives or [`IGNORE`].
-    pub fn headings(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Vec<(String, Option<String>)> {
-        let cells = self.header(sheet, renames).into_iter().flat_map(|(at, _)| &sheet.rows[at].cells);
-        let read = |heading: String| {
-            let name = renamed(&heading, renames);
-            let field = if name == IGNORE { Some(IGNORE.into()) } else { self.field(name) };
-            (heading, field)
-        };
-        cells.take(MOST_COLUMNS).filter(|cell| !cell.is_blank()).map(Value::text).map(read).collect()
-    }
-
-    /// The row that names the most fields, and how many.
-    pub fn header(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Option<(usize, usize)> {
-        let known = |row: &Row| {
-            let headings = row.cells.iter().take(MOST_COLUMNS).map(Value::text);
-            headings.filter_map(|heading| self.field(renamed(&heading, renames))).collect::<HashSet<_>>().len()
-        };
-        let rows = sheet.rows.iter().take(DEEPEST_HEADER).map(known).enumerate();
-        rows.rev().max_by_key(|&(_, known)| known).filter(|&(_, known)| known > 0)
-    }
-}
-
-fn renamed<'a>(heading: &'a str, renames: &'a BTreeMap<String, String>) -> &'a str {
-    let loosely = || renames.iter().find(|(from, _)| from.trim().eq_ignore_ascii_case(heading)).map(|(_, to)| to);
-    renames.get(heading).or_else(loosely).map_or(heading, String::as_str)
-}
-
-pub fn most_known(sheet: &Sheet) -> usize {
-    let known = |table| Vocabulary::of(table).header(sheet, &BTreeMap::new());
-    Table::ALL.into_iter().filter_map(known).map(|(_, known)| known).max().unwrap_or(0)
-}
+/// Under a `%` heading, a number this large is not a factor that is shown as a percentage.
+const SURELY_PERCENT: f64 = 5.0;
 
 /// A second line of the header has no id and no number.
 fn holds_units(row: &Row, first_column: usize) -> bool {
     let has_digit = |cell: &Value| cell.text().contains(|symbol: char| symbol.is_ascii_digit());
     squeezed(&row.cell(first_column).text()).is_empty() && !row.cells.iter().any(has_digit)
+}
+
+/// The columns such as `takes.fire` that mean something for this roster.
+fn keyed_fields(preset: &Preset) -> BTreeSet<String> {
+    let types =
+        preset.damage_types().into_iter().chain(preset.enemies.iter().flat_map(|enemy| enemy.takes.keys().cloned()));
+    let effects = preset.enemies.iter().flat_map(|enemy| enemy.takes_effects.keys()).map(String::as_str);
+    let effects = effects.chain(Effect::ALL.map(Effect::name)).map(|effect| format!("takes_effects.{effect}"));
+    types.map(|name| format!("takes.{name}")).chain(effects).collect()
+}
+
+/// `Takes Fire` is about the roster's `fire`, unless it has a `Fire` too.
+fn spelled_as_known(field: String, known: &BTreeSet<String>) -> String {
+    if known.contains(&field) {
+        return field;
+    }
+    known.iter().find(|name| name.eq_ignore_ascii_case(&field)).cloned().unwrap_or(field)
 }
 
 /// A sheet with its header understood.
@@ -125,8 +42,8 @@ pub struct Headed<'a> {
     pub rows: Vec<&'a Row>,
     /// Each field's column.
     fields: HashMap<String, usize>,
-    /// The columns whose heading has a `%`.
-    in_percent: HashSet<usize>,
+    /// The columns whose heading has a `%`, and the largest number that a workbook holds in each.
+    in_percent: HashMap<usize, f64>,
     convention: Convention,
 }
 
@@ -138,6 +55,7 @@ impl<'a> Headed<'a> {
     pub fn new(
         sheet: &'a Sheet,
         table: Table,
+        preset: &Preset,
         renames: &BTreeMap<String, String>,
         notes: &mut Vec<String>,
     ) -> Result<Self, Fault> {
@@ -152,13 +70,12 @@ impl<'a> Headed<'a> {
         let (header, mut fields) = (&sheet.rows[at], HashMap::new());
         if header.cells.len() > MOST_COLUMNS {
             return Err(format!("the table has more columns than the limit of {MOST_COLUMNS}").into());
-        } else if sheet.rows.len() > MOST_ROWS {
-            return Err(format!("the table has more rows than the limit of {MOST_ROWS}").into());
         }
+        let keyed = keyed_fields(preset);
         for (column, cell) in header.cells.iter().enumerate().filter(|(_, cell)| !cell.is_blank()) {
             let text = cell.text();
             let (heading, shown) = (renamed(&text, renames), excerpt(&text));
-            if let Some(field) = vocabulary.field(heading) {
+            if let Some(field) = vocabulary.field(heading).map(|field| spelled_as_known(field, &keyed)) {
                 if fields.insert(field.clone(), column).is_some() {
                     return Err(header.fault(column, &format!("a second column gives `{}`", excerpt(&field))));
                 }
@@ -192,7 +109,9 @@ impl<'a> Headed<'a> {
             }
         }
         let is_in_percent = |(field, &column): (&String, &usize)| {
-            (!field.contains('%') && header.cell(column).text().contains('%')).then_some(column)
+            let number = |row: &&Row| if let Value::Number(number) = row.cell(column) { number.abs() } else { 0.0 };
+            let largest = || (column, rows.iter().map(number).fold(0.0, f64::max));
+            (!field.contains('%') && header.cell(column).text().contains('%')).then(largest)
         };
         let in_percent = fields.iter().filter_map(is_in_percent).collect();
         Ok(Self { header, rows, fields, in_percent, convention: Convention::default() }
@@ -241,14 +160,25 @@ impl<'a> Headed<'a> {
             Access::Text { set, .. } => return set(target, &row.cell(*at).text()).map_err(fault),
             Access::Number { bounds, set, .. } => (bounds, set),
         };
-        let in_percent = self.in_percent.contains(at);
+        let largest_percent = self.in_percent.get(at).copied();
         let value = match row.cell(*at) {
             Value::Text(text) if matches!(text.trim(), "" | "-" | "–" | "—") => None,
-            Value::Text(text) => {
-                Some(self.convention.read(text, bounds.whole, if in_percent { -2 } else { 0 }).map_err(fault)?)
+            Value::Text(text) => Some(
+                self.convention
+                    .read(text, bounds.whole, if largest_percent.is_some() { -2 } else { 0 })
+                    .map_err(fault)?,
+            ),
+            // A workbook holds a cell that shows 40% as 0.4, so only the size of a column's numbers tells them from 40.
+            &Value::Number(number) if largest_percent.is_some_and(|largest| largest > 1.0) => {
+                if bounds.max > 1.0 && largest_percent < Some(SURELY_PERCENT) {
+                    let cause = format!(
+                        "{number} may be {number}% or {}%; take the % out of the heading, and write 1 for 100%",
+                        (number * 1e4).round() / 100.0
+                    );
+                    return Err(fault(cause));
+                }
+                Some(number / 100.0)
             }
-            // A workbook holds 40% as 0.4, whatever its heading says.
-            &Value::Number(number) if number > 1.0 && in_percent => Some(number / 100.0),
             // A formula's result can be a hair off the whole number that the sheet shows.
             &Value::Number(number) if (number - number.round()).abs() < 1e-9 => Some(number.round()),
             &Value::Number(number) => Some(number),

@@ -1,0 +1,111 @@
+//! Finding a table's header in a sheet, and the field that each heading names.
+
+use super::Table;
+use super::columns::Tabular;
+use super::sheet::{Row, Sheet, Value};
+use super::text::squeezed;
+use crate::level::{Enemy, Group, Tower, Upgrade, Wave};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
+
+/// How far down a sheet, in rows that hold something, the header may be.
+const DEEPEST_HEADER: usize = 40;
+pub const MOST_COLUMNS: usize = 16_384;
+/// What to rename a column to, to have it skipped.
+pub const IGNORE: &str = "ignore";
+
+/// Other words for a field. They count where the table has that field, and no column of the word's own.
+const SYNONYMS: [(&str, &str); 12] = [
+    ("price", "cost"),
+    ("health", "hp"),
+    ("hitpoints", "hp"),
+    ("reward", "bounty"),
+    ("armour", "armor"),
+    ("rateoffire", "fire_rate"),
+    ("colour", "look.color"),
+    ("color", "look.color"),
+    ("tower", "id"),
+    ("towerid", "id"),
+    ("enemy", "id"),
+    ("upgrade", "id"),
+];
+
+/// Units that a heading may add in brackets. Another, such as `ms`, would change what its numbers mean.
+const UNITS: [&str; 13] =
+    ["", "s", "sec", "seconds", "tiles", "tiless", "gold", "golds", "hp", "hps", "x", "persecond", "shotss"];
+
+/// A table's column names.
+pub struct Vocabulary {
+    table: Table,
+    pub names: Vec<String>,
+    by_spelling: HashMap<String, String>,
+}
+
+impl Vocabulary {
+    pub fn of(table: Table) -> &'static Self {
+        static ALL: LazyLock<[Vocabulary; 4]> = LazyLock::new(|| Table::ALL.map(Vocabulary::new));
+        &ALL[table as usize]
+    }
+
+    fn new(table: Table) -> Self {
+        fn names<R: Tabular>(keys: &[&str]) -> Vec<String> {
+            keys.iter().map(|&key| key.to_owned()).chain(R::columns().into_iter().map(|column| column.name)).collect()
+        }
+        let names = match table {
+            Table::Towers => names::<Tower>(&["id"]),
+            Table::Upgrades => names::<Upgrade>(&["tower", "id"]),
+            Table::Enemies => names::<Enemy>(&["id"]),
+            Table::Waves => [names::<Group>(&["wave"]), names::<Wave>(&[])].concat(),
+        };
+        let mut by_spelling = HashMap::new();
+        // Later spellings win: synonyms, then `damage` for `add.damage` and `stats.damage` for `damage`, then the names.
+        let synonyms = SYNONYMS.iter().filter(|(_, name)| names.iter().any(|known| known == name));
+        by_spelling.extend(synonyms.map(|&(word, name)| (word.to_owned(), name.to_owned())));
+        for name in &names {
+            by_spelling
+                .insert(name.strip_prefix("add.").map_or(format!("stats{}", squeezed(name)), squeezed), name.clone());
+        }
+        by_spelling.extend(names.iter().map(|name| (squeezed(name), name.clone())));
+        Self { table, names, by_spelling }
+    }
+
+    pub fn field(&self, heading: &str) -> Option<String> {
+        let (stem, unit) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
+        let open =
+            (self.table == Table::Enemies).then(|| Enemy::open_column(heading)).flatten().map(|column| column.name);
+        let known = self.by_spelling.get(&squeezed(stem)).filter(|_| UNITS.contains(&squeezed(unit).as_str())).cloned();
+        // After a dot the user's own word is taken letter for letter.
+        if heading.starts_with("takes") && heading.contains('.') { open.or(known) } else { known.or(open) }
+    }
+
+    /// Each heading, and the field that it gives or [`IGNORE`].
+    pub fn headings(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Vec<(String, Option<String>)> {
+        let cells = self.header(sheet, renames).into_iter().flat_map(|(at, _)| &sheet.rows[at].cells);
+        let read = |heading: String| {
+            let name = renamed(&heading, renames);
+            let field = if name == IGNORE { Some(IGNORE.into()) } else { self.field(name) };
+            (heading, field)
+        };
+        cells.take(MOST_COLUMNS).filter(|cell| !cell.is_blank()).map(Value::text).map(read).collect()
+    }
+
+    /// The row that names the most fields, and how many.
+    pub fn header(&self, sheet: &Sheet, renames: &BTreeMap<String, String>) -> Option<(usize, usize)> {
+        let known = |row: &Row| {
+            let headings = row.cells.iter().take(MOST_COLUMNS).map(Value::text);
+            headings.filter_map(|heading| self.field(renamed(&heading, renames))).collect::<HashSet<_>>().len()
+        };
+        let rows = sheet.rows.iter().take(DEEPEST_HEADER).map(known).enumerate();
+        rows.rev().max_by_key(|&(_, known)| known).filter(|&(_, known)| known > 0)
+    }
+}
+
+pub fn renamed<'a>(heading: &'a str, renames: &'a BTreeMap<String, String>) -> &'a str {
+    let loosely = || renames.iter().find(|(from, _)| from.trim().eq_ignore_ascii_case(heading)).map(|(_, to)| to);
+    renames.get(heading).or_else(loosely).map_or(heading, String::as_str)
+}
+
+pub fn most_known(sheet: &Sheet) -> usize {
+    let known = |table| Vocabulary::of(table).header(sheet, &BTreeMap::new());
+    Table::ALL.into_iter().filter_map(known).map(|(_, known)| known).max().unwrap_or(0)
+}
