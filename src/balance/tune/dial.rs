@@ -43,6 +43,13 @@ impl Dial {
         }
     }
 
+    /// The roundest numbers just below and just above a value that has more digits than a designer would type.
+    pub fn rounder_neighbours(&self, value: f64) -> Vec<f64> {
+        let is_round = value == self.original || self.roundest(value * 0.998, value * 1.002) == value;
+        let neighbours = [0.99, 1.01].map(|factor| self.roundest(value, value * factor));
+        neighbours.into_iter().filter(|&other| !is_round && other != value).collect()
+    }
+
     /// The roundest allowed number between two others.
     pub fn roundest(&self, one: f64, other: f64) -> f64 {
         let [low, high] = [one.min(other), one.max(other)].map(|end| end.clamp(self.low, self.high));
@@ -77,6 +84,7 @@ mod tests {
         let dial = Dial { path: String::new(), original: 0.0, low: 0.01, high: 1e4, whole: false, wave_row: None };
         let found = [(1.13, 1.27), (1.13, 1.17), (0.291, 0.309), (1.111, 1.113), (430.0, 470.0)];
         assert_eq!(found.map(|(low, high)| dial.roundest(low, high)), [1.2, 1.15, 0.3, 1.112, 450.0]);
+        assert_eq!([6.404, 1.095].map(|value| dial.rounder_neighbours(value)), [vec![6.4, 6.45], vec![]]);
         assert_eq!(Dial { whole: true, ..dial }.roundest(7.2, 7.4), 7.0);
     }
 }

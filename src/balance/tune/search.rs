@@ -209,13 +209,22 @@ impl<'a> Search<'a> {
         Ok(best)
     }
 
-    /// Takes back each change that the result can do without.
+    /// Takes back each change, and each digit, that the result can do without.
     fn simplify(&mut self, mut best: Found) -> Result<Found, Halt> {
         for (index, dial) in self.dials.iter().enumerate() {
             let mut values = best.values.clone();
             values[index] = dial.start();
             let tried = self.at(values)?;
             best = self.better(best, tried);
+            for rounder in dial.rounder_neighbours(best.values[index]) {
+                let mut values = best.values.clone();
+                values[index] = rounder;
+                let tried = self.at(values)?;
+                if tried.score.loss <= best.score.loss {
+                    best = tried;
+                    break;
+                }
+            }
         }
         Ok(best)
     }
