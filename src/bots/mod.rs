@@ -21,4 +21,4 @@ mod walls;
 
 pub use entrant::{Contestant, Entrant};
 pub use progress::Progress;
-pub use search::{Goal, Solution, solve};
+pub use search::{Goal, Solution, practised_reach, solve};

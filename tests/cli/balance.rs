@@ -57,6 +57,16 @@ fn the_audit_finds_a_wall() {
 }
 
 #[test]
+fn the_audit_finds_a_wall_that_is_repeated_to_the_end() {
+    finds("--set waves.4.repeat=5 --set waves.4.scale.hp=5", &["wall 6"]);
+}
+
+#[test]
+fn a_level_that_is_hard_throughout_has_no_wall() {
+    finds("--set scale.hp=3", &[]);
+}
+
+#[test]
 fn the_audit_finds_a_dead_wave_and_a_bad_upgrade() {
     finds(
         "--set waves.3.scale.hp=0.05 --set towers.bow.upgrades.tips.add.damage=0.2",

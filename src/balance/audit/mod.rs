@@ -147,6 +147,16 @@ pub fn audit(level: &Level, persona: &Persona, sample: Sample, progress: &Progre
     let (towers, without_upgrades) = if has_edge { towers::check(&mut case)? } else { Default::default() };
     waves::check(&mut case)?;
     economy::check(&mut case);
+    if case.findings.is_empty() && case.actual.0.wins == 0 {
+        let hp = percent(case.beatable.factor().value);
+        case.notes.insert(
+            0,
+            format!(
+                "No one wave or tower is to blame, but {} needs the hp cut to {hp} to win half its games.",
+                persona.name
+            ),
+        );
+    }
     case.findings.sort_by_key(|finding| finding.kind as u8);
     Ok(Audit {
         player: persona.name.clone(),

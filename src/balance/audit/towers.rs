@@ -1,17 +1,21 @@
 //! Towers and upgrades that are too good, or no good.
 
 use super::{Case, Kind, TowerTrial, variants};
-use crate::balance::Halt;
-use crate::balance::beatable::Beatable;
+use crate::balance::beatable::{Beatable, with_hp};
 use crate::balance::insight::{self, Usage};
 use crate::balance::report::words::{factor, interval, number, percent};
 use crate::balance::stats::Estimate;
-use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet};
+use crate::balance::{Halt, compile};
+use crate::bots::practised_reach;
+use crate::level::{Enemy, Level, Persona, Stat, Tower, UpgradeSet};
 
 /// A dominant tower alone beats this many times the hp that all the others beat together.
 const DOMINANT_LEAD: f64 = 1.4;
 /// And its ban leaves no more than this share of the hp.
 const DOMINANT_SHARE: f64 = 0.68;
+/// Nor, after this many games of search with it and as many without, more than this share.
+const PRACTICE_GAMES: u32 = 8000;
+const PRACTISED_SHARE: f64 = 0.8;
 /// A tower that deals little damage itself is dominant when its ban leaves this share of the hp.
 const DOMINANT_SUPPORT_SHARE: f64 = 0.4;
 /// A useless tower would still not help at this many times its strength.
@@ -103,7 +107,12 @@ fn dominant(
     let opening = format!("{name} takes {gold} of the gold, and without it a player beats only {banned} of the hp.");
     let has_rival = plain.preset.towers.iter().any(|other| is_rival(&other));
     let leads = lead.value >= DOMINANT_LEAD && lead.low > 1.2 && left.value < DOMINANT_SHARE;
-    if has_rival && leads && leads_against_soft_enemies(case, tower, plain)? {
+    let leads = has_rival && leads && leads_against_soft_enemies(case, tower, plain)?;
+    if leads && !leads_after_practice(case, tower, &with_hp(plain, others.factor().value))? {
+        case.notes.push(format!(
+            "{opening} With practice the other towers do nearly as well, so it is only the easiest to use."
+        ));
+    } else if leads {
         let text = format!(
             "{opening} Against ordinary enemies, it alone beats {} what all the other towers beat together.",
             interval(lead, factor)
@@ -125,6 +134,16 @@ fn leads_against_soft_enemies(case: &Case, tower: &Tower, plain: &Level) -> Resu
     }
     let others = case.gauge.measure(&variants::banning(&soft, [tower.id.clone()]))?;
     Ok(case.gauge.measure(&variants::only(&soft, tower))?.relative_to(&others).value >= DOMINANT_LEAD)
+}
+
+/// A bot may lean on a tower only because the others are harder to use well.
+fn leads_after_practice(case: &Case, tower: &Tower, level: &Level) -> Result<bool, Halt> {
+    let reach = |level: &Level, ceiling| {
+        let persona = Persona { study: PRACTICE_GAMES, ..Persona::default() };
+        practised_reach(&compile(level)?, persona, ceiling, case.progress).ok_or(Halt::Cancelled)
+    };
+    let needed = reach(&variants::banning(level, [tower.id.clone()]), 64.0)? / PRACTISED_SHARE;
+    Ok(reach(level, needed)? >= needed)
 }
 
 /// A tower with a good stand-in is not missed either, and one that only supports beats nothing alone. What marks a

@@ -1,6 +1,7 @@
 //! The altered levels that an audit plays.
 
-use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet, Wave, limits, schedule};
+use crate::level::schedule::{self, ScheduledWave};
+use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet, Wave, limits};
 use std::collections::BTreeSet;
 
 pub fn banning(level: &Level, ids: impl IntoIterator<Item = String>) -> Level {
@@ -116,16 +117,33 @@ pub fn with_common_defences(level: &Level) -> Level {
     level
 }
 
+/// By kind of enemy: how many a wave brings, children included.
+fn wave_counts(level: &Level, wave: &ScheduledWave) -> Vec<f64> {
+    let mut counts = vec![0.0; level.preset.enemies.len()];
+    for group in &level.waves[wave.row].groups {
+        if let Some(kind) = level.preset.enemy_index(&group.enemy) {
+            counts[kind] += f64::from(wave.scale.count_of(group));
+        }
+    }
+    with_children(level, counts)
+}
+
+/// The hp that the wave of this index brings in all.
+pub fn wave_hp(level: &Level, wave: usize) -> f64 {
+    let wave = &schedule::waves(level)[wave];
+    wave_counts(level, wave)
+        .iter()
+        .zip(&level.preset.enemies)
+        .map(|(count, enemy)| count * wave.scale.hp_of(enemy))
+        .sum()
+}
+
 /// The wave of this index brings no enemies, and pays their bounties as a bonus.
 pub fn without_wave(level: &Level, wave: usize) -> Level {
     let waves = schedule::waves(level);
     let (row, scale) = (waves[wave].row, waves[wave].scale);
     let (original, preset) = (&level.waves[row], &level.preset);
-    let mut counts = vec![0.0; preset.enemies.len()];
-    for (kind, group) in original.groups.iter().filter_map(|group| preset.enemy_index(&group.enemy).zip(Some(group))) {
-        counts[kind] += f64::from(scale.count_of(group));
-    }
-    let counts = with_children(level, counts);
+    let counts = wave_counts(level, &waves[wave]);
     let bounties: f64 = counts.iter().zip(&preset.enemies).map(|(count, enemy)| count * scale.bounty_of(enemy)).sum();
     let bonus = original.bonus.saturating_add(bounties as u64).min(limits::GOLD);
     let earlier = waves[..wave].iter().filter(|other| other.row == row).count() as u32;

@@ -15,6 +15,13 @@ const DECISIVE_GAIN: f64 = 1.4;
 /// Or a wall has less than this share of the headroom of the waves on both sides, and costs this share of the lives.
 const WALL_DIP: f64 = 0.5;
 const WALL_TOLL: f64 = 0.2;
+/// Or, in a level that is lost, players beat this many times the hp up to the wall as they do up to the wave after.
+const WALL_STEP: f64 = 2.5;
+/// It then also brings this many times the hp of the wave before.
+const STEP_HP: f64 = 2.0;
+
+/// A level is lost when players beat less than this share of its hp.
+const LOST: f64 = 0.9;
 const MOST_WALLS: usize = 3;
 /// A dead wave could have this many times its hp, which is this many times what the waves on both sides could have.
 const DEAD_HEADROOM: f64 = 5.0;
@@ -26,6 +33,7 @@ pub fn check(case: &mut Case) -> Result<(), Halt> {
     }
     blocking_waves(case)?;
     dips(case);
+    step(case)?;
     dead_waves(case);
     Ok(())
 }
@@ -58,7 +66,7 @@ fn blocking_waves(case: &mut Case) -> Result<(), Halt> {
         let without = case.gauge.measure(&level)?;
         let gain = without.relative_to(&beatable);
         suspects.push(wave);
-        let is_decisive = case.beatable.factor().high < 0.9 && without.factor().high >= 1.0;
+        let is_decisive = case.beatable.factor().high < LOST && without.factor().high >= 1.0;
         let needed = match wave + 1 == count {
             true => FINALE_GAIN,
             false if is_decisive => DECISIVE_GAIN,
@@ -108,6 +116,36 @@ fn dips(case: &mut Case) {
             case.report(Kind::Wall, own.wave, text);
         }
     }
+}
+
+/// A wall with more of the same behind it, as in a repeated row, so that taking it out gains little.
+fn step(case: &mut Case) -> Result<(), Halt> {
+    if case.beatable.factor().high >= LOST || case.findings.iter().any(|found| found.kind == Kind::Wall) {
+        return Ok(());
+    }
+    // The first waves are too few to take all the lives at almost any hp, so a fall after them needs a cause on paper.
+    let is_leap = |&wave: &usize| {
+        (2..case.actual.0.waves.len() - 1).contains(&wave)
+            && variants::wave_hp(case.level, wave) >= STEP_HP * variants::wave_hp(case.level, wave - 1)
+    };
+    let Some(wave) = costliest(&case.actual.0).filter(is_leap) else { return Ok(()) };
+    let beatable_to = |count: usize| {
+        let mut level = case.level.clone();
+        level.targets.win_wave = count as u32;
+        case.gauge.measure(&level)
+    };
+    let before = beatable_to(wave)?;
+    let fall = before.relative_to(&beatable_to(wave + 2)?);
+    if fall.value >= WALL_STEP && !before.is_unbounded() {
+        let text = format!(
+            "Wave {} begins a stretch that is far harder: before it, a player beats {} the hp. {}",
+            wave + 1,
+            interval(fall, factor),
+            toll(case, wave)
+        );
+        case.report(Kind::Wall, wave + 1, text);
+    }
+    Ok(())
 }
 
 fn dead_waves(case: &mut Case) {
