@@ -242,7 +242,7 @@ impl App {
             Command::Save => self.filing.save(workspace),
             Command::SaveAs => self.filing.save_as(workspace),
             Command::Import => self.exchange.import(workspace),
-            Command::Export => self.exchange.export(workspace),
+            Command::Export => self.exchange.export(),
             Command::Quit => self.filing.leave(Leaving::Quit, workspace),
             Command::Undo => self.step(Direction::Undo, "Undid"),
             Command::Redo => self.step(Direction::Redo, "Redid"),

@@ -204,8 +204,8 @@ fn read_out(
         ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
     }
     response.clone().on_hover_ui_at_pointer(|ui| {
-        let label = if chart.categories.is_empty() { chart.x_label.as_str() } else { "" };
-        ui.label(theme::bold(format!("{label} {}", chart.write_x(x)).trim()));
+        let label = if chart.categories.is_empty() { format!("{}: ", chart.x_label) } else { String::new() };
+        ui.label(theme::bold(label + &chart.write_x(x)));
         for series in &chart.series {
             if let Some(mark) =
                 series.marks.iter().min_by(nearer).filter(|mark| (mark.x - x).abs() <= series_pitch(series))

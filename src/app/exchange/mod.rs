@@ -64,13 +64,13 @@ impl Exchange {
     }
 
     /// The Export command.
-    pub fn export(&mut self, _workspace: &mut Workspace) {
+    pub fn export(&mut self) {
         *self = Self { choosing: None, dialog: Some(Dialog::Export(Box::default())) };
     }
 
-    /// A file that is not RON was dropped on the window.
+    /// A file was dropped on the window, or chosen to be imported.
     pub fn dropped(&mut self, path: PathBuf, workspace: &mut Workspace) {
-        if path.extension().is_some_and(|extension| extension == "ron") {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
             return workspace.open(path);
         }
         let own = path.clone();

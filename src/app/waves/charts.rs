@@ -46,13 +46,16 @@ impl Charts {
             [(Measure::Hp, "Total hp"), (Measure::HpPerSecond, "Hp a second")],
             [(Measure::Bounty, "Bounty"), (Measure::GoldSoFar, "Gold so far")],
         ];
-        let (mut clicked, width) = (None, ui.available_width() / 2.0 - theme::SPACE_XL - theme::SPACE_XS);
-        ui.columns(2, |columns| {
-            for ((ui, measure), options) in columns.iter_mut().zip(&mut self.measures).zip(options) {
-                form::toolbar(ui, |ui| _ = ui::segmented(ui, measure, &options));
-                let size = egui::vec2(width, ui.available_height() - theme::SPACE_XS);
-                clicked = clicked.or(chart(ui, &self.totals.1, *measure, Some(selected_row), size));
-            }
+        let mut clicked = None;
+        let margin = egui::Margin { right: theme::SPACE_M as i8, ..egui::Margin::ZERO };
+        egui::Frame::new().inner_margin(margin).show(ui, |ui| {
+            ui.columns(2, |columns| {
+                for ((ui, measure), options) in columns.iter_mut().zip(&mut self.measures).zip(options) {
+                    form::toolbar(ui, |ui| _ = ui::segmented(ui, measure, &options));
+                    let size = ui.available_size() - egui::vec2(0.0, theme::SPACE_XS);
+                    clicked = clicked.or(chart(ui, &self.totals.1, *measure, Some(selected_row), size));
+                }
+            })
         });
         clicked.map(Place::Wave)
     }

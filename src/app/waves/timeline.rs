@@ -3,7 +3,9 @@
 use crate::app::{form, workspace::Workspace};
 use crate::level::{Group, Place, limits::Bounds, schedule};
 use crate::ui::{numbers, theme, tokens};
-use egui::{Align2, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+};
 
 const LANE: f32 = 28.0;
 const NAME_WIDTH: f32 = 104.0;
@@ -20,130 +22,160 @@ pub struct Timeline {
     held: Option<Held>,
 }
 
+/// Seconds laid along the view.
+#[derive(Clone, Copy)]
+struct Ruler {
+    left: f32,
+    width: f32,
+    span: f64,
+}
+
+impl Ruler {
+    fn x(self, seconds: f64) -> f32 {
+        self.left + (seconds / self.span) as f32 * self.width
+    }
+
+    fn paint(self, ui: &mut Ui) {
+        let (tokens, bottom) = (tokens(ui), ui.available_rect_before_wrap().bottom() - theme::SPACE_S);
+        let (_, axis) = ui.allocate_space(vec2(ui.available_width(), 14.0));
+        let step = numbers::round_step(self.span / f64::from((self.width / 56.0).max(1.0)));
+        for seconds in (0..=(self.span / step) as u32).map(|tick| f64::from(tick) * step) {
+            let (at, label) = (pos2(self.x(seconds), axis.top()), format!("{} s", numbers::brief(seconds)));
+            ui.painter().vline(at.x, axis.bottom()..=bottom, Stroke::new(1.0, tokens.line));
+            ui.painter().text(at, Align2::CENTER_TOP, label, theme::font(theme::SMALL_SIZE), tokens.text_weak);
+        }
+    }
+}
+
+/// A group, with as many enemies as its wave's scale gives it.
+struct Lane<'a> {
+    wave: usize,
+    index: usize,
+    group: &'a Group,
+    count: u32,
+}
+
+impl Lane<'_> {
+    fn place(&self) -> Place {
+        Place::Group { wave: self.wave, group: self.index }
+    }
+
+    /// When this enemy appears, counted from 0.
+    fn time_of(&self, enemy: u32) -> f64 {
+        self.group.delay + f64::from(enemy) * self.group.interval
+    }
+
+    fn end(&self) -> f64 {
+        self.time_of(self.count.saturating_sub(1))
+    }
+
+    /// Returns its bar.
+    fn paint(&self, ui: &mut Ui, ruler: Ruler, color: Color32, is_selected: bool) -> Rect {
+        let ((_, lane), tokens) = (ui.allocate_space(vec2(ui.available_width(), LANE)), tokens(ui));
+        let name = format!("{} × {}", numbers::grouped(self.count.into()), self.group.enemy);
+        let (names, at) =
+            (ui.painter_at(lane.with_max_x(ruler.left - GRIP)), lane.left_center() + vec2(theme::SPACE_M, 0.0));
+        names.text(at, Align2::LEFT_CENTER, name, theme::font(12.0), tokens.text);
+        let across = ruler.x(self.group.delay) - 7.0..=ruler.x(self.end()) + 7.0;
+        let bar = Rect::from_x_y_ranges(across, lane.y_range().shrink(5.0));
+        let edge = Stroke::new(1.0, if is_selected { tokens.text_strong } else { color });
+        ui.painter().rect(bar, 9, color.gamma_multiply(0.3), edge, StrokeKind::Inside);
+        let stride = (self.count as f32 * 7.0 / bar.width()).ceil().max(1.0) as usize;
+        for enemy in (0..self.count).step_by(stride).take(400) {
+            ui.painter().circle_filled(pos2(ruler.x(self.time_of(enemy)), bar.center().y), 3.0, color);
+        }
+        if self.count > 1 {
+            ui.painter().vline(bar.right() + 3.5, bar.y_range().shrink(4.0), Stroke::new(2.0, tokens.text_weak));
+        }
+        bar
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Handle {
+    Move,
+    Stretch,
+}
+
 impl Timeline {
     /// Returns the group that was pressed on.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, wave: usize, selected: Place) -> Option<Place> {
-        let (level, art, tokens) = (workspace.level(), workspace.art(), tokens(ui));
+        let (level, art) = (workspace.level(), workspace.art());
         let groups = &level.waves.get(wave)?.groups;
         let scale =
             schedule::waves(&level).into_iter().find(|it| it.row == wave).map(|it| it.scale).unwrap_or_default();
-        let length = |group: &Group| f64::from(scale.count_of(group).saturating_sub(1)) * group.interval;
-        let end = groups.iter().map(|group| group.delay + length(group)).fold(0.0, f64::max);
+        let lane = |index: usize| Lane { wave, index, group: &groups[index], count: scale.count_of(&groups[index]) };
+        let end = (0..groups.len()).map(|index| lane(index).end()).fold(0.0, f64::max);
         form::toolbar(ui, |ui| {
             ui.label(theme::bold("Timeline"));
             ui.add_space(theme::SPACE_XS);
             ui.weak(format!("row {}, last enemy at {} s", wave + 1, numbers::brief(end)));
         });
         self.held.take_if(|_| ui.dragged_id().is_none() && ui.drag_stopped_id().is_none());
-        let span = self.held.as_ref().map_or((end * 1.2).max(10.0), |held| held.span);
         let whole = ui.available_rect_before_wrap();
-        let (left, width) = (whole.left() + NAME_WIDTH, (whole.width() - NAME_WIDTH - theme::SPACE_L).max(1.0));
-        let x = |seconds: f64| left + (seconds / span) as f32 * width;
-
-        let (_, axis) = ui.allocate_space(vec2(whole.width(), 14.0));
-        let step = numbers::round_step(span / f64::from((width / 56.0).max(1.0)));
-        for seconds in (0..=(span / step) as u32).map(|tick| f64::from(tick) * step) {
-            ui.painter().vline(
-                x(seconds),
-                axis.bottom()..=whole.bottom() - theme::SPACE_S,
-                Stroke::new(1.0, tokens.line),
-            );
-            let label = format!("{} s", numbers::brief(seconds));
-            ui.painter().text(
-                pos2(x(seconds), axis.top()),
-                Align2::CENTER_TOP,
-                label,
-                theme::font(theme::SMALL_SIZE),
-                tokens.text_weak,
-            );
-        }
-
+        let ruler = Ruler {
+            left: whole.left() + NAME_WIDTH,
+            width: (whole.width() - NAME_WIDTH - theme::SPACE_L).max(1.0),
+            span: self.held.as_ref().map_or((end * 1.2).max(10.0), |held| held.span),
+        };
+        ruler.paint(ui);
         let mut picked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(
-            ui,
-            LANE,
-            groups.len(),
-            |ui, lanes| {
-                for index in lanes {
-                    let (group, place) = (&groups[index], Place::Group { wave, group: index });
-                    let (lane, count) = (ui.allocate_space(vec2(whole.width(), LANE)).1, scale.count_of(group));
-                    let color = art.enemy(level.preset.enemy_index(&group.enemy).unwrap_or(usize::MAX)).color;
-                    let name = format!("{} × {}", numbers::grouped(count.into()), group.enemy);
-                    let names = ui.painter_at(lane.with_max_x(left - GRIP));
-                    names.text(
-                        lane.left_center() + vec2(theme::SPACE_M, 0.0),
-                        Align2::LEFT_CENTER,
-                        name,
-                        theme::font(12.0),
-                        tokens.text,
-                    );
+        let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+        list.show_rows(ui, LANE, groups.len(), |ui, rows| {
+            for lane in rows.map(lane) {
+                let color = art.enemy(level.preset.enemy_index(&lane.group.enemy).unwrap_or(usize::MAX)).color;
+                let bar = lane.paint(ui, ruler, color, lane.place() == selected);
+                let grip = Rect::from_x_y_ranges(bar.right() - 4.0..=bar.right() + GRIP, bar.y_range());
+                for handle in
+                    [(Handle::Move, bar)].into_iter().chain((lane.count > 1).then_some((Handle::Stretch, grip)))
+                {
+                    picked = self.drag(ui, workspace, &lane, ruler, handle).or(picked);
+                }
+            }
+        });
+        picked
+    }
 
-                    let bar = Rect::from_x_y_ranges(
-                        x(group.delay) - 7.0..=x(group.delay + length(group)) + 7.0,
-                        lane.y_range().shrink(5.0),
-                    );
-                    let edge = if place == selected { tokens.text_strong } else { color };
-                    ui.painter().rect(bar, 9, color.gamma_multiply(0.3), Stroke::new(1.0, edge), StrokeKind::Inside);
-                    let stride = (count as f32 * 7.0 / bar.width()).ceil().max(1.0) as usize;
-                    for enemy in (0..count).step_by(stride).take(400) {
-                        ui.painter().circle_filled(
-                            pos2(x(group.delay + f64::from(enemy) * group.interval), bar.center().y),
-                            3.0,
-                            color,
-                        );
-                    }
-                    let grip = Rect::from_x_y_ranges(bar.right() - 4.0..=bar.right() + GRIP, bar.y_range());
-                    let handles =
-                        [(bar, false), (grip, true)].into_iter().filter(|&(_, stretches)| !stretches || count > 1);
-                    for (rect, stretches) in handles {
-                        let handle = ui.interact(rect, ui.make_persistent_id((index, stretches)), Sense::DRAG);
-                        let (verb, icon) = if stretches {
-                            ("Stretch", CursorIcon::ResizeHorizontal)
-                        } else {
-                            ("Move", CursorIcon::Grab)
-                        };
-                        handle.widget_info(|| {
-                            WidgetInfo::labeled(Role::Button, true, format!("{verb} group {}", index + 1))
-                        });
-                        if stretches {
-                            ui.painter().vline(
-                                bar.right() + 3.5,
-                                bar.y_range().shrink(4.0),
-                                Stroke::new(2.0, tokens.text_weak),
-                            );
-                        }
-                        if handle.hovered() || handle.dragged() {
-                            let (delay, interval) = (numbers::brief(group.delay), numbers::brief(group.interval));
-                            workspace.hint(format!(
-                                "Drag to {} the group: it starts at {delay} s, with one every {interval} s",
-                                verb.to_lowercase()
-                            ));
-                        }
-                        if handle.drag_started() {
-                            (picked, self.held) = (Some(place), Some(Held { group: group.clone(), span }));
-                        }
-                        let moved =
-                            handle.on_hover_and_drag_cursor(icon).total_drag_delta().filter(|moved| moved.x != 0.0);
-                        if let Some((held, moved)) = self.held.as_ref().zip(moved) {
-                            let seconds = f64::from(moved.x / width) * span;
-                            let rounded = |seconds: f64, steps: f64| {
-                                Bounds::SECONDS.clamp((seconds * steps).round() / steps) + 0.0
-                            };
-                            workspace.edit(&format!("{verb} group"), |level| {
-                                let group = &mut level.waves[wave].groups[index];
-                                if stretches {
-                                    group.interval =
-                                        rounded(held.group.interval + seconds / f64::from(count - 1), 100.0);
-                                } else {
-                                    group.delay = rounded(held.group.delay + seconds, 10.0);
-                                }
-                            });
-                        }
+    /// Returns the lane's group if the drag has just begun.
+    fn drag(
+        &mut self,
+        ui: &Ui,
+        workspace: &mut Workspace,
+        lane: &Lane,
+        ruler: Ruler,
+        (handle, rect): (Handle, Rect),
+    ) -> Option<Place> {
+        let (verb, icon) = match handle {
+            Handle::Move => ("Move", CursorIcon::Grab),
+            Handle::Stretch => ("Stretch", CursorIcon::ResizeHorizontal),
+        };
+        let response =
+            ui.interact(rect, ui.make_persistent_id((lane.index, verb)), Sense::DRAG).on_hover_and_drag_cursor(icon);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} group {}", lane.index + 1)));
+        if response.hovered() || response.dragged() {
+            let [delay, interval] = [lane.group.delay, lane.group.interval].map(numbers::brief);
+            let verb = verb.to_lowercase();
+            workspace.hint(format!("Drag to {verb} the group: it starts at {delay} s, with one every {interval} s"));
+        }
+        if response.drag_started() {
+            self.held = Some(Held { group: lane.group.clone(), span: ruler.span });
+        }
+        if let Some((held, moved)) = self.held.as_ref().zip(response.total_drag_delta().filter(|moved| moved.x != 0.0))
+        {
+            let seconds = f64::from(moved.x / ruler.width) * ruler.span;
+            // Adding zero turns a negative zero into a plain one.
+            let rounded = |seconds: f64, steps: f64| Bounds::SECONDS.clamp((seconds * steps).round() / steps) + 0.0;
+            workspace.edit(&format!("{verb} group"), |level| {
+                let group = &mut level.waves[lane.wave].groups[lane.index];
+                match handle {
+                    Handle::Move => group.delay = rounded(held.group.delay + seconds, 10.0),
+                    Handle::Stretch => {
+                        group.interval = rounded(held.group.interval + seconds / f64::from(lane.count - 1), 100.0)
                     }
                 }
-            },
-        );
-        picked
+            });
+        }
+        response.drag_started().then(|| lane.place())
     }
 }
