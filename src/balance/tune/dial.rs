@@ -45,7 +45,8 @@ impl Dial {
 
     /// The roundest numbers just below and just above a value that has more digits than a designer would type.
     pub fn rounder_neighbours(&self, value: f64) -> Vec<f64> {
-        let is_round = value == self.original || self.roundest(value * 0.998, value * 1.002) == value;
+        let two_decimals = format!("{value:.2}").parse() == Ok(value);
+        let is_round = two_decimals || value == self.original || self.roundest(value * 0.99, value * 1.01) == value;
         let neighbours = [0.99, 1.01].map(|factor| self.roundest(value, value * factor));
         neighbours.into_iter().filter(|&other| !is_round && other != value).collect()
     }
@@ -84,7 +85,7 @@ mod tests {
         let dial = Dial { path: String::new(), original: 0.0, low: 0.01, high: 1e4, whole: false, wave_row: None };
         let found = [(1.13, 1.27), (1.13, 1.17), (0.291, 0.309), (1.111, 1.113), (430.0, 470.0)];
         assert_eq!(found.map(|(low, high)| dial.roundest(low, high)), [1.2, 1.15, 0.3, 1.112, 450.0]);
-        assert_eq!([6.404, 1.095].map(|value| dial.rounder_neighbours(value)), [vec![6.4, 6.45], vec![]]);
+        assert_eq!([6.404, 1.47].map(|value| dial.rounder_neighbours(value)), [vec![6.4, 6.45], vec![]]);
         assert_eq!(Dial { whole: true, ..dial }.roundest(7.2, 7.4), 7.0);
     }
 }

@@ -11,6 +11,10 @@ const ROUNDS: usize = 3;
 const REFINEMENTS: usize = 14;
 /// Past this many dials, only the most promising are also tried alone.
 const LONE_DIALS: usize = 6;
+/// A guess aims this far inside a band. Aimed at the edge, it would creep up in ever smaller steps.
+const DEPTH: f64 = 0.02;
+/// The loss that a rounder number may cost: a miss of about a point, which the bands' margins cover.
+const ROUNDING_LOSS: f64 = 1.5e-4;
 const RANDOM_TRIES: usize = 60;
 
 #[derive(Clone, Debug)]
@@ -140,7 +144,8 @@ impl<'a> Search<'a> {
             let miss = here.abs().min(there.abs());
             let guesses = here * there < 0.0 && miss < 0.6 * miss_before_guess;
             miss_before_guess = if guesses { miss } else { f64::INFINITY };
-            let share = if guesses { (here / (here - there)).clamp(0.04, 0.96) } else { 0.5 };
+            let [short, long] = [here, there].map(|lean| lean.abs() + DEPTH);
+            let share = if guesses { (short / (short + long)).clamp(0.04, 0.96) } else { 0.5 };
             let value = |(dial, (&from, &to)): (&Dial, (&f64, &f64)), share: f64| {
                 let leeway = 0.4 * share.min(1.0 - share);
                 let [one, other] = [share - leeway, share + leeway].map(|share| dial.between(from, to, share));
@@ -220,7 +225,7 @@ impl<'a> Search<'a> {
                 let mut values = best.values.clone();
                 values[index] = rounder;
                 let tried = self.at(values)?;
-                if tried.score.loss <= best.score.loss {
+                if tried.score.loss <= best.score.loss.max(ROUNDING_LOSS) {
                     best = tried;
                     break;
                 }
