@@ -149,9 +149,11 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
         let wins = pair(&ghost.runs, runs);
         // The figures are looked at again and again as they sharpen, so the usual test would cry wolf.
         let (change, is_real) = (wins.change(), wins.p_value() < 0.01);
-        let size = words::number((100.0 * change.value.abs()).round().max(1.0));
+        // One version may have had more games, and the arrow should agree with the two rates on show.
+        let moved = summary.win_rate - ghost.summary.win_rate;
+        let size = words::number((100.0 * moved.abs()).round().max(1.0));
         let chip = match is_real {
-            true if change.value > 0.0 => ui::chip(ui, &format!("{} {size}", icons::ARROW_UP), Tone::Accent),
+            true if moved > 0.0 => ui::chip(ui, &format!("{} {size}", icons::ARROW_UP), Tone::Accent),
             true => ui::chip(ui, &format!("{} {size}", icons::ARROW_DOWN), Tone::Warning),
             false => ui::chip(ui, "no change", Tone::Neutral),
         };

@@ -65,6 +65,16 @@ fn won_game() -> Driver {
 }
 
 #[test]
+fn a_key_that_is_refused_says_why() {
+    let mut driver = Driver::playtest(rich_level());
+    driver.press(Key::N);
+    assert!(!driver.sees("No countdown is running"));
+    driver.wait_until(|driver| driver.game().enemy_count() > 0);
+    driver.press(Key::N);
+    assert!(driver.sees("No countdown is running"));
+}
+
+#[test]
 fn a_game_starts_paused_is_built_on_and_is_won() {
     let mut driver = Driver::playtest(rich_level());
     driver.build("cannon", 3, 1);

@@ -2,7 +2,7 @@
 
 use super::{Hand, Stage};
 use crate::level::{TICK_RATE, Targeting};
-use crate::sim::Command;
+use crate::sim::{Command, Refusal};
 use crate::ui;
 use egui::{Key, Modifiers, Ui};
 
@@ -77,7 +77,14 @@ impl Stage {
     fn buy_first_upgrade(&mut self) {
         let Some(tower) = self.selected.and_then(|cell| self.game().tower_at(cell)) else { return };
         let (at, count) = (tower.cell, self.game().rules().level().preset.towers[tower.kind].upgrades.len());
-        _ = (0..count).any(|upgrade| self.act(Command::Upgrade { at, upgrade }));
+        let nearness = |command: &Command| match self.session.check(*command) {
+            Ok(()) => 0,
+            Err(Refusal::GoldShort { cost }) => cost,
+            Err(_) => u64::MAX,
+        };
+        if let Some(command) = (0..count).map(|upgrade| Command::Upgrade { at, upgrade }).min_by_key(nearness) {
+            self.act(command);
+        }
     }
 
     fn cycle_targeting(&mut self) {

@@ -29,6 +29,8 @@ const ENGINE_TIME: Duration = Duration::from_millis(3);
 /// After a longer gap between two frames the game goes on from where it was, without a leap.
 const LONGEST_FRAME_SECONDS: f32 = 0.25;
 
+const REFUSAL_TIME: Duration = Duration::from_secs(3);
+
 /// Who is at the controls.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Seat {
@@ -74,6 +76,8 @@ pub struct Stage {
     space_has_panned: bool,
     ending_is_hidden: bool,
     asks_to_restart: bool,
+    /// Why the last action was refused, and when. A key has no greyed button to say so.
+    refusal: Option<(String, Instant)>,
     /// Whether [`Wish::EarlierGame`] can be granted.
     pub has_earlier_game: bool,
     /// The rest last for one frame.
@@ -99,6 +103,7 @@ impl Stage {
             space_has_panned: false,
             ending_is_hidden: false,
             asks_to_restart: false,
+            refusal: None,
             has_earlier_game: false,
             wish: None,
             hint: String::new(),
@@ -133,8 +138,9 @@ impl Stage {
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Wish> {
         (self.browsed_tower, self.browsed_range) = (None, None);
-        self.hint.clear();
         self.take_keys(ui);
+        self.refusal.take_if(|(_, since)| since.elapsed() > REFUSAL_TIME);
+        self.hint.clear();
         self.pass_time(ui);
         ui::side_panel(ui, Panel::right("shop"), PANEL_WIDTH, |ui| {
             self.shop(ui);
@@ -143,6 +149,10 @@ impl Stage {
         self.hud(ui);
         self.transport(ui);
         let map = ui::central(ui, |ui| self.board(ui));
+        if let Some((reason, _)) = &self.refusal {
+            self.hint.clone_from(reason);
+            ui.request_repaint_after(REFUSAL_TIME / 3);
+        }
         self.ending(ui, map);
         self.confirm_restart(ui);
         let is_over = self.game().outcome().is_some();
@@ -209,7 +219,9 @@ impl Stage {
     /// Returns whether the command was taken.
     fn act(&mut self, command: Command) -> bool {
         let rules = Arc::clone(self.game().rules());
-        self.session.act(command, &mut |event| self.scene.witness(event, &rules, &self.art)).is_ok()
+        let result = self.session.act(command, &mut |event| self.scene.witness(event, &rules, &self.art));
+        self.refusal = result.err().map(|refusal| (words::refusal(refusal, self.game().gold()), Instant::now()));
+        self.refusal.is_none()
     }
 
     fn call_wave(&mut self) {

@@ -39,6 +39,8 @@ impl Stage {
             self.act(command);
         } else if self.hand == Hand::Ability(ability) || self.session.check(command).is_ok() {
             self.take_in_hand(Hand::Ability(ability));
+        } else {
+            self.refusal = self.objection(command).map(|reason| (reason, std::time::Instant::now()));
         }
     }
 
