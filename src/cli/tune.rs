@@ -14,6 +14,9 @@ use crate::store;
 use serde_json::json;
 use std::path::PathBuf;
 
+/// Enough to confirm a win rate to about three points.
+const RUNS: u64 = 800;
+
 #[derive(clap::Args)]
 #[command(mut_arg("plan", |arg| arg.hide(true)))]
 pub struct Args {
@@ -47,7 +50,7 @@ fn rate(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (bots, sample) = args.players.bots_only("tuning", USUAL_RUNS)?;
+    let (bots, sample) = args.players.bots_only("tuning", RUNS)?;
     let mut subject = args.setup.subject(&args.level)?;
     // Tuning a level in place is fine, but its preset and the personas are not levels.
     protect(subject.files().skip(1).chain(args.players.files()), [(args.out.as_path(), Some(FileKind::Level))])?;

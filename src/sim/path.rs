@@ -49,7 +49,10 @@ impl Segment {
     #[inline]
     pub fn clip(&self, centre: Point, radius_squared: f64) -> Option<(Length, Length)> {
         let (along, side_squared) = self.project(centre);
-        if side_squared > radius_squared {
+        // Most segments miss the circle, so one test that turns nearly all of those away is easy to predict.
+        let half_length = to_tiles(self.start_left - self.end_left) / 2.0;
+        let beyond = (along - half_length).abs() - half_length - 1e-6;
+        if side_squared + if beyond > 0.0 { beyond * beyond } else { 0.0 } > radius_squared {
             return None;
         }
         let half = (radius_squared - side_squared).sqrt();

@@ -52,15 +52,14 @@ impl Flight {
     /// When the shot lands, so long as its target keeps its speed and path.
     #[inline(always)]
     pub fn forecast(&self, step: f64, target: &mut Motion, path: &Path) -> Forecast {
-        let (mut trial, mut index) = (*self, target.segment as usize);
+        let mut left = target.left(self.moves + 1).max(0);
+        let (mut trial, mut index) = (*self, path.segment_near(target.segment as usize, left));
         let (per_step, speed) = (1.0 / step, to_tiles(target.step));
         let last = self.moves + LONGEST_FLIGHT;
-        index = path.segment_near(index, target.left(self.moves + 1).max(0));
+
         target.segment = index as u32;
         loop {
             let first = trial.moves + 1;
-            let left = target.left(first).max(0);
-            index = path.segment_near(index, left);
             let segment = &path.segments[index];
             let toward = segment.position(left);
             let (dx, dy) = (toward.x - trial.at.x, toward.y - trial.at.y);
@@ -86,6 +85,8 @@ impl Flight {
             if landed || trial.moves == last {
                 return Forecast { moves: trial.moves, certain: landed };
             }
+            left = target.left(trial.moves + 1).max(0);
+            index = path.segment_near(index, left);
         }
     }
 }

@@ -16,7 +16,7 @@ use search::Search;
 use serde::Serialize;
 
 /// How far either way a single wanted win rate may be missed.
-const RATE_TOLERANCE: f64 = 0.04;
+const RATE_TOLERANCE: f64 = 0.05;
 /// Each try searches on seeds of its own, and is confirmed on others, this far apart.
 const SEED_BLOCK: u64 = 1 << 32;
 const TRIES: u64 = 4;
@@ -91,7 +91,7 @@ pub fn tune(level: &Level, spans: &[Span], panel: &Panel, sample: Sample, progre
         }
         // A result that fresh seeds did not bear out was a lucky one. The next try goes on from what they showed, and
         // the last ones look at more games.
-        let searched = Sample::new(fresh(2 * attempt).seed, (sample.runs.min(10_000) * 2 / 5).max(1) << (attempt / 2));
+        let searched = Sample::new(fresh(2 * attempt).seed, (sample.runs.min(10_000) / 2).max(1) << (attempt / 2));
         let found = Search::new(Scorer::new(level, &dials, panel, searched, progress)).run(values, known)?;
         let confirming = fresh(2 * attempt + 1);
         let after = verify(&dial::turned(level, &dials, &found.values)?, panel, confirming, progress)?;
