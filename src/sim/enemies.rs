@@ -32,6 +32,9 @@ pub struct Enemy {
     pub effect_turn: Tick,
     /// The head of the list of shots that fly at it.
     pub first_shot: u32,
+    /// The moves by which all that hit it early have landed, and the index of the last.
+    pub early_hits_land_by: Tick,
+    pub last_early_hit: u32,
     pub strike_stamp: u64,
     pub effects: [Timers; 3],
 }
@@ -40,6 +43,19 @@ impl Enemy {
     #[inline]
     pub fn hp_after(&self, moves: Tick) -> f64 {
         self.hp - self.burn_per_tick * f64::from(moves - self.hp_moves)
+    }
+
+    /// A strike's hp, less the last bits that its full hp cannot hold. Those make the order of strikes matter.
+    #[inline(always)]
+    pub fn wound(&self, dealt: f64) -> f64 {
+        (dealt + self.full_hp) - self.full_hp
+    }
+
+    /// Whether it may be burning or shredded.
+    #[inline(always)]
+    pub fn is_afflicted(&self) -> bool {
+        let [_, burn, shred] = &self.effects;
+        burn.is_running() | shred.is_running()
     }
 
     /// It needs at least this many more moves, and at least one, to cover a distance.
@@ -82,6 +98,8 @@ impl Game {
             leak_turn: NEVER,
             effect_turn: NEVER,
             first_shot: NO_SHOT,
+            early_hits_land_by: 0,
+            last_early_hit: NO_SHOT,
             strike_stamp: 0,
             effects: Default::default(),
         };
@@ -217,6 +235,7 @@ impl Game {
     }
 
     fn restore(&mut self, slot: usize, hp: f64, moves: Tick) {
+        self.recall_early_hits(slot);
         self.settle_burn(slot, moves);
         let enemy = &mut self.enemies[slot];
         enemy.hp = (enemy.hp + hp).min(enemy.full_hp);
@@ -262,6 +281,7 @@ impl Game {
     }
 
     fn leak(&mut self, slot: usize) {
+        self.recall_early_hits(slot);
         self.settle_burn(slot, self.tick + 1);
         let (enemy, Motion { kind, serial, .. }) = (&self.enemies[slot], self.motions[slot]);
         let lives = self.rules.level().preset.enemies[kind as usize].lives.min(self.lives);
@@ -275,6 +295,8 @@ impl Game {
         self.emit(|game| Event::Leaked { enemy: serial, kind, wave, at: game.lanes[lane].path.position(0), lives });
         self.remove(slot);
         if self.lives == 0 {
+            // The rest of this tick is never played.
+            self.recall_all_early_hits();
             self.outcome = Some(Outcome::Lost);
         }
     }

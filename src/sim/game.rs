@@ -1,6 +1,7 @@
 //! The state of one game, and the loop that advances it.
 
 use super::agenda::{Agenda, Wheel};
+use super::early_hits::EarlyHit;
 use super::enemies::Enemy;
 use super::lanes::{Lane, Motion};
 use super::reroute::Maze;
@@ -122,6 +123,11 @@ pub struct Game {
     pub(super) shots: Vec<Shot>,
     pub(super) free_shots: Vec<u32>,
     pub(super) landings: Wheel,
+    /// The serial up to which the shots that are due in this tick have landed.
+    pub(super) landed_up_to: u64,
+
+    /// Empty whenever a player can act.
+    pub(super) early_hits: Vec<EarlyHit>,
 
     /// Scratch lists, kept for their memory.
     pub(super) nearby: Vec<(u32, f64)>,
@@ -181,6 +187,9 @@ impl Game {
             shots: Vec::new(),
             free_shots: Vec::new(),
             landings: Wheel::new(),
+            landed_up_to: 0,
+
+            early_hits: Vec::new(),
             nearby: Vec::new(),
             targets: Vec::new(),
             due_shots: Vec::new(),
@@ -242,6 +251,13 @@ impl Game {
 
     /// Plays at least one tick. True once `wake` holds or the game is over; false after a slice of work with neither.
     pub fn run(&mut self, wake: Wake) -> bool {
+        let is_due = self.play_slice(wake);
+        self.landed_up_to = 0;
+        self.recall_all_early_hits();
+        is_due
+    }
+
+    fn play_slice(&mut self, wake: Wake) -> bool {
         let until = wake.tick.clamp(u64::from(self.tick) + 1, NEVER.into()) as Tick;
         let wanted_news = (u8::from(wake.on_wave) * WAVE_NEWS)
             | (u8::from(wake.on_leak) * LEAK_NEWS)
@@ -293,6 +309,7 @@ impl Game {
         if self.landings.open(tick) {
             self.fly_shots();
         }
+        self.landed_up_to = u64::MAX;
         if self.wheel.open(tick) {
             self.fire_towers();
         }
@@ -304,6 +321,7 @@ impl Game {
     /// Steps 2 and 3 of a tick.
     #[inline(never)]
     fn move_enemies(&mut self) {
+        self.landed_up_to = 0;
         if self.next_wave_at == self.tick {
             self.start_wave();
         }

@@ -8,6 +8,7 @@ mod agenda;
 mod chase;
 mod command;
 mod dice;
+mod early_hits;
 mod effects;
 mod enemies;
 mod events;

@@ -33,15 +33,30 @@ impl Game {
     #[inline(never)]
     pub(super) fn launch(&mut self, from: Point, target: usize, origin: Origin, damage: f64) {
         let moves = self.tick + 1;
+        let slot = self.add_shot(self.tally.shots, moves, Flight { at: from, moves }, target, origin, damage);
+        self.plan_shot(slot);
+    }
+
+    /// Returns its slot. It has yet to be booked.
+    #[inline(always)]
+    pub(super) fn add_shot(
+        &mut self,
+        serial: u64,
+        fired: Tick,
+        flight: Flight,
+        target: usize,
+        origin: Origin,
+        damage: f64,
+    ) -> u32 {
         let slot = self.free_shots.pop().unwrap_or(self.shots.len() as u32);
         let next = std::mem::replace(&mut self.enemies[target].first_shot, slot);
         let shot = Shot {
-            serial: self.tally.shots,
-            flight: Flight { at: from, moves },
+            serial,
+            flight,
             due: Forecast { moves: 0, certain: false },
             wakes_at: NEVER,
             step: self.armory.get(origin.weapon).shot_step,
-            expires: moves + FLIGHT_TICKS,
+            expires: fired + FLIGHT_TICKS,
             damage,
             origin,
             target: target as u32,
@@ -55,21 +70,24 @@ impl Game {
         if let Some(next) = self.shots.get_mut(next as usize) {
             next.previous = slot;
         }
-
-        self.plan_shot(slot);
+        slot
     }
 
     #[inline(always)]
     fn plan_shot(&mut self, slot: u32) {
         let shot = &mut self.shots[slot as usize];
         let path = &self.lanes[self.enemies[shot.target as usize].lane as usize].path;
-        shot.due = match self.exhaustive {
+        let due = match self.exhaustive {
             true => Forecast { moves: shot.flight.moves + 1, certain: false },
             false => shot.flight.forecast(shot.step, &mut self.motions[shot.target as usize], path),
         };
-        if shot.due.moves > shot.expires {
-            shot.due = Forecast { moves: shot.expires, certain: false };
-        }
+        self.book_shot(slot, due);
+    }
+
+    #[inline(always)]
+    pub(super) fn book_shot(&mut self, slot: u32, due: Forecast) {
+        let shot = &mut self.shots[slot as usize];
+        shot.due = if due.moves > shot.expires { Forecast { moves: shot.expires, certain: false } } else { due };
         shot.wakes_at = (shot.due.moves - 1).min(self.tick + WHEEL_REACH);
         self.landings.insert(slot as usize, shot.wakes_at);
     }
@@ -95,6 +113,10 @@ impl Game {
         let due = self.landings.take(0, self.tick);
         if due.is_power_of_two() & (self.landings.ring_count() == 1) {
             self.fly_shot(due.trailing_zeros());
+            if self.landings.open(self.tick) {
+                let recalled = self.landings.take(0, self.tick);
+                self.fly_oldest_first(recalled);
+            }
         } else {
             self.fly_oldest_first(due);
         }
@@ -102,26 +124,36 @@ impl Game {
 
     #[inline(never)]
     fn fly_oldest_first(&mut self, first_ring: u64) {
-        self.due_shots.clear();
+        self.list_due_shots(first_ring);
+        while let Some((serial, slot)) = self.due_shots.pop() {
+            // An earlier landing may have killed its target, or slowed it and so moved its appointment.
+            let shot = &self.shots[slot as usize];
+            if (shot.serial, shot.wakes_at) == (serial, self.tick) {
+                self.fly_shot(slot);
+                // It may also have recalled early hits that land later in this very tick.
+                if self.landings.open(self.tick) {
+                    let recalled = self.landings.take(0, self.tick);
+                    self.list_due_shots(recalled);
+                }
+            }
+        }
+    }
+
+    /// Leaves the oldest last.
+    #[inline(always)]
+    fn list_due_shots(&mut self, first_ring: u64) {
         for ring in 0..self.landings.ring_count() {
             let due = if ring == 0 { first_ring } else { self.landings.take(ring, self.tick) };
             self.due_shots.extend(set_bits(due, ring * 64).map(|slot| (self.shots[slot].serial, slot as u32)));
         }
-        self.due_shots.sort_unstable();
-        for index in 0..self.due_shots.len() {
-            // An earlier landing may have killed its target, or slowed it and so moved its appointment.
-            let slot = self.due_shots[index].1;
-            if self.shots[slot as usize].wakes_at == self.tick {
-                self.fly_shot(slot);
-            }
-        }
+        self.due_shots.sort_unstable_by(|a, b| b.cmp(a));
     }
 
     #[inline(always)]
     fn fly_shot(&mut self, slot: u32) {
         let shot = &mut self.shots[slot as usize];
         let (target, origin, damage) = (shot.target as usize, shot.origin, shot.damage);
-        shot.wakes_at = NEVER;
+        (shot.wakes_at, self.landed_up_to) = (NEVER, shot.serial);
         if shot.due == (Forecast { moves: self.tick + 1, certain: true }) || self.step_shot(slot) {
             self.release_shot(slot);
             self.land(target, origin, damage);
@@ -176,6 +208,7 @@ impl Game {
 
     /// Before an enemy changes speed or path: flies the shots at it along the way that it has come.
     pub(super) fn catch_up_shots(&mut self, target: usize, moves: Tick) {
+        self.recall_early_hits(target);
         let mut slot = self.enemies[target].first_shot as usize;
         while let Some(shot) = self.shots.get(slot) {
             // A shot that is due in this very tick takes that step in its own turn.

@@ -116,12 +116,10 @@ impl Game {
     #[inline(always)]
     fn strike(&mut self, slot: usize, origin: Origin, damage: f64, moves: Tick) {
         let enemy = &self.enemies[slot];
-        let [_, burn, shred] = &enemy.effects;
-        let is_afflicted = burn.is_running() | shred.is_running();
+        let is_afflicted = enemy.is_afflicted();
         let armor = if is_afflicted { self.settle_afflictions(slot, moves) } else { enemy.armor };
         let weapon = self.armory.get(origin.weapon);
-        let (pierced, least) = (damage - armor, damage * weapon.armor_floor);
-        let amount = if pierced > least { pierced } else { least } * weapon.factors[self.motions[slot].kind as usize];
+        let amount = weapon.dealt(damage, armor, self.motions[slot].kind);
         let leaves_effects = weapon.has_effects | is_afflicted;
         self.emit(move |game| Event::Struck {
             source: game.armory.source(origin),
@@ -132,10 +130,14 @@ impl Game {
             dealt: amount.min(game.enemies[slot].hp),
         });
         let enemy = &mut self.enemies[slot];
-        enemy.hp -= amount;
+        enemy.hp -= enemy.wound(amount);
         if enemy.hp <= EPSILON {
-            self.kill(slot, origin, moves);
-        } else if leaves_effects {
+            self.recall_early_hits(slot);
+            if self.enemies[slot].hp <= EPSILON {
+                return self.kill(slot, origin, moves);
+            }
+        }
+        if leaves_effects {
             self.leave_effects(slot, origin, moves);
         }
     }
@@ -152,6 +154,9 @@ impl Game {
     fn leave_effects(&mut self, slot: usize, origin: Origin, moves: Tick) {
         for (effect, (strength, ticks)) in Effect::ALL.into_iter().zip(self.armory.get(origin.weapon).effects) {
             if strength > 0.0 {
+                if effect != Effect::Slow {
+                    self.recall_early_hits(slot);
+                }
                 let timers = &mut self.enemies[slot].effects[effect as usize];
                 let is_stronger = strength > timers.strongest.strength;
                 timers.add(Timer { strength, ends: moves + ticks, origin });

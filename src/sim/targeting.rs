@@ -76,11 +76,17 @@ impl Game {
                         Targeting::Last => -to_tiles(left),
                         Targeting::Nearest => lane.path.position(left).distance_squared(tower.cell.centre()),
                         Targeting::Strongest => -enemy.full_hp,
-                        Targeting::Weakest => enemy.hp_after(moves),
-                        Targeting::Oldest => 0.0,
+                        Targeting::Weakest | Targeting::Oldest => 0.0,
                     };
                     self.targets.push((entry.slot, rank));
                 }
+            }
+        }
+        if tower.targeting == Targeting::Weakest && self.targets.len() > 1 {
+            for index in 0..self.targets.len() {
+                let slot = self.targets[index].0 as usize;
+                self.recall_early_hits(slot);
+                self.targets[index].1 = self.enemies[slot].hp_after(moves);
             }
         }
     }

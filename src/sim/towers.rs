@@ -257,7 +257,7 @@ impl Game {
             self.emit(move |game| Event::Missed { source: game.armory.source(origin), rolled: damage });
         } else if instant {
             self.land(target, origin, damage);
-        } else {
+        } else if !self.hit_early(cell.centre(), target, origin, damage) {
             self.launch(cell.centre(), target, origin, damage);
         }
     }

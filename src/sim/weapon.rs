@@ -34,6 +34,15 @@ pub struct Weapon {
     pub factors: Arc<[f64]>,
 }
 
+impl Weapon {
+    /// The hp that a strike takes from an enemy of this kind.
+    #[inline(always)]
+    pub fn dealt(&self, damage: f64, armor: f64, kind: u32) -> f64 {
+        let (pierced, least) = (damage - armor, damage * self.armor_floor);
+        self.factors[kind as usize] * if pierced > least { pierced } else { least }
+    }
+}
+
 /// The weapons that a game has used so far. Shots keep theirs after their tower is upgraded or sold.
 #[derive(Clone, Debug, Default)]
 pub struct Armory {

@@ -247,3 +247,17 @@ impl Maker {
         }
     }
 }
+
+/// A level in which every tower's shots fly, and every other tower's only wound, so that many are dealt early.
+pub fn level_of_many_shots(seed: u64) -> Level {
+    let mut level = level(seed, seed.is_multiple_of(2));
+    for (index, tower) in level.preset.towers.iter_mut().enumerate() {
+        if index % 2 == 0 {
+            tower
+                .stats
+                .retain(|stat, _| matches!(stat, Stat::Damage | Stat::Range | Stat::Spread | Stat::ExtraTargets));
+        }
+        tower.stats.extend([(Stat::ShotSpeed, 5.0 + index as f64), (Stat::FireRate, 6.0)]);
+    }
+    level
+}

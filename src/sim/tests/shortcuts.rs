@@ -1,19 +1,22 @@
 //! The engine's shortcuts change nothing.
 
 use super::{finish, random};
+use crate::level::{Level, Plan};
 use crate::sim::{Dice, Game, PlanPlayer, Rules, Stream};
 use std::sync::Arc;
 
-fn games(count: u64) -> impl Iterator<Item = (u64, Game, crate::level::Plan)> {
-    (0..count).map(|seed| {
-        let level = random::level(seed, seed % 2 == 0);
-        (seed, Game::new(&Rules::new(&level).unwrap(), seed), random::plan(&level, seed))
-    })
+fn game(level: &Level, seed: u64) -> (u64, Game, Plan) {
+    (seed, Game::new(&Rules::new(level).unwrap(), seed), random::plan(level, seed))
+}
+
+fn games(count: u64) -> impl Iterator<Item = (u64, Game, Plan)> {
+    (0..count).map(|seed| game(&random::level(seed, seed % 2 == 0), seed))
 }
 
 #[test]
 fn fast_forward_matches_stepping_every_tick_with_every_tower_awake() {
-    for (seed, mut quick, plan) in games(150) {
+    for (seed, mut quick, plan) in games(150).chain((0..100).map(|seed| game(&random::level_of_many_shots(seed), seed)))
+    {
         let (mut slow, mut dice) = (quick.clone().exhaustive(), Dice::new(seed, Stream::Search));
         let mut players = [(); 2].map(|()| PlanPlayer::new(Arc::new(plan.clone())));
         let whole = finish(quick.clone(), &plan);
@@ -55,5 +58,5 @@ fn the_dice_are_pinned() {
 #[test]
 fn the_state_hash_is_pinned() {
     let hashes = games(20).map(|(_, game, plan)| finish(game, &plan).state_hash());
-    assert_eq!(hashes.fold(0, u64::wrapping_add), 1_226_650_718_654_804_961);
+    assert_eq!(hashes.fold(0, u64::wrapping_add), 15_975_656_805_444_532_075);
 }
