@@ -2,7 +2,7 @@
 
 use super::guard::protect;
 use super::output::{Failure, Outcome, note, print_json};
-use super::players::{Players, USUAL_RUNS};
+use super::players::Players;
 use super::reports::{json_with, print_sections};
 use super::setup::Setup;
 use super::values::{number, span};

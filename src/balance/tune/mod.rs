@@ -16,7 +16,7 @@ use search::Search;
 use serde::Serialize;
 
 /// How far either way a single wanted win rate may be missed.
-const RATE_TOLERANCE: f64 = 0.05;
+const RATE_TOLERANCE: f64 = 0.04;
 /// Each try searches on seeds of its own, and is confirmed on others, this far apart.
 const SEED_BLOCK: u64 = 1 << 32;
 const TRIES: u64 = 4;
