@@ -2,7 +2,7 @@
 
 use super::guard::protect;
 use super::output::{Failure, Outcome, note, print_json};
-use super::players::Players;
+use super::players::{Players, runs_help};
 use super::reports::{json_with, print_sections};
 use super::setup::Setup;
 use super::values::{number, span};
@@ -19,6 +19,7 @@ const RUNS: u64 = 800;
 
 #[derive(clap::Args)]
 #[command(mut_arg("plan", |arg| arg.hide(true)))]
+#[command(mut_arg("runs", |arg| arg.help(runs_help(RUNS))))]
 pub struct Args {
     /// The level to tune
     level: PathBuf,
