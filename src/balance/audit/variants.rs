@@ -2,7 +2,7 @@
 
 use crate::level::schedule::{self, ScheduledWave};
 use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet, Wave, limits};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn banning(level: &Level, ids: impl IntoIterator<Item = String>) -> Level {
     let mut level = level.clone();
@@ -43,16 +43,21 @@ pub fn strengthened(level: &Level, tower: usize, factor: f64) -> Level {
 
 /// For each kind of enemy, the hp that the judged waves bring of it, children included.
 pub fn hp_by_enemy(level: &Level) -> Vec<f64> {
-    let preset = &level.preset;
-    let mut counts = vec![0.0; preset.enemies.len()];
-    for wave in schedule::waves(level).iter().take(level.judged_waves() as usize) {
+    let counts = enemy_counts(level, schedule::waves(level).iter().take(level.judged_waves() as usize));
+    counts.iter().zip(&level.preset.enemies).map(|(count, enemy)| count * enemy.hp).collect()
+}
+
+/// By kind of enemy: how many some waves bring, children included.
+fn enemy_counts<'a>(level: &Level, waves: impl IntoIterator<Item = &'a ScheduledWave>) -> Vec<f64> {
+    let mut counts = vec![0.0; level.preset.enemies.len()];
+    for wave in waves {
         for group in &level.waves[wave.row].groups {
-            if let Some(kind) = preset.enemy_index(&group.enemy) {
+            if let Some(kind) = level.preset.enemy_index(&group.enemy) {
                 counts[kind] += f64::from(wave.scale.count_of(group));
             }
         }
     }
-    with_children(level, counts).iter().zip(&preset.enemies).map(|(count, enemy)| count * enemy.hp).collect()
+    with_children(level, counts)
 }
 
 /// Adds the descendants to counts by kind of enemy.
@@ -86,16 +91,26 @@ fn quantile(level: &Level, weights: &[f64], share: f64, of: &dyn Fn(&Enemy) -> f
     values.into_iter().find(passes_share).map_or(0.0, |(value, _)| value)
 }
 
+/// That quantile of the factor on each damage type that some enemy names.
+fn takes_quantiles(level: &Level, weights: &[f64], share: f64) -> BTreeMap<String, f64> {
+    let types: BTreeSet<_> = level.preset.enemies.iter().flat_map(|enemy| enemy.takes.keys()).collect();
+    types
+        .into_iter()
+        .map(|name| (name.clone(), quantile(level, weights, share, &|enemy| enemy.takes_damage(name))))
+        .collect()
+}
+
 /// No enemy has more armor, or resists more, than the softest that the level has much of.
 pub fn softened(level: &Level) -> Level {
     const MUCH: f64 = 0.1;
     let weights = hp_by_enemy(level);
     let armor = quantile(level, &weights, MUCH, &|enemy| enemy.armor);
+    let most_taken = takes_quantiles(level, &weights, 1.0 - MUCH);
     let mut soft = level.clone();
     for enemy in &mut soft.preset.enemies {
         enemy.armor = enemy.armor.min(armor);
         for (name, takes) in &mut enemy.takes {
-            *takes = takes.max(quantile(level, &weights, 1.0 - MUCH, &|other| other.takes_damage(name)).min(1.0));
+            *takes = takes.max(most_taken[name].min(1.0));
         }
     }
     soft
@@ -105,9 +120,7 @@ pub fn softened(level: &Level) -> Level {
 pub fn with_common_defences(level: &Level) -> Level {
     let weights = hp_by_enemy(level);
     let median = |of: &dyn Fn(&Enemy) -> f64| quantile(level, &weights, 0.5, of);
-    let types: BTreeSet<_> = level.preset.enemies.iter().flat_map(|enemy| enemy.takes.keys()).collect();
-    let takes = types.into_iter().map(|name| (name.clone(), median(&|enemy| enemy.takes_damage(name))));
-    let (takes, armor): (std::collections::BTreeMap<_, _>, _) = (takes.collect(), median(&|enemy| enemy.armor));
+    let (takes, armor) = (takes_quantiles(level, &weights, 0.5), median(&|enemy| enemy.armor));
     let (flying, hidden) = (median(&|enemy| enemy.flying.into()) > 0.0, median(&|enemy| enemy.hidden.into()) > 0.0);
     let mut level = level.clone();
     for enemy in &mut level.preset.enemies {
@@ -117,21 +130,10 @@ pub fn with_common_defences(level: &Level) -> Level {
     level
 }
 
-/// By kind of enemy: how many a wave brings, children included.
-fn wave_counts(level: &Level, wave: &ScheduledWave) -> Vec<f64> {
-    let mut counts = vec![0.0; level.preset.enemies.len()];
-    for group in &level.waves[wave.row].groups {
-        if let Some(kind) = level.preset.enemy_index(&group.enemy) {
-            counts[kind] += f64::from(wave.scale.count_of(group));
-        }
-    }
-    with_children(level, counts)
-}
-
 /// The hp that the wave of this index brings in all.
 pub fn wave_hp(level: &Level, wave: usize) -> f64 {
     let wave = &schedule::waves(level)[wave];
-    wave_counts(level, wave)
+    enemy_counts(level, [wave])
         .iter()
         .zip(&level.preset.enemies)
         .map(|(count, enemy)| count * wave.scale.hp_of(enemy))
@@ -143,7 +145,7 @@ pub fn without_wave(level: &Level, wave: usize) -> Level {
     let waves = schedule::waves(level);
     let (row, scale) = (waves[wave].row, waves[wave].scale);
     let (original, preset) = (&level.waves[row], &level.preset);
-    let counts = wave_counts(level, &waves[wave]);
+    let counts = enemy_counts(level, [&waves[wave]]);
     let bounties: f64 = counts.iter().zip(&preset.enemies).map(|(count, enemy)| count * scale.bounty_of(enemy)).sum();
     let bonus = original.bonus.saturating_add(bounties as u64).min(limits::GOLD);
     let earlier = waves[..wave].iter().filter(|other| other.row == row).count() as u32;

@@ -37,10 +37,12 @@ impl Stage {
         let command = Command::Use { ability, at: Point::default() };
         if row.whole_map || row.damage + row.slow == 0.0 {
             self.act(command);
-        } else if self.hand == Hand::Ability(ability) || self.session.check(command).is_ok() {
-            self.take_in_hand(Hand::Ability(ability));
+        } else if self.hand != Hand::Ability(ability)
+            && let Some(reason) = self.objection(command)
+        {
+            self.refusal = Some((reason, std::time::Instant::now()));
         } else {
-            self.refusal = self.objection(command).map(|reason| (reason, std::time::Instant::now()));
+            self.take_in_hand(Hand::Ability(ability));
         }
     }
 
