@@ -1,6 +1,6 @@
 //! When and where a bot uses abilities.
 
-use crate::level::{Ability, Effect, Point, Stat, TICK_RATE};
+use crate::level::{Ability, Point, Stat, TICK_RATE};
 use crate::sim::{Command, EnemyView, Game};
 
 /// A bot aims at one of this many enemies, the furthest along.
@@ -79,6 +79,6 @@ fn worth(game: &Game, ability: &Ability, enemy: &EnemyView) -> f64 {
     let harm = if strike >= enemy.hp { (enemy.hp / strike).max(0.5) } else { strike / ability.damage.max(1e-9) };
     let is_under_fire =
         || game.towers().any(|tower| tower.cell.centre().distance(enemy.at) <= tower.stats[Stat::Range]);
-    let slows = factor * ability.slow * ability.slow_time * row.takes_effect(Effect::Slow) > 0.0 && is_under_fire();
+    let slows = factor * ability.slow * ability.slow_time * row.takes_effect("slow") > 0.0 && is_under_fire();
     (harm + if slows { 0.7 } else { 0.0 }) * (row.lives as f64).clamp(0.1, 9.0).sqrt()
 }

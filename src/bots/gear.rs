@@ -2,7 +2,7 @@
 
 use super::outlook::Stream;
 use super::survey::Survey;
-use crate::level::{Effect, Enemy, Loadout, Stat, UpgradeSet};
+use crate::level::{Enemy, Loadout, Stat, UpgradeSet};
 use std::sync::Arc;
 
 /// A bot weighs an upgrade together with those that it leads to, this many steps deep.
@@ -145,14 +145,13 @@ fn matchup(loadout: &Loadout, stream: &Stream, enemy: &Enemy, armor_floor: f64) 
     let felt = |effect, strength: Stat, time| {
         stats[strength] * enemy.takes_effect(effect) * (reached(time) / in_range).min(1.0).sqrt()
     };
-    let burn =
-        (stats[Stat::Burn] * enemy.takes_effect(Effect::Burn)).min(stream.hp / stats[Stat::BurnTime].max(1.0) * 1.5);
+    let burn = (stats[Stat::Burn] * enemy.takes_effect("burn")).min(stream.hp / stats[Stat::BurnTime].max(1.0) * 1.5);
     Matchup {
         dps,
         burn_dps: burn * reached(Stat::BurnTime).min(stream.count) * 0.85,
         dps_per_shred: if enemy.armor > 0.0 { (dps_against(0.0) - dps) / enemy.armor } else { 0.0 },
-        slow: 1.0 / (1.0 - felt(Effect::Slow, Stat::Slow, Stat::SlowTime).min(0.85)) - 1.0,
-        shred: felt(Effect::Shred, Stat::Shred, Stat::ShredTime).min(enemy.armor),
+        slow: 1.0 / (1.0 - felt("slow", Stat::Slow, Stat::SlowTime).min(0.85)) - 1.0,
+        shred: felt("shred", Stat::Shred, Stat::ShredTime).min(enemy.armor),
     }
 }
 

@@ -147,8 +147,7 @@ fn gold_to_come(rules: &Rules, families: &[Vec<(usize, f64)>]) -> Vec<f64> {
     let row_pay = |(row, wave): (usize, &crate::level::Wave)| {
         let (mut fixed, mut scaled, mut seconds) = (0.0, 0.0, 0.0_f64);
         for (group, &(kind, _)) in wave.groups.iter().zip(rules.groups(row)) {
-            let each: f64 =
-                families[kind].iter().map(|&(k, count)| count * level.preset.enemies[k].bounty as f64).sum();
+            let each: f64 = families[kind].iter().map(|&(k, count)| count * level.preset.enemies[k].bounty).sum();
             *(if group.fixed_count { &mut fixed } else { &mut scaled }) += each * group.count as f64;
             seconds = seconds.max(group.delay + group.count as f64 * group.interval);
         }

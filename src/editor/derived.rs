@@ -1,6 +1,6 @@
 //! Figures that follow from the tables by arithmetic, with no game played.
 
-use crate::level::{EPSILON, Effect, Enemy, Level, Loadout, Preset, Stat, Tower, UpgradeSet, schedule};
+use crate::level::{EPSILON, Enemy, Level, Loadout, Preset, Stat, Tower, UpgradeSet, schedule};
 use std::collections::HashMap;
 
 /// Keeps the sums of enemies that split a thousand times over finite.
@@ -35,10 +35,9 @@ pub fn kill(loadout: &Loadout, enemy: &Enemy, hp: f64, armor_floor: f64) -> Opti
     if left <= EPSILON {
         return Some(Kill { shots: 1.0, seconds: 0.0 });
     }
-    let shred =
-        if stats[Stat::ShredTime] >= reload { stats[Stat::Shred] * enemy.takes_effect(Effect::Shred) } else { 0.0 };
+    let shred = if stats[Stat::ShredTime] >= reload { stats[Stat::Shred] * enemy.takes_effect("shred") } else { 0.0 };
     let strike = loadout.strike_against(&Enemy { armor: (enemy.armor - shred).max(0.0), ..enemy.clone() }, armor_floor);
-    let burn = stats[Stat::Burn] * enemy.takes_effect(Effect::Burn);
+    let burn = stats[Stat::Burn] * enemy.takes_effect("burn");
     let drain = burn * stats[Stat::BurnTime].min(reload) - enemy.regen * reload;
     if strike + drain <= 0.0 {
         return None;
@@ -67,7 +66,7 @@ pub fn families(preset: &Preset) -> HashMap<&str, Family> {
     let parents_first = pathfinding::prelude::topological_sort(&ids, children).unwrap_or_default();
     let mut families = HashMap::<_, Family>::new();
     for id in parents_first.into_iter().rev() {
-        let mut family = Family { hp: by_id[id].hp, bounty: by_id[id].bounty as f64 };
+        let mut family = Family { hp: by_id[id].hp, bounty: by_id[id].bounty };
         for child in &by_id[id].children {
             let each = families.get(child.enemy.as_str()).copied().unwrap_or_default();
             family.hp = (family.hp + each.hp * child.count as f64).min(HUGE);

@@ -2,7 +2,7 @@
 
 use super::files::FileKind;
 use super::{Fault, ron};
-use crate::level::{Campaign, FORMAT_VERSION};
+use crate::level::Campaign;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub(super) struct CampaignFile {
 impl From<&Campaign> for CampaignFile {
     fn from(campaign: &Campaign) -> Self {
         let Campaign { name, notes, levels } = campaign.clone();
-        Self { version: FORMAT_VERSION, name, notes, levels }
+        Self { version: 1, name, notes, levels }
     }
 }
 

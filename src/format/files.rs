@@ -2,11 +2,12 @@
 
 use super::{Fault, ron, ron::outline};
 use crate::level::{
-    Ability, Economy, Enemy, FORMAT_VERSION, Level, Pacing, Persona, Place, Plan, Preset, Problem, Route, Scale, Step,
-    Targets, TileLooks, TileMap, Tower, Wave,
+    Ability, Ally, BuiltTower, Economy, Effect, Enemy, Hero, Increase, Level, Pacing, Persona, Place, Plan, Preset,
+    Problem, Route, Scale, Skill, Step, Targets, TileLooks, TileMap, Tower, Wave,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub(super) const NO_VERSION: &str = "the field `version` is missing; put `version: 1,` after the first bracket";
 
@@ -86,6 +87,16 @@ pub(super) struct LevelFile<P = PresetSource> {
     waves: Vec<Wave>,
     #[serde(default)]
     targets: Targets,
+    #[serde(default)]
+    built: Vec<BuiltTower>,
+    #[serde(default)]
+    heroes: Vec<Hero>,
+    #[serde(default)]
+    sealing: bool,
+    #[serde(default)]
+    increase: Increase,
+    #[serde(default)]
+    custom: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,7 +118,7 @@ impl From<&Level> for LevelFile {
 impl<P> LevelFile<P> {
     pub(super) fn with_preset(level: &Level, preset: P) -> Self {
         Self {
-            version: FORMAT_VERSION,
+            version: 1,
             name: level.name.clone(),
             notes: level.notes.clone(),
             preset,
@@ -121,6 +132,11 @@ impl<P> LevelFile<P> {
             growth: level.growth,
             waves: level.waves.clone(),
             targets: level.targets.clone(),
+            built: level.built.clone(),
+            heroes: level.heroes.clone(),
+            sealing: level.sealing,
+            increase: level.increase,
+            custom: level.custom.clone(),
         }
     }
 }
@@ -152,6 +168,11 @@ pub fn read_level(text: &str) -> Result<Level, Fault> {
         growth: file.growth,
         waves: file.waves,
         targets: file.targets,
+        built: file.built,
+        heroes: file.heroes,
+        sealing: file.sealing,
+        increase: file.increase,
+        custom: file.custom,
     })
 }
 
@@ -170,6 +191,9 @@ pub(super) struct PresetFile {
     towers: Vec<Tower>,
     enemies: Vec<Enemy>,
     abilities: Vec<Ability>,
+    allies: Vec<Ally>,
+    effects: Vec<Effect>,
+    skills: Vec<Skill>,
 }
 
 impl Default for PresetFile {
@@ -180,15 +204,16 @@ impl Default for PresetFile {
 
 impl From<&Preset> for PresetFile {
     fn from(preset: &Preset) -> Self {
-        let Preset { name, notes, armor_floor, towers, enemies, abilities } = preset.clone();
-        Self { version: FORMAT_VERSION, name, notes, armor_floor, towers, enemies, abilities }
+        let Preset { name, notes, armor_floor, towers, enemies, abilities, allies, effects, skills } = preset.clone();
+        Self { version: 1, name, notes, armor_floor, towers, enemies, abilities, allies, effects, skills }
     }
 }
 
 impl From<PresetFile> for Preset {
     fn from(file: PresetFile) -> Self {
-        let PresetFile { version: _, name, notes, armor_floor, towers, enemies, abilities } = file;
-        Self { name, notes, armor_floor, towers, enemies, abilities }
+        let PresetFile { version: _, name, notes, armor_floor, towers, enemies, abilities, allies, effects, skills } =
+            file;
+        Self { name, notes, armor_floor, towers, enemies, abilities, allies, effects, skills }
     }
 }
 
@@ -216,7 +241,7 @@ fn first_seed() -> u64 {
 
 impl From<&Plan> for PlanFile {
     fn from(plan: &Plan) -> Self {
-        Self { version: FORMAT_VERSION, seed: plan.seed, steps: plan.steps.clone() }
+        Self { version: 1, seed: plan.seed, steps: plan.steps.clone() }
     }
 }
 

@@ -80,7 +80,7 @@ numbers! {
     Enemy {
         hp "hp" Bounds::HP, "Full health, before the wave's scale.";
         speed "tiles/s" Bounds::SPEED, "Speed, before the wave's scale.";
-        bounty "gold" Bounds::WHOLE_AMOUNT, "Gold paid for the kill.";
+        bounty "gold" Bounds::AMOUNT, "Gold paid for the kill.";
         lives "lives" Bounds::WHOLE_AMOUNT, "Lives lost when it reaches the goal.";
         armor "hp" Bounds::AMOUNT, "Taken off the damage of every strike.";
         regen "hp/s" Bounds::AMOUNT, "What it regains at each full second.";

@@ -11,9 +11,16 @@ pub const TOWERS: usize = 256;
 pub const UPGRADES: usize = 64;
 pub const ENEMIES: usize = 1024;
 pub const ABILITIES: usize = 64;
+pub const ALLIES: usize = 256;
+pub const EFFECTS: usize = 256;
+pub const SKILLS: usize = 256;
+pub const HEROES: usize = 8;
+pub const BUILT_TOWERS: usize = 4096;
 pub const WAVES: u64 = 10_000;
 pub const GROUP_COUNT: u64 = 100_000;
 pub const LIVING_ENEMIES: usize = 20_000;
+pub const LIVING_ALLIES: usize = 2000;
+pub const SHOTS_IN_FLIGHT: usize = 100_000;
 pub const CAMPAIGN_LEVELS: usize = 256;
 /// Of its levels together, each with its preset.
 pub const CAMPAIGN_BYTES: u64 = 2 * FILE_BYTES;
@@ -43,6 +50,11 @@ impl Bounds {
     pub const SECONDS: Self = Self::real(0.0, 3600.0);
     pub const HP: Self = Self::real(0.001, 1e12);
     pub const SPEED: Self = Self::real(0.001, 100.0);
+    /// A speed that may be 0.
+    pub const PACE: Self = Self::real(0.0, 100.0);
+    pub const ANGLE: Self = Self::real(0.0, 360.0);
+    /// Troops, stacks and extra shots.
+    pub const FEW: Self = Self::real(0.0, 64.0);
     pub const COUNT: Self = Self::whole(0.0, GROUP_COUNT as f64);
 
     pub const fn real(min: f64, max: f64) -> Self {

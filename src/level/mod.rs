@@ -21,17 +21,19 @@ mod tiles;
 pub use campaign::Campaign;
 pub use loadout::{Loadout, UpgradeBlock, UpgradeSet};
 pub use look::{Look, Shape, TileLooks};
-pub use model::{Economy, Group, Level, Pacing, Route, RouteMode, Scale, Wave};
+pub use model::{BuiltTower, Economy, Group, Hero, Increase, Level, Pacing, Route, RouteMode, Scale, Wave};
 pub use persona::{Habit, Persona};
 pub use plan::{Action, Plan, Step};
-pub use preset::{Ability, Child, Effect, Enemy, Layer, Preset, Targeting, Tower, Upgrade};
+pub use preset::{
+    Ability, Ally, Child, Effect, Enemy, Facing, Flight, Layer, Preset, Skill, SkillTarget, Targeting, Tower, Upgrade,
+};
 pub use problem::{Place, Problem, Severity, did_you_mean};
-pub use stats::{Stat, StatMap, Stats};
+pub use stats::{EffectStat, Stat, StatMap, Stats};
 pub use targets::{LivesTarget, Targets, USUAL_BOT, WinRateTarget};
 pub use tiles::{Cell, Point, Tile, TileMap};
 
-/// The version of every file format that this build reads and writes.
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest version of the file formats.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Ticks in a game second.
 pub const TICK_RATE: u32 = 60;

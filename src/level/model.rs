@@ -1,8 +1,9 @@
 //! A level: its map, routes, economy and waves.
 
-use super::{Point, Preset, Targets, Tile, TileLooks, TileMap, limits};
+use super::{Cell, Point, Preset, Targets, Tile, TileLooks, TileMap, limits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// A level with its roster at hand, whether that came from the level's own file or from a shared one.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,11 @@ pub struct Level {
     pub growth: Scale,
     pub waves: Vec<Wave>,
     pub targets: Targets,
+    pub built: Vec<BuiltTower>,
+    pub heroes: Vec<Hero>,
+    pub sealing: bool,
+    pub increase: Increase,
+    pub custom: BTreeMap<String, String>,
 }
 
 impl Default for Level {
@@ -42,6 +48,11 @@ impl Default for Level {
             growth: Scale::default(),
             waves: Vec::new(),
             targets: Targets::default(),
+            built: Default::default(),
+            heroes: Default::default(),
+            sealing: Default::default(),
+            increase: Default::default(),
+            custom: Default::default(),
         }
     }
 }
@@ -76,6 +87,7 @@ pub struct Economy {
     pub interest: f64,
     pub interest_cap: u64,
     pub early_bonus: f64,
+    pub repair: f64,
 }
 
 impl Default for Economy {
@@ -89,6 +101,7 @@ impl Default for Economy {
             interest: 0.0,
             interest_cap: limits::GOLD,
             early_bonus: 0.0,
+            repair: 0.5,
         }
     }
 }
@@ -110,11 +123,13 @@ pub struct Route {
     pub points: Vec<Point>,
     #[serde(default = "one::<f64>")]
     pub weight: f64,
+    #[serde(default)]
+    pub custom: BTreeMap<String, String>,
 }
 
 impl Default for Route {
     fn default() -> Self {
-        Self { id: String::new(), mode: RouteMode::default(), points: Vec::new(), weight: 1.0 }
+        Self { id: String::new(), mode: RouteMode::default(), points: Vec::new(), weight: 1.0, custom: BTreeMap::new() }
     }
 }
 
@@ -123,6 +138,7 @@ pub enum Pacing {
     #[default]
     AfterClear,
     AfterSpawn,
+    Timed,
 }
 
 /// Factors on a wave's enemies.
@@ -133,11 +149,13 @@ pub struct Scale {
     pub speed: f64,
     pub count: f64,
     pub bounty: f64,
+    pub armor: f64,
+    pub damage: f64,
 }
 
 impl Default for Scale {
     fn default() -> Self {
-        Self { hp: 1.0, speed: 1.0, count: 1.0, bounty: 1.0 }
+        Self { hp: 1.0, speed: 1.0, count: 1.0, bounty: 1.0, armor: 1.0, damage: 1.0 }
     }
 }
 
@@ -149,17 +167,26 @@ pub struct Wave {
     pub repeat: u32,
     pub scale: Scale,
     pub groups: Vec<Group>,
+    pub custom: BTreeMap<String, String>,
 }
 
 impl Default for Wave {
     fn default() -> Self {
-        Self { countdown: 5.0, bonus: 0, repeat: 1, scale: Scale::default(), groups: Vec::new() }
+        Self {
+            countdown: 5.0,
+            bonus: 0,
+            repeat: 1,
+            scale: Scale::default(),
+            groups: Vec::new(),
+            custom: BTreeMap::new(),
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
+    #[serde(default)]
     pub enemy: String,
     #[serde(default = "one::<u64>")]
     pub count: u64,
@@ -172,14 +199,58 @@ pub struct Group {
     /// Empty for any route, drawn by weight.
     #[serde(default)]
     pub route: String,
+    #[serde(default)]
+    pub pool: BTreeMap<String, f64>,
+    #[serde(default)]
+    pub draw_once: bool,
+    #[serde(default)]
+    pub custom: BTreeMap<String, String>,
 }
 
 impl Default for Group {
     fn default() -> Self {
-        Self { enemy: String::new(), count: 1, fixed_count: false, interval: 1.0, delay: 0.0, route: String::new() }
+        Self {
+            enemy: String::new(),
+            count: 1,
+            fixed_count: false,
+            interval: 1.0,
+            delay: 0.0,
+            route: String::new(),
+            pool: Default::default(),
+            draw_once: Default::default(),
+            custom: Default::default(),
+        }
     }
 }
 
 pub(super) fn one<T: From<u8>>() -> T {
     T::from(1)
+}
+
+/// What each factor gains from one wave to the next, as a share of its first value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Increase {
+    pub hp: f64,
+    pub speed: f64,
+    pub count: f64,
+    pub bounty: f64,
+    pub armor: f64,
+    pub damage: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BuiltTower {
+    pub tower: String,
+    pub at: Cell,
+    #[serde(default)]
+    pub upgrades: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Hero {
+    pub ally: String,
+    pub at: Point,
 }

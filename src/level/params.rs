@@ -166,7 +166,7 @@ fn descend<'a>(level: &'a mut Level, parts: &[&str]) -> Result<(Place, Slot<'a>)
                     check_id(key)?;
                     entry(&mut enemy.takes, (*key).to_owned(), 1.0, Bounds::FACTOR)
                 }
-                ["takes_effects", key] if Effect::ALL.map(Effect::name).contains(key) => {
+                ["takes_effects", key] if Effect::OF_STATS.contains(key) => {
                     entry(&mut enemy.takes_effects, (*key).to_owned(), 1.0, Bounds::FACTOR)
                 }
                 ["takes_effects", key] => return Err(format!("`{key}` is none of slow, burn and shred")),

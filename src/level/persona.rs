@@ -41,7 +41,7 @@ pub struct Persona {
 impl Default for Persona {
     fn default() -> Self {
         Self {
-            version: super::FORMAT_VERSION,
+            version: 1,
             name: String::new(),
             noise: 0.14,
             variety: 0.3,

@@ -48,4 +48,15 @@ pub enum Action {
         at: Point,
     },
     CallWave,
+    Repair {
+        at: Cell,
+    },
+    Rally {
+        at: Cell,
+        to: Point,
+    },
+    Move {
+        hero: String,
+        to: Point,
+    },
 }

@@ -1,7 +1,7 @@
 //! Wave rows expanded into the waves of a game.
 
 use super::limits::{self, Bounds};
-use super::{EPSILON, Enemy, Group, Level, Scale, TICK_RATE};
+use super::{EPSILON, Enemy, Group, Increase, Level, Scale, TICK_RATE};
 
 /// One wave of a game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +16,10 @@ pub struct ScheduledWave {
 pub fn waves(level: &Level) -> Vec<ScheduledWave> {
     let rows = level.waves.iter().enumerate().flat_map(|row| std::iter::repeat_n(row, row.1.repeat as usize));
     let grown = std::iter::successors(Some(level.scale), |scale| Some(scale.times(&level.growth)));
-    let waves = rows.zip(grown).map(|((row, wave), grown)| ScheduledWave { row, scale: grown.times(&wave.scale) });
+    let waves = rows.zip(grown).zip(0..).map(|(((row, wave), grown), before)| ScheduledWave {
+        row,
+        scale: grown.times(&wave.scale).times(&level.increase.after(before)),
+    });
     waves.take(limits::WAVES as usize).collect()
 }
 
@@ -28,6 +31,15 @@ pub fn ticks_until(seconds: f64) -> u64 {
     whole + u64::from((whole as f64) < ticks)
 }
 
+impl Increase {
+    fn after(&self, waves: u32) -> Scale {
+        let Self { hp, speed, count, bounty, armor, damage } = *self;
+        let [hp, speed, count, bounty, armor, damage] =
+            [hp, speed, count, bounty, armor, damage].map(|step| 1.0 + step * f64::from(waves));
+        Scale { hp, speed, count, bounty, armor, damage }
+    }
+}
+
 impl Scale {
     fn times(&self, other: &Self) -> Self {
         // Far past every limit, yet finite, so that a later factor of 0 gives 0.
@@ -37,6 +49,8 @@ impl Scale {
             speed: product(self.speed, other.speed),
             count: product(self.count, other.count),
             bounty: product(self.bounty, other.bounty),
+            armor: product(self.armor, other.armor),
+            damage: product(self.damage, other.damage),
         }
     }
 
@@ -53,8 +67,12 @@ impl Scale {
         Bounds::SPEED.clamp(enemy.speed * self.speed)
     }
 
+    pub fn armor_of(&self, enemy: &Enemy) -> f64 {
+        Bounds::AMOUNT.clamp(enemy.armor * self.armor)
+    }
+
     pub fn bounty_of(&self, enemy: &Enemy) -> f64 {
-        Bounds::AMOUNT.clamp(enemy.bounty as f64 * self.bounty)
+        Bounds::AMOUNT.clamp(enemy.bounty * self.bounty)
     }
 }
 

@@ -28,6 +28,7 @@ impl Game {
                 Command::Use { ability: preset.ability_index(ability).ok_or(Refusal::UnknownAbility)?, at }
             }
             Action::CallWave => Command::CallWave,
+            Action::Repair { .. } | Action::Rally { .. } | Action::Move { .. } => return Err(Refusal::NoTower),
         })
     }
 

@@ -64,3 +64,20 @@ impl Timers {
         std::iter::once(&self.strongest).chain(self.waiting.iter().rev()).filter(move |timer| timer.ends > tick)
     }
 }
+
+/// What a strike leaves behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Slow,
+    Burn,
+    Shred,
+}
+
+impl Effect {
+    pub const ALL: [Self; 3] = [Self::Slow, Self::Burn, Self::Shred];
+
+    /// Its key in `takes_effects`.
+    pub fn name(self) -> &'static str {
+        ["slow", "burn", "shred"][self as usize]
+    }
+}

@@ -1,5 +1,6 @@
 //! An enemy's life: it appears, burns, heals, moves, and dies or leaks.
 
+use super::effects::Effect;
 use super::effects::Timers;
 use super::game::{KILL_NEWS, LEAK_NEWS};
 use super::lanes::{Motion, UNUSED};
@@ -8,7 +9,7 @@ use super::shots::NO_SHOT;
 use super::weapon::Origin;
 use super::{Event, Game, HZ, NEVER, Outcome, Tick, floor_ticks, whole};
 use crate::level::limits::{self, Bounds};
-use crate::level::{EPSILON, Effect, Point, TICK_RATE};
+use crate::level::{EPSILON, Point, TICK_RATE};
 
 #[derive(Clone, Debug)]
 pub struct Enemy {

@@ -1,9 +1,10 @@
 //! A playable level, compiled once and shared by all its games.
 
+use super::effects::Effect;
 use super::maze::{Fields, Grid, Stops};
 use super::path::Path;
 use crate::level::schedule::{self, ScheduledWave};
-use crate::level::{Cell, Effect, Level, Problem, RouteMode, UpgradeSet, check};
+use crate::level::{Cell, Level, Problem, RouteMode, UpgradeSet, check};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -55,7 +56,7 @@ impl Rules {
             wave.groups.iter().map(|group| (kind_of[&group.enemy], level.route_index(&group.route))).collect()
         });
         let kinds = preset.enemies.iter().map(|enemy| EnemyKind {
-            takes_effects: Effect::ALL.map(|effect| enemy.takes_effect(effect)),
+            takes_effects: Effect::ALL.map(|effect| enemy.takes_effect(effect.name())),
             children: enemy.children.iter().map(|child| (kind_of[&child.enemy], child.count)).collect(),
         });
         let weighted = level.routes.iter().enumerate().filter(|(_, route)| route.weight > 0.0);

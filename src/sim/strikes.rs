@@ -1,10 +1,11 @@
 //! What a shot or an ability does when it lands.
 
+use super::effects::Effect;
 use super::effects::Timer;
 use super::path::Length;
 use super::weapon::Origin;
 use super::{Event, Game, Tick};
-use crate::level::{EPSILON, Effect, Point, Stat};
+use crate::level::{EPSILON, Point, Stat};
 
 /// In a lane with no more enemies than this, testing each is quicker than searching its path.
 const FEW: usize = 10;

@@ -76,7 +76,7 @@ impl Game {
                         Targeting::Last => -to_tiles(left),
                         Targeting::Nearest => lane.path.position(left).distance_squared(tower.cell.centre()),
                         Targeting::Strongest => -enemy.full_hp,
-                        Targeting::Weakest | Targeting::Oldest => 0.0,
+                        _ => 0.0,
                     };
                     self.targets.push((entry.slot, rank));
                 }

@@ -21,7 +21,7 @@ pub struct EnemyView {
     pub speed: f64,
     pub hp: f64,
     pub full_hp: f64,
-    /// By [`Effect`](crate::level::Effect): whether it is under one that it feels.
+    /// For slow, burn and shred: whether it is under one that it feels.
     pub effects: [bool; 3],
 }
 

@@ -112,6 +112,9 @@ fn step_row((step, number): (&Step, u64)) -> Vec<String> {
         Action::Sell { at } => format!("Sell the tower at {}, {}", at.x, at.y),
         Action::Target { at, mode } => format!("Set the tower at {}, {} to {mode:?}", at.x, at.y),
         Action::Use { ability, .. } => format!("Use {ability}"),
+        Action::Repair { at } => format!("Repair the tower at {at}"),
+        Action::Rally { at, to } => format!("Rally the troops of {at} to {to}"),
+        Action::Move { hero, to } => format!("Send {hero} to {to}"),
         Action::CallWave => "Call the next wave".into(),
     };
     vec![number.to_string(), format!("{}:{:02}", seconds / 60, seconds % 60), action]

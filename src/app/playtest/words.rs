@@ -115,6 +115,9 @@ pub fn action(action: &Action) -> String {
         Action::Sell { at } => format!("Sell the tower at {at}"),
         Action::Target { at, mode } => format!("Target {mode:?} at {at}"),
         Action::Use { ability, .. } => format!("Use {ability}"),
+        Action::Repair { at } => format!("Repair the tower at {at}"),
+        Action::Rally { at, to } => format!("Rally the troops of {at} to {to}"),
+        Action::Move { hero, to } => format!("Send {hero} to {to}"),
         Action::CallWave => "Call the wave".into(),
     }
 }

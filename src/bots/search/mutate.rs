@@ -272,7 +272,7 @@ impl<'a> Editor<'a> {
     }
 
     fn retarget(&mut self) -> Option<()> {
-        let mode = *self.dice.pick(&Targeting::ALL)?;
+        let mode = *self.dice.pick(&Targeting::VERSION_1)?;
         let (build, at, _) = self.any_tower()?;
         let known =
             self.story(build).into_iter().rfind(|&index| matches!(self.order.items[index], Item::Target { .. }));

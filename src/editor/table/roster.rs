@@ -193,7 +193,7 @@ pub fn enemies(level: &Level) -> Vec<Column> {
         let about = (&*format!("takes.{name}"), "×", Bounds::FACTOR, &*help);
         entry(about, (name.clone(), 1.0), |it: &Enemy| &it.takes, |it| &mut it.takes).titled(format!("Takes {name}"))
     });
-    let effects = Effect::ALL.map(|it| it.name().to_owned()).into_iter().chain(keys_in(|it| &it.takes_effects));
+    let effects = Effect::OF_STATS.map(str::to_owned).into_iter().chain(keys_in(|it| &it.takes_effects));
     let effects = effects.collect::<BTreeSet<_>>().into_iter().map(|name| {
         let help = format!("The factor on the strength of a {name}. At 0 it is immune.");
         let about = (&*format!("takes_effects.{name}"), "×", Bounds::FACTOR, &*help);

@@ -33,7 +33,7 @@ pub fn append(level: &mut Level, subject: Subject, joins: bool) -> Result<Place,
             preset.towers.push(Tower { id, cost: 100, stats, ..Tower::default() });
         }
         Place::Ability(_) => preset.abilities.push(Ability { id, radius: 2.0, damage: 50.0, ..Ability::default() }),
-        Place::Enemy(_) => preset.enemies.push(Enemy { id, hp: 40.0, speed: 1.5, bounty: 5, ..Enemy::default() }),
+        Place::Enemy(_) => preset.enemies.push(Enemy { id, hp: 40.0, speed: 1.5, bounty: 5.0, ..Enemy::default() }),
         Place::Upgrade { tower, .. } => return Ok(upgrades::add(level, tower, None)),
         _ if joins && count > 0 => return Ok(add_group(level, count - 1)),
         _ => {

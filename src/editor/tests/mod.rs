@@ -12,7 +12,7 @@ use crate::level::{Enemy, Group, Level, Point, Preset, Route, Stat, TileMap, Tow
 pub fn small_level() -> Level {
     let stats = |damage| [(Stat::Damage, damage), (Stat::Range, 3.0), (Stat::FireRate, 1.0)].into();
     let tower = |id: &str, cost, damage| Tower { id: id.into(), cost, stats: stats(damage), ..Tower::default() };
-    let enemy = |id: &str, hp| Enemy { id: id.into(), hp, speed: 2.0, bounty: 10, ..Enemy::default() };
+    let enemy = |id: &str, hp| Enemy { id: id.into(), hp, speed: 2.0, bounty: 10.0, ..Enemy::default() };
     let group = |enemy: &str, count| Group { enemy: enemy.into(), count, ..Group::default() };
     let wave = |enemy, count| Wave { groups: vec![group(enemy, count)], ..Wave::default() };
     let barbs = Upgrade { id: "barbs".into(), cost: 50, add: [(Stat::Damage, 5.0)].into(), ..Upgrade::default() };

@@ -158,7 +158,7 @@ fn filled_in(preset: &Preset) -> Preset {
     }
     for enemy in &mut preset.enemies {
         or_id(&mut enemy.name, &enemy.id);
-        Effect::ALL.into_iter().for_each(|effect| _ = enemy.takes_effects.entry(effect.name().into()).or_insert(1.0));
+        Effect::OF_STATS.into_iter().for_each(|effect| _ = enemy.takes_effects.entry(effect.into()).or_insert(1.0));
     }
     for ability in &mut preset.abilities {
         or_id(&mut ability.name, &ability.id);

@@ -49,6 +49,7 @@ fn route(source: &Object, id: &str, points: Vec<Point>) -> Route {
         mode: exported_mode(source).unwrap_or_default(),
         points: points.into_iter().map(|point| Point::new(round(point.x), round(point.y))).collect(),
         weight: weight.filter(|&weight| limits::Bounds::FACTOR.check(weight).is_ok()).unwrap_or(1.0),
+        ..Route::default()
     }
 }
 

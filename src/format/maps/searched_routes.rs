@@ -253,7 +253,7 @@ fn lay_routes(ground: &Ground, pairs: &[(&Marker, &Marker)], guesses: &mut Vec<S
             Some(corners) => (RouteMode::Waypoints, corners),
             None => (RouteMode::Pathfind, vec![spawn.cell.centre(), goal.cell.centre()]),
         };
-        Route { id: spawn.tag.clone(), mode, points, weight: 1.0 }
+        Route { id: spawn.tag.clone(), mode, points, ..Route::default() }
     };
     let how = if is_fixed { "follow the road" } else { "take the shortest way" };
     guesses.push(format!("No route is drawn, so enemies {how} from spawn to goal."));

@@ -42,7 +42,7 @@ pub fn version(text: &str) -> Result<(), Fault> {
 
 fn known_version(text: &str, value: Token) -> Result<(), Fault> {
     let message = match value.number() {
-        Some(version) if version == f64::from(FORMAT_VERSION) => return Ok(()),
+        Some(version) if (1..=FORMAT_VERSION).any(|known| version == f64::from(known)) => return Ok(()),
         Some(version) if version > f64::from(FORMAT_VERSION) => format!(
             "the file has format version {}, and this Towerlab reads version {FORMAT_VERSION}; update Towerlab",
             excerpt(value.text)

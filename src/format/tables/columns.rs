@@ -233,8 +233,8 @@ impl Tabular for Enemy {
     const REQUIRED: &'static [&'static str] = &["hp", "speed"];
 
     fn columns() -> Vec<Column<Self>> {
-        let effect = |effect: Effect| Self::open_column(&format!("takes_effects.{}", effect.name()));
-        let effects = Effect::ALL.into_iter().filter_map(effect).collect();
+        let effect = |effect| Self::open_column(&format!("takes_effects.{effect}"));
+        let effects = Effect::OF_STATS.into_iter().filter_map(effect).collect();
         all([texts!(name), numbers(), texts!(flying, hidden, children, look.color, look.shape, look.sprite), effects])
     }
 

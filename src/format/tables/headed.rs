@@ -24,7 +24,7 @@ fn keyed_fields(preset: &Preset) -> BTreeSet<String> {
     let types =
         preset.damage_types().into_iter().chain(preset.enemies.iter().flat_map(|enemy| enemy.takes.keys().cloned()));
     let effects = preset.enemies.iter().flat_map(|enemy| enemy.takes_effects.keys()).map(String::as_str);
-    let effects = effects.chain(Effect::ALL.map(Effect::name)).map(|effect| format!("takes_effects.{effect}"));
+    let effects = effects.chain(Effect::OF_STATS).map(|effect| format!("takes_effects.{effect}"));
     types.map(|name| format!("takes.{name}")).chain(effects).collect()
 }
 

@@ -158,7 +158,7 @@ fn abilities(level: &Level, findings: &mut Findings) {
 }
 
 fn enemies(level: &Level, findings: &mut Findings) {
-    let (types, effects) = (level.preset.damage_types(), Effect::ALL.map(Effect::name));
+    let (types, effects) = (level.preset.damage_types(), Effect::OF_STATS);
     for (index, enemy) in level.preset.enemies.iter().enumerate() {
         if findings.is_full() {
             return;
@@ -204,8 +204,8 @@ fn out_of_reach(level: &Level, findings: &mut Findings) {
     }
     let hurts = |loadout: &Loadout, enemy: &Enemy| {
         let stats = &loadout.stats;
-        let burns = stats[Stat::Burn] * stats[Stat::BurnTime] * enemy.takes_effect(Effect::Burn) > 0.0;
-        let shreds = stats[Stat::Shred] * stats[Stat::ShredTime] * enemy.takes_effect(Effect::Shred) > 0.0;
+        let burns = stats[Stat::Burn] * stats[Stat::BurnTime] * enemy.takes_effect("burn") > 0.0;
+        let shreds = stats[Stat::Shred] * stats[Stat::ShredTime] * enemy.takes_effect("shred") > 0.0;
         let best_shot = stats[Stat::Damage]
             * (1.0 + stats[Stat::Spread])
             * (1.0 + stats[Stat::CritChance].ceil() * stats[Stat::CritBonus]);

@@ -25,7 +25,7 @@ pub fn plan(level: &Level, seed: u64) -> Plan {
                 Action::Upgrade { at, upgrade: maker.one_of(&tower.upgrades).id }
             }
             (5, Some((at, _))) => Action::Sell { at },
-            (6..8, Some((at, _))) => Action::Target { at, mode: maker.one_of(&Targeting::ALL) },
+            (6..8, Some((at, _))) => Action::Target { at, mode: maker.one_of(&Targeting::VERSION_1) },
             (8..10, _) => Action::Use { ability: maker.one_of(&level.preset.abilities).id, at: anywhere.centre() },
             (10, _) => Action::CallWave,
             _ => {
@@ -61,7 +61,7 @@ impl Maker {
 
     fn scale(&mut self, least: f64, most: f64) -> Scale {
         let mut factor = || if self.dice.chance(0.4) { self.number(least, most, 0.05) } else { 1.0 };
-        Scale { hp: factor(), speed: factor(), count: factor(), bounty: factor() }
+        Scale { hp: factor(), speed: factor(), count: factor(), bounty: factor(), ..Scale::default() }
     }
 
     fn damage_type(&mut self) -> String {
@@ -93,6 +93,7 @@ impl Maker {
                 interest: self.sometimes(0.4, 0.01, 0.2, 0.01),
                 interest_cap: self.one_of(&[15, limits::GOLD]),
                 early_bonus: self.sometimes(0.5, 0.5, 5.0, 0.5),
+                ..Economy::default()
             },
             pacing: self.one_of(&[Pacing::AfterClear, Pacing::AfterSpawn]),
             scale: self.scale(0.6, 1.6),
@@ -116,7 +117,7 @@ impl Maker {
             Point::new(f64::from(cell.x) + self.sometimes(0.3, -1.5, 1.5, 0.25), cell.y.into())
         };
         let points = (0..2 + (index + 1) % 3).map(point).collect();
-        Route { id: format!("r{index}"), mode, points, weight: self.number(0.0, 3.0, 0.5) }
+        Route { id: format!("r{index}"), mode, points, weight: self.number(0.0, 3.0, 0.5), ..Route::default() }
     }
 
     fn wave(&mut self, routes: &[Route], luck: bool) -> Wave {
@@ -128,6 +129,7 @@ impl Maker {
             interval: self.sometimes(0.9, 0.05, 1.5, 0.05),
             delay: self.sometimes(0.5, 0.1, 4.0, 0.1),
             route: if luck && self.dice.chance(0.5) { String::new() } else { self.one_of(routes).id },
+            ..Group::default()
         };
         Wave {
             groups: groups.map(group).collect(),
@@ -135,6 +137,7 @@ impl Maker {
             bonus: self.sometimes(0.6, 10.0, 90.0, 5.0) as u64,
             repeat: self.one_of(&[1, 1, 1, 2, 3]),
             scale: self.scale(0.6, 1.6),
+            ..Wave::default()
         }
     }
 
@@ -172,7 +175,7 @@ impl Maker {
             id: format!("t{index}"),
             cost: self.number(5.0, 70.0, 5.0) as u64,
             stats,
-            targeting: self.one_of(&Targeting::ALL),
+            targeting: self.one_of(&Targeting::VERSION_1),
             fixed_targeting: self.dice.chance(0.2),
             hits: self.one_of(&layers),
             detects: self.dice.chance(0.4),
@@ -216,7 +219,7 @@ impl Maker {
             id: format!("e{index}"),
             hp: self.number(5.0, 140.0, 2.5),
             speed: self.number(0.6, 3.5, 0.1),
-            bounty: self.number(0.0, 15.0, 1.0) as u64,
+            bounty: self.number(0.0, 15.0, 1.0),
             lives: self.one_of(&[0, 1, 1, 1, 3]),
             armor: self.sometimes(0.4, 0.5, 6.0, 0.5),
             flying: self.dice.chance(0.3),

@@ -4,7 +4,7 @@ use super::brush::{Brush, EAST};
 use super::stencils::Stencil;
 use super::{DANGER, FIRE, GOLD, ICE, SHADOW, beat, scatter};
 use crate::app::canvas::{Art, Figure, Projection};
-use crate::level::{Effect, Enemy, Preset};
+use crate::level::{Enemy, Preset};
 use crate::sim::{EnemyView, Game};
 use crate::ui::theme::hex;
 use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
@@ -70,7 +70,7 @@ pub fn paint(brush: &mut Brush, projection: Projection, game: &Game, enemies: &[
             radius: (radii[enemy.kind] * tile).max(2.0),
             forward: if heading.length_sq() > 0.5 { heading } else { EAST },
             gait: if detailed { (enemy.left as f32 * 8.0 + phase * 6.0).sin() } else { 0.0 },
-            is_slowed: enemy.effects[Effect::Slow as usize],
+            is_slowed: enemy.effects[0],
         }
     };
     let bodies = enemies.iter().map(|enemy| (enemy, body(enemy)));
@@ -98,14 +98,14 @@ pub fn paint(brush: &mut Brush, projection: Projection, game: &Game, enemies: &[
 
 fn marks(brush: &mut Brush, enemy: &EnemyView, body: &Body, time: f32) {
     let Body { centre, radius, .. } = *body;
-    if enemy.effects[Effect::Burn as usize] {
+    if enemy.effects[1] {
         for flame in 0..3 {
             let rise = (time * 2.2 + scatter(enemy.id * 3 + flame)).fract();
             let at = centre + vec2((flame as f32 - 1.0) * 0.55, 0.2 - 1.3 * rise) * radius;
             brush.stamp(Stencil::Glow, at, radius * (0.9 - 0.6 * rise), GOLD.lerp_to_gamma(FIRE, rise.sqrt()));
         }
     }
-    if enemy.effects[Effect::Shred as usize] {
+    if enemy.effects[2] {
         brush.stamp(Stencil::Ring, centre, radius * 1.25, SHRED);
     }
     if body.row.heal > 0.0 && body.figure.sprite.is_none() {

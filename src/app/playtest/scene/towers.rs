@@ -108,7 +108,8 @@ fn next_target<'a>(tower: &TowerView, preset: &Preset, enemies: &'a [EnemyView])
         Targeting::Nearest => enemy.at.distance_squared(centre),
         Targeting::Strongest => -enemy.full_hp,
         Targeting::Weakest => enemy.hp,
-        Targeting::Oldest => 0.0,
+        Targeting::Healthiest => -enemy.hp,
+        Targeting::Oldest | Targeting::Fastest | Targeting::Random => 0.0,
     };
     let affected = in_range.filter(|enemy| loadout.factor_against(&preset.enemies[enemy.kind]) > 0.0);
     affected.min_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.id.cmp(&b.id)))
