@@ -2,13 +2,12 @@
 
 use super::command::{Command, MENUS};
 use super::problems::ProblemList;
-use super::workspace::{View, Workspace};
-use crate::ui::{self, Tone, icons, theme, tokens};
+use super::{view::View, workspace::Workspace};
+use crate::ui::{self, Tone, icons, theme, tokens, words::file_name};
 use egui::{
     Align, Align2, Area, Button, Frame, Id, Label, LayerId, Layout, Margin, MenuBar, Order, Panel, Rect, RichText,
     StrokeKind, Ui,
 };
-use std::path::Path;
 
 const TABS: [Command; 8] = [
     Command::ShowMap,
@@ -28,16 +27,6 @@ const LEAST_TITLE_WIDTH: f32 = 48.0;
 fn bar(ui: &mut Ui, panel: Panel, height: f32, add: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin::symmetric(theme::SPACE_S as i8, 0));
     panel.exact_size(height).show_separator_line(false).frame(frame).show(ui, |ui| ui.horizontal_centered(add));
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The level's file name, or for an untitled level its own name.
-pub fn title(workspace: &Workspace) -> String {
-    let name = &workspace.document.level().name;
-    workspace.path().map_or_else(|| if name.is_empty() { "Untitled".into() } else { name.clone() }, file_name)
 }
 
 pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
@@ -72,7 +61,7 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
             }
             let mark = if workspace.is_edited() { " •" } else { "" };
             let place = workspace.path().map_or("Not saved to a file yet".into(), |path| path.display().to_string());
-            ui.add(Label::new(title(workspace) + mark).truncate()).on_hover_text(place);
+            ui.add(Label::new(workspace.title() + mark).truncate()).on_hover_text(place);
         });
     });
 }

@@ -1,10 +1,8 @@
 //! Every command, declared once. Its menu entry, shortcut, tooltip and palette row follow from its line here.
 
-use super::workspace::{View, Workspace};
-use crate::editor::Direction;
-use crate::store::settings::Appearance;
-use crate::ui::{self, Explained, icons};
-use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
+use super::view::View;
+use crate::ui::icons;
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -12,7 +10,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Where a command applies.
 #[derive(Clone, Copy, PartialEq)]
-enum Scope {
+pub enum Scope {
     Always,
     /// While a level is open.
     Level,
@@ -40,12 +38,12 @@ macro_rules! commands {
                 [$(icons::$icon),*][self as usize]
             }
 
-            fn shortcuts(self) -> &'static [KeyboardShortcut] {
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
                 const KEYS: &[&[KeyboardShortcut]] = &[$(&[$(KeyboardShortcut::new($modifiers, Key::$key)),*]),*];
                 KEYS[self as usize]
             }
 
-            fn scope(self) -> Scope {
+            pub fn scope(self) -> Scope {
                 use Scope::*;
                 [$($scope),*][self as usize]
             }
@@ -141,56 +139,6 @@ impl Command {
         matches!(self.scope(), Scope::In(_))
     }
 
-    /// Why it cannot run now.
-    pub fn obstacle(self, workspace: &Workspace) -> Option<&'static str> {
-        let has_rows = matches!(workspace.view(), View::Towers | View::Enemies | View::Waves);
-        let has_step = |direction| workspace.next_step(direction).is_some();
-        match self {
-            Self::ShowStart | Self::ShowCampaign => None,
-            Self::Undo if has_step(Direction::Undo) => None,
-            Self::Redo if has_step(Direction::Redo) => None,
-            _ if self.scope() != Scope::Always && !workspace.has_level() => Some("Open a level first."),
-            Self::AddRow if !has_rows => Some("This view has no table."),
-            Self::Duplicate | Self::Delete if !has_rows && workspace.view() != View::Map => {
-                Some("This view has nothing to select.")
-            }
-            Self::Undo => Some("There is nothing to undo."),
-            Self::Redo => Some("There is nothing to redo."),
-            _ => None,
-        }
-    }
-
-    fn is_on(self, workspace: &Workspace) -> bool {
-        let settings = &workspace.settings;
-        match self {
-            Self::LiveBalance => settings.live_balance,
-            Self::Grid => settings.grid,
-            Self::DarkTheme => settings.appearance == Appearance::Dark,
-            Self::LightTheme => settings.appearance == Appearance::Light,
-            Self::SystemTheme => settings.appearance == Appearance::System,
-            _ => false,
-        }
-    }
-
-    /// Takes the command whose keys were pressed out of the input.
-    pub fn pressed(ctx: &Context, workspace: &Workspace) -> Option<Self> {
-        if ui::has_dialog(ctx) {
-            return None;
-        }
-        // A text field has an undo of its own.
-        let typing = ctx.text_edit_focused();
-        let listens = |command: &&Self| match command.scope() {
-            Scope::In(view) => view == workspace.view() && !typing && !ctx.input(|input| input.pointer.any_down()),
-            _ => !(typing && matches!(command, Self::Undo | Self::Redo)),
-        };
-        let keys = Self::ALL.iter().filter(listens).flat_map(|&it| it.shortcuts().iter().map(move |keys| (it, keys)));
-        let mut keys: Vec<_> = keys.collect();
-        // Ctrl+S also matches while Shift is held, so Ctrl+Shift+S must be asked first.
-        keys.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-        ctx.input_mut(|input| keys.into_iter().find(|(_, keys)| input.consume_shortcut(keys)))
-            .map(|(command, _)| command)
-    }
-
     /// Empty if it has no shortcut.
     pub fn keys(self, ctx: &Context) -> String {
         let named = self.shortcuts().first().map(|keys| ctx.format_shortcut(keys)).unwrap_or_default();
@@ -201,32 +149,5 @@ impl Command {
     pub fn tooltip(self, ctx: &Context) -> String {
         let keys = self.keys(ctx);
         if keys.is_empty() { self.label().to_owned() } else { format!("{} ({keys})", self.label()) }
-    }
-
-    pub fn menu_entry(self, ui: &mut Ui, workspace: &mut Workspace) {
-        let direction =
-            [(Self::Undo, Direction::Undo), (Self::Redo, Direction::Redo)].into_iter().find(|it| it.0 == self);
-        let step = direction.and_then(|(_, direction)| workspace.next_step(direction));
-        let label = step.map_or_else(|| self.label().to_owned(), |step| format!("{} “{step}”", self.label()));
-        let icon = RichText::new(if self.is_on(workspace) { icons::CHECK } else { self.icon() });
-        let icon = if self.is_on(workspace) { icon.color(ui::tokens(ui).accent_text) } else { icon.weak() };
-        let entry = Button::new((icon, label)).gap(8.0).shortcut_text(self.keys(ui));
-        self.control(ui, workspace, |ui| ui.add(entry).accessible_name(self.label()));
-    }
-
-    /// Adds any control as a way to run the command. It is disabled, and says why, while the command cannot run.
-    pub fn control(self, ui: &mut Ui, workspace: &mut Workspace, add: impl FnOnce(&mut Ui) -> Response) {
-        if ui.unless(self.obstacle(workspace), add).clicked() {
-            workspace.run(self);
-        }
-    }
-
-    pub fn button(self, ui: &mut Ui, workspace: &mut Workspace) {
-        self.control(ui, workspace, |ui| ui::button(ui, self.icon(), self.label()).on_hover_text(self.tooltip(ui)));
-    }
-
-    pub fn icon_button(self, ui: &mut Ui, workspace: &mut Workspace) {
-        let on = self.is_on(workspace);
-        self.control(ui, workspace, |ui| ui::icon_toggle(ui, self.icon(), &self.tooltip(ui), on));
     }
 }

@@ -1,6 +1,7 @@
 //! Chooses a file by browsing or by a typed path. It needs nothing from the desktop, whose own dialog may be missing.
 
 use super::job::Job;
+use crate::store::{FileError, Saved};
 use crate::ui::{self, Explained, Tone, icons, theme};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Margin, RichText, ScrollArea, TextEdit, Ui};
@@ -81,15 +82,24 @@ impl FileDialog {
     pub fn show(&mut self, ctx: &Context) -> Answer {
         if let Some(picked) = self.desktop.as_mut().and_then(Job::latest) {
             self.desktop = None;
-            match picked {
-                Some(path) => return Answer::Chosen(path),
-                None => self.complaint = Some("The desktop's dialog gave no file. Type or pick one here.".into()),
+            if let Some(path) = self.take_from_desktop(picked) {
+                return Answer::Chosen(path);
             }
         }
         match ui::dialog(ctx, &self.title.clone(), 560.0, |ui| self.contents(ui)) {
             (Answer::Waiting, true) => Answer::Cancelled,
             (answer, _) => answer,
         }
+    }
+
+    /// The desktop has asked about replacing this very name. One that gains an extension is another, and is asked here.
+    fn take_from_desktop(&mut self, picked: Option<PathBuf>) -> Option<PathBuf> {
+        let Some(path) = picked else {
+            self.complaint = Some("The desktop's dialog gave no file. Type or pick one here.".into());
+            return None;
+        };
+        (self.typed, self.replacing) = (path.display().to_string(), Some(path.clone()));
+        self.accept(path)
     }
 
     fn contents(&mut self, ui: &mut Ui) -> Answer {
@@ -109,7 +119,7 @@ impl FileDialog {
             }
             cancelled
         });
-        match submitted.then(|| self.submit()).flatten() {
+        match submitted.then(|| self.accept(self.path())).flatten() {
             Some(path) => Answer::Chosen(path),
             None if cancelled => Answer::Cancelled,
             None => Answer::Waiting,
@@ -178,15 +188,17 @@ impl FileDialog {
         at_home.or_else(|| path::absolute(typed).ok()).unwrap_or_default()
     }
 
-    fn submit(&mut self) -> Option<PathBuf> {
-        let mut path = self.path();
+    fn accept(&mut self, mut path: PathBuf) -> Option<PathBuf> {
         self.wants_focus = true;
         if self.purpose != Purpose::Folder && path.is_dir() {
             self.typed = as_folder(&path);
             return None;
         }
-        if let (Purpose::Save, None, Some(extension)) = (self.purpose, path.extension(), self.extensions.first()) {
-            path.set_extension(extension);
+        // What follows the dot in `level 1.5` or `meadow.v2` is part of the name.
+        let has_extension =
+            path.extension().is_some_and(|it| it.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic));
+        if let (Purpose::Save, false, Some(extension)) = (self.purpose, has_extension, self.extensions.first()) {
+            path.add_extension(extension);
         }
         let shown = path.display();
         self.complaint = Some(match self.purpose {
@@ -217,6 +229,15 @@ impl FileDialog {
     }
 }
 
+/// What to tell the user of a save. `done` is the sentence for one that worked.
+pub fn outcome(saved: Result<Saved, FileError>, done: String) -> (Tone, String) {
+    match saved {
+        Ok(Saved { remark: Some(remark), .. }) => (Tone::Good, format!("{done} {remark}")),
+        Ok(_) => (Tone::Good, done),
+        Err(error) => (Tone::Danger, format!("Not saved. {error}")),
+    }
+}
+
 fn as_folder(folder: &Path) -> String {
     format!("{}{MAIN_SEPARATOR}", folder.display().to_string().trim_end_matches(path::is_separator))
 }
@@ -234,4 +255,23 @@ fn list(folder: &Path, extensions: &[&str]) -> Vec<(bool, String)> {
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
     folder.parent().map(|_| (false, "..".to_owned())).into_iter().chain(entries).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_from_the_desktop_gets_its_extension_and_replaces_no_other_file_unasked() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        std::fs::write(path("old.ron"), "").unwrap();
+        let mut dialog = FileDialog::save("Save", &["ron"], &path("untitled.ron"));
+        for (picked, chosen) in [("new", "new.ron"), ("level 1.5", "level 1.5.ron"), ("old.ron", "old.ron")] {
+            assert_eq!(dialog.take_from_desktop(Some(path(picked))), Some(path(chosen)));
+        }
+        assert_eq!(dialog.take_from_desktop(Some(path("old"))), None);
+        assert!(dialog.complaint.as_ref().unwrap().ends_with("old.ron exists already. Replace it?"));
+        assert_eq!(dialog.accept(dialog.path()), Some(path("old.ron")));
+    }
 }

@@ -1,22 +1,13 @@
 //! Opening, saving and closing, with every question that keeps work from being lost.
 
-use super::bars::{self, file_name};
 use super::file_dialog::{Answer, FileDialog};
-use super::workspace::Workspace;
+use super::workspace::{Leaving, Workspace};
 use crate::editor::{DiskState, Document};
 use crate::store::recovery::{Autosaver, Origin, Orphan};
 use crate::store::{Source, same_file, settings::Settings, watch::Watcher};
-use crate::ui::{self, Tone};
+use crate::ui::{self, Tone, words::file_name};
 use egui::{Context, ViewportCommand};
 use std::path::{Path, PathBuf};
-
-/// Where the user is going, away from the open level.
-pub enum Leaving {
-    Open(PathBuf),
-    To(Box<Document>),
-    Recover(Orphan),
-    Quit,
-}
 
 enum Question {
     WhichToOpen(FileDialog),
@@ -28,6 +19,7 @@ enum Question {
         harms: String,
     },
     Reload(PathBuf),
+    UndoOutsideChange,
     /// The level that has just opened has work left over from a crash.
     Recover(Orphan),
     Failure {
@@ -86,6 +78,22 @@ impl Filing {
         self.question = workspace.document.is_edited().then_some(Question::SaveFirst);
     }
 
+    /// Asks nothing.
+    pub fn quit(&mut self, ctx: &Context, workspace: &mut Workspace) {
+        self.autosaver.take().inspect(|autosaver| autosaver.keep(None));
+        self.has_quit = true;
+        self.store_settings(ctx, &mut workspace.settings);
+        ctx.send_viewport_cmd(ViewportCommand::Close);
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub fn ask_before_undo(&mut self) {
+        self.question = Some(Question::UndoOutsideChange);
+    }
+
     fn stay(&mut self) {
         if let Some(Leaving::Recover(orphan)) = self.leaving.take() {
             self.orphans.insert(0, orphan);
@@ -106,14 +114,10 @@ impl Filing {
 
     fn save_to(&mut self, path: PathBuf, workspace: &mut Workspace) {
         let harm = |source: &Source| {
-            let name = file_name(&source.path);
-            let changed = format!("{name} has changed on disk since it was read. Saving replaces those changes.");
-            let commented =
-                format!("{name} has comments, which saving drops. A copy of it is kept beside it, as a .bak file.");
-            let has_comments = crate::store::read(&source.path).is_ok_and(|now| now.has_comments());
-            source.changed_on_disk().then_some(changed).into_iter().chain(has_comments.then_some(commented))
+            format!("{} has changed on disk since it was read. Saving replaces those changes.", file_name(&source.path))
         };
-        let harms: Vec<_> = workspace.document.replaced_by_saving(&path).into_iter().flat_map(harm).collect();
+        let replaced = workspace.document.replaced_by_saving(&path).into_iter();
+        let harms: Vec<_> = replaced.filter(|source| source.changed_on_disk()).map(harm).collect();
         if harms.is_empty() {
             self.write(&path, workspace);
         } else {
@@ -125,13 +129,12 @@ impl Filing {
         let preset = workspace.document.preset_path().filter(|_| workspace.document.is_preset_edited());
         self.followed = 0;
         match workspace.document.save(path) {
-            Ok(copies) => {
+            Ok(remarks) => {
                 workspace.settings.remember(path);
                 let preset = preset.map(|preset| format!(" and the shared preset {}", file_name(&preset)));
-                let copies: String =
-                    copies.iter().map(|it| format!(" The comments are in {}.", file_name(it))).collect();
-                let tone = if preset.is_none() && copies.is_empty() { Tone::Neutral } else { Tone::Good };
-                workspace.tell(tone, format!("Saved {}{}.{copies}", file_name(path), preset.unwrap_or_default()));
+                let remarks: String = remarks.iter().map(|remark| format!(" {remark}")).collect();
+                let tone = if preset.is_none() && remarks.is_empty() { Tone::Neutral } else { Tone::Good };
+                workspace.tell(tone, format!("Saved {}{}.{remarks}", file_name(path), preset.unwrap_or_default()));
             }
             Err(error) => {
                 let text = format!(
@@ -149,10 +152,6 @@ impl Filing {
 
     /// Call at the end of every frame. Returns the document to switch to, once nothing stands in the way.
     pub fn update(&mut self, ctx: &Context, workspace: &mut Workspace) -> Option<Document> {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.has_quit {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.leave(Leaving::Quit, workspace);
-        }
         if let Some(question) = self.question.take() {
             self.ask(ctx, question, workspace);
         }
@@ -173,7 +172,7 @@ impl Filing {
                 Answer::Chosen(path) => Some(Reply::Path(path)),
             },
             Question::SaveFirst => {
-                let text = format!("{} has changes that are not saved.", bars::title(workspace));
+                let text = format!("{} has changes that are not saved.", workspace.title());
                 prompt(
                     ctx,
                     "Save your changes?",
@@ -190,6 +189,11 @@ impl Filing {
                     "{name} has changed on disk, and you have unsaved edits to it. If you reload it, Undo brings your edits back."
                 );
                 prompt(ctx, "Changed on disk", &text, &[(Reply::No, "Keep my edits"), (Reply::Yes, "Reload")])
+            }
+            Question::UndoOutsideChange => {
+                let text = "This step took in a change that was saved outside this window. \
+                            If you undo it and then save, that change is lost.";
+                prompt(ctx, "Undo a change from disk?", text, &[(Reply::No, "Keep it"), (Reply::Yes, "Undo it")])
             }
             Question::Recover(_) => {
                 let text = "Towerlab ended before changes to this level were saved, and kept a copy of them. \
@@ -209,6 +213,7 @@ impl Filing {
             (Question::SaveFirst, Reply::Discard) => {}
             (Question::SaveAnyway { path, .. }, Reply::Yes) => self.write(&path, workspace),
             (Question::Reload(path), Reply::Yes) => self.reload(&path, workspace),
+            (Question::UndoOutsideChange, Reply::Yes) => workspace.undo_anyway(),
             (Question::Recover(orphan), Reply::Yes) => self.leave(Leaving::Recover(orphan), workspace),
             (Question::Recover(orphan), _) => self.orphans.insert(0, orphan),
             _ => self.stay(),
@@ -233,9 +238,7 @@ impl Filing {
                 document
             }
             Leaving::Quit => {
-                self.autosaver.take().inspect(|autosaver| autosaver.keep(None));
-                self.has_quit = true;
-                ctx.send_viewport_cmd(ViewportCommand::Close);
+                self.quit(ctx, workspace);
                 return None;
             }
         };
@@ -262,8 +265,14 @@ impl Filing {
         self.disk_is_stale |= self.watcher.poll(workspace.document.watched_paths());
         let is_busy = self.question.is_some() || ctx.input(|input| input.pointer.any_down());
         if !is_busy && std::mem::take(&mut self.disk_is_stale) {
+            // A file that has gone or come back changes what is unsaved.
+            self.followed = 0;
             match workspace.document.disk_state() {
-                DiskState::Same => return,
+                DiskState::Same => {}
+                DiskState::Missing(path) => {
+                    let text = format!("{} is gone from the disk. Save to write it again.", file_name(&path));
+                    workspace.tell(Tone::Warning, text);
+                }
                 DiskState::Changed(path) => self.reload(&path, workspace),
                 DiskState::Conflict(path) => self.question = Some(Question::Reload(path)),
             }
@@ -294,7 +303,7 @@ impl Filing {
         workspace.set_edited(draft.is_some());
         if workspace.has_level() {
             let mark = if draft.is_some() { " •" } else { "" };
-            ctx.send_viewport_cmd(ViewportCommand::Title(format!("{}{mark} – Towerlab", bars::title(workspace))));
+            ctx.send_viewport_cmd(ViewportCommand::Title(format!("{}{mark} – Towerlab", workspace.title())));
         }
         self.autosaver.as_ref().inspect(|autosaver| autosaver.keep(draft));
     }

@@ -1,9 +1,10 @@
 //! Choosing a colour, a shape or a sprite.
 
 use super::canvas::{Figure, PALETTE, SHAPES, shade};
-use super::{bars::file_name, file_dialog::FileDialog, form, workspace::Workspace};
+use super::{file_dialog::FileDialog, form, workspace::Workspace};
 use crate::level::{Level, Look, Place, Shape, Tile, UpgradeSet};
 use crate::store::links;
+use crate::ui::words::file_name;
 use crate::ui::{self, icons, theme, tokens};
 use egui::{Button, Color32, Context, Popup, PopupCloseBehavior, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 

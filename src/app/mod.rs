@@ -5,6 +5,7 @@ mod bars;
 mod campaign;
 mod canvas;
 mod command;
+mod controls;
 mod enemies;
 mod exchange;
 mod file_dialog;
@@ -16,30 +17,36 @@ mod level;
 mod looks;
 mod map;
 mod palette;
+mod play;
 mod playtest;
 mod plot;
 mod preset;
 mod problems;
+mod route_ways;
 mod sheet;
+mod sprites;
 mod start;
 #[cfg(test)]
 mod tests;
 mod towers;
+mod view;
 mod waves;
+mod window;
 mod workspace;
 
 pub use launch::run;
-pub use playtest::{Programme, run_arcade};
+pub use play::{Programme, run_arcade};
 
 use crate::editor::{Direction, Document, starter};
 use crate::level::Place;
 use crate::store::settings::{Appearance, Settings};
 use crate::ui;
 use command::Command;
-use egui::{Context, Key, Modifiers, ThemePreference, Ui};
-use filing::{Filing, Leaving};
+use egui::{Context, Key, Modifiers, Ui, UserAttentionType, ViewportCommand};
+use filing::Filing;
 use std::path::PathBuf;
-use workspace::{Request, View, Workspace};
+use view::View;
+use workspace::{Leaving, Request, Workspace};
 
 /// The state of every view of a level. All of it is made anew when another level opens, which ends its jobs.
 #[derive(Default)]
@@ -50,7 +57,7 @@ struct Views {
     waves: waves::WavesView,
     level: level::LevelView,
     preset: preset::PresetLink,
-    playtest: playtest::Playtest,
+    playtest: play::PlaytestView,
     balance: balance::Balance,
 }
 
@@ -64,6 +71,8 @@ pub struct App {
     palette: Option<palette::Palette>,
     shows_shortcuts: bool,
     problems: problems::ProblemList,
+    /// The window was told to close, and the next frame asks about unsaved work.
+    is_closing: bool,
 }
 
 impl App {
@@ -84,11 +93,30 @@ impl App {
             palette: None,
             shows_shortcuts: false,
             problems: problems::ProblemList::default(),
+            is_closing: false,
         }
     }
 
+    /// Runs before each frame, and in place of it while the window is minimised or covered.
+    fn before_frame(&mut self, ctx: &Context) {
+        if !ctx.input(|input| input.viewport().close_requested()) || self.filing.has_quit() {
+            return;
+        }
+        // What is half typed or half drawn counts as work to be asked about.
+        self.views.map.finish(&mut self.workspace);
+        if !(self.workspace.document.is_edited() || ctx.text_edit_focused()) {
+            return self.filing.quit(ctx, &mut self.workspace);
+        }
+        self.is_closing = true;
+        ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+        ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        ctx.send_viewport_cmd(ViewportCommand::Focus);
+        // Wayland lets no window raise itself.
+        ctx.send_viewport_cmd(ViewportCommand::RequestUserAttention(UserAttentionType::Informational));
+    }
+
     fn frame(&mut self, ui: &mut Ui) {
-        apply_settings(ui, &self.workspace.settings);
+        window::apply_settings(ui, &self.workspace.settings);
         self.take_input(ui);
         let workspace = &mut self.workspace;
         workspace.campaign_steps = self.campaign.steps();
@@ -152,10 +180,9 @@ impl App {
             }
             None => {}
         }
-        if ctx.input(|input| input.viewport().close_requested()) {
-            // What is half typed or half drawn counts as work to be asked about.
+        if std::mem::take(&mut self.is_closing) {
             ctx.memory_mut(egui::Memory::stop_text_input);
-            self.views.map.finish(&mut self.workspace);
+            self.workspace.quit();
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         match dropped {
@@ -196,6 +223,7 @@ impl App {
                 Some(reason) => self.workspace.note(reason),
                 None => self.run(ctx, command),
             },
+            Request::UndoAnyway => self.step(Direction::Undo, "Undid"),
             Request::Show(view) => self.workspace.switch_to(view),
             Request::GoTo(place) => self.go_to(place),
             Request::Watch(plan) => {
@@ -244,6 +272,7 @@ impl App {
             Command::Import => self.exchange.import(workspace),
             Command::Export => self.exchange.export(),
             Command::Quit => self.filing.leave(Leaving::Quit, workspace),
+            Command::Undo if workspace.document.would_undo_outside_change() => self.filing.ask_before_undo(),
             Command::Undo => self.step(Direction::Undo, "Undid"),
             Command::Redo => self.step(Direction::Redo, "Redid"),
             Command::Simulate => self.views.balance.simulate(workspace),
@@ -279,16 +308,11 @@ impl App {
     }
 }
 
-fn apply_settings(ctx: &Context, settings: &Settings) {
-    ctx.set_zoom_factor(settings.scale);
-    ctx.set_theme(match settings.appearance {
-        Appearance::Dark => ThemePreference::Dark,
-        Appearance::Light => ThemePreference::Light,
-        Appearance::System => ThemePreference::System,
-    });
-}
-
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.before_frame(ctx);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame(ui);
     }

@@ -1,9 +1,10 @@
 //! Whose roster the tables edit: the level's own, or a file that levels share.
 
-use super::{bars::file_name, file_dialog::FileDialog, job::Job, workspace::Workspace};
+use super::{file_dialog::FileDialog, job::Job, job::Worker, workspace::Workspace};
 use crate::editor::Document;
 use crate::level::{Level, Preset, check, limits};
 use crate::store::{self, OpenLevel, builtin, links};
+use crate::ui::words::file_name;
 use crate::ui::{self, Tone, icons, numbers::counted};
 use egui::{Context, Popup, Ui};
 use std::collections::BTreeSet;
@@ -18,6 +19,7 @@ pub struct PresetLink {
     ids: (u64, BTreeSet<String>),
     /// With an id that has just gone, if one has.
     searching: Option<(Job<Vec<String>>, Option<String>)>,
+    worker: Worker,
     /// The files of the levels that name an id which the preset no longer has.
     broken: Vec<String>,
 }
@@ -47,7 +49,8 @@ impl SharedEdits {
     fn broken_neighbours(&self) -> Vec<String> {
         let faults =
             |level: &Level| check::invalid(level).len() + check::errors(level).len() + level.stray_targets().len();
-        let files = std::fs::read_dir(links::folder_of(&self.level_path)).into_iter().flatten().flatten();
+        let files =
+            std::fs::read_dir(links::folder_of(&links::followed(&self.level_path))).into_iter().flatten().flatten();
         let files = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "ron"));
         let others = files.filter(|path| !store::same_file(path, &self.level_path)).take(limits::CAMPAIGN_LEVELS);
         let breaks =
@@ -144,7 +147,7 @@ impl PresetLink {
             if before != self.ids.1 && !before.is_empty() {
                 let gone =
                     before.difference(&self.ids.1).next().cloned().filter(|_| workspace.document.is_preset_edited());
-                self.searching = Some((Job::spawn(workspace.ctx(), move |_| edits.broken_neighbours()), gone));
+                self.searching = Some((self.worker.spawn(workspace.ctx(), move |_| edits.broken_neighbours()), gone));
             }
         }
         let Some(broken) = self.searching.as_mut().and_then(|(job, _)| job.latest()) else { return };
@@ -162,10 +165,10 @@ impl PresetLink {
     pub fn show_dialogs(&mut self, ctx: &Context, workspace: &mut Workspace) {
         self.watch_ids(workspace);
         let linked = FileDialog::ask(&mut self.linking, ctx).filter(|_| may_switch(workspace));
-        let linked = linked.map(|path| workspace.document.link_preset(&path));
+        let linked = linked.map(|path| workspace.document.link_preset(&path).map(|()| None));
         let extracted = FileDialog::ask(&mut self.extracting, ctx).map(|path| workspace.document.extract_preset(&path));
         match linked.or(extracted) {
-            Some(Ok(())) => workspace.tell(Tone::Good, explanation(workspace)),
+            Some(Ok(remark)) => workspace.tell(Tone::Good, remark.unwrap_or_else(|| explanation(workspace))),
             Some(Err(cause)) => workspace.tell(Tone::Danger, cause.lines().next().unwrap_or_default()),
             None => {}
         }

@@ -1,6 +1,6 @@
 //! The live list of errors and warnings. A click on one leads to its place.
 
-use super::workspace::{View, Workspace};
+use super::{view::View, workspace::Workspace};
 use crate::editor::naming;
 use crate::level::{Level, Problem};
 use crate::ui::{self, Tone, icons, numbers::counted, theme, tokens, words};

@@ -1,12 +1,13 @@
 //! The first screen: examples, recent files, and work to recover.
 
-use super::bars::file_name;
-use super::canvas::{Art, Ground, Projection, RouteWays};
-use super::filing::{Filing, Leaving};
+use super::canvas::{Art, Ground, Projection};
+use super::route_ways::RouteWays;
 use super::{command::Command, workspace::Workspace};
+use super::{filing::Filing, workspace::Leaving};
 use crate::editor::Document;
 use crate::level::Level;
 use crate::store::{builtin, links, recovery::Orphan};
+use crate::ui::words::file_name;
 use crate::ui::{self, icons, numbers::counted, theme, tokens};
 use egui::{
     Align, Label, Layout, Rangef, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder,
@@ -38,7 +39,7 @@ impl Start {
         if self.examples.is_empty() {
             let levels = builtin::EXAMPLES.iter().filter_map(|file| builtin::example(file.id).ok());
             let example = |level| Example {
-                art: Art::new(ui, &level, None),
+                art: Art::new(&level, &|_| None),
                 level,
                 ground: Ground::default(),
                 ways: RouteWays::default(),

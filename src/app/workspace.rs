@@ -1,42 +1,21 @@
 //! What every view is given: the level, a way to change it, and a way to ask things of the window.
 
-use super::{canvas::Art, command::Command, filing::Leaving, job::Job, playtest::Trace};
+use super::{canvas::Art, command::Command, job::Job, playtest::Trace, sprites, view::View};
 use crate::editor::{Direction, Document};
 use crate::level::{Level, Place, Plan, Problem, check};
-use crate::store::settings::Settings;
+use crate::store::{recovery::Orphan, settings::Settings};
 use crate::ui::{Tone, words};
 use egui::Context;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum View {
-    Start,
-    Map,
-    Towers,
-    Enemies,
-    Waves,
-    Level,
-    Playtest,
-    Balance,
-    Campaign,
-}
-
-impl View {
-    pub fn is_for_editing(self) -> bool {
-        !matches!(self, Self::Start | Self::Playtest | Self::Balance | Self::Campaign)
-    }
-
-    pub fn of(place: Place) -> Self {
-        match place {
-            Place::Level | Place::Preset => Self::Level,
-            Place::Map | Place::Route(_) => Self::Map,
-            Place::Tower(_) | Place::Upgrade { .. } | Place::Ability(_) => Self::Towers,
-            Place::Enemy(_) => Self::Enemies,
-            Place::Wave(_) | Place::Group { .. } => Self::Waves,
-        }
-    }
+/// Where the user is going, away from the open level.
+pub enum Leaving {
+    Open(PathBuf),
+    To(Box<Document>),
+    Recover(Orphan),
+    Quit,
 }
 
 /// What a view asks of the window. It is done at the end of the frame.
@@ -45,6 +24,8 @@ pub enum Request {
     Show(View),
     GoTo(Place),
     Watch(Plan),
+    /// An undo that the user has been asked about.
+    UndoAnyway,
     Leave(Leaving),
 }
 
@@ -121,6 +102,12 @@ impl Workspace {
         self.document.path()
     }
 
+    /// The level's file name, or for an untitled level its own name.
+    pub fn title(&self) -> String {
+        let name = &self.document.level().name;
+        self.path().map_or_else(|| if name.is_empty() { "Untitled".into() } else { name.clone() }, words::file_name)
+    }
+
     /// Where a file dialog should start.
     pub fn folder(&self) -> &Path {
         crate::store::links::folder_of(self.document.anchor())
@@ -166,7 +153,7 @@ impl Workspace {
     pub fn art(&mut self) -> Arc<Art> {
         let document = &self.document;
         self.art.take_if(|(revision, _)| *revision != document.revision());
-        let make = || (document.revision(), Arc::new(Art::new(&self.ctx, document.level(), Some(document.anchor()))));
+        let make = || (document.revision(), Arc::new(sprites::art(&self.ctx, document.level(), document.anchor())));
         Arc::clone(&self.art.get_or_insert_with(make).1)
     }
 
@@ -259,6 +246,15 @@ impl Workspace {
     /// Switches to a document, such as [`Document::unsaved`], after asking about unsaved work.
     pub fn open_document(&mut self, document: Document) {
         self.requests.push_back(Request::Leave(Leaving::To(Box::new(document))));
+    }
+
+    /// After asking about unsaved work.
+    pub(super) fn quit(&mut self) {
+        self.requests.push_back(Request::Leave(Leaving::Quit));
+    }
+
+    pub(super) fn undo_anyway(&mut self) {
+        self.requests.push_back(Request::UndoAnyway);
     }
 
     pub(super) fn next_request(&mut self) -> Option<Request> {

@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Outcome {
         return Err(Failure::Usage("an audit takes --runs, the seeds for each trial, and not --precision".into()));
     }
     let inputs = subjects.iter().flat_map(Subject::files).chain([args.file.as_path()]).chain(args.players.files());
-    protect(inputs, args.reports.files())?;
+    let outputs = protect(inputs, args.reports.files())?;
     let audits: Vec<(&Subject, Audit)> = args.setup.run(|progress| {
         let pairs = subjects.iter().flat_map(|subject| bots.iter().map(move |bot| (subject, bot)));
         pairs
@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Outcome {
     let sheet = analyses::audit_sheet(
         sections.iter().zip(&audits).map(|(section, (_, audit))| (section.title.as_str(), audit)),
     );
-    args.reports.deliver("Audit", &sections, &sheet, &json)?;
+    args.reports.deliver(&outputs, "Audit", &sections, &sheet, &json)?;
     if args.strict && !sheet.rows.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }
 

@@ -27,11 +27,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let (before, after) = (args.setup.subject(&args.before)?, args.setup.subject(&args.after)?);
     let (contestants, sample) = args.players.resolve(USUAL_RUNS)?;
-    protect(before.files().chain(after.files()).chain(args.players.files()), args.reports.files())?;
+    let outputs = protect(before.files().chain(after.files()).chain(args.players.files()), args.reports.files())?;
     let comparison =
         args.setup.run(|progress| compare([&before.level, &after.level], &contestants, sample, progress))??;
     let title = format!("{} against {}", args.after.display(), args.before.display());
     let section = Section { title, ..after.section(analyses::comparison(&comparison)) };
     let json = json_with(json!({"levels": [before.level.name, after.level.name], "seed": sample.seed}), &comparison)?;
-    args.reports.deliver("Comparison", &[section], &analyses::comparison_sheet(&comparison), &json)
+    args.reports.deliver(&outputs, "Comparison", &[section], &analyses::comparison_sheet(&comparison), &json)
 }

@@ -1,32 +1,54 @@
-//! What a command checks of the files that it will write, before it does any work.
+//! What a command checks of the files that it will write before it does any work, and says once it has written them.
 
-use super::output::Outcome;
+use super::output::{Failure, Outcome, note};
 use crate::format::files::FileKind;
-use crate::store;
+use crate::level::Level;
+use crate::store::{self, OpenLevel, Output, Saved};
 use std::path::Path;
 
 /// A file to write, and which of Towerlab's own it will be, if any.
-pub type Output<'a> = (&'a Path, Option<FileKind>);
+pub type Destination<'a> = (&'a Path, Option<FileKind>);
 
-/// Refuses an output that is an input or another output, that cannot be written, or that would replace a Towerlab
-/// file with something of another kind, as a slip in completing a name can.
+/// A command's files, as they were before its work.
+pub struct Outputs(Vec<Output>);
+
+/// Refuses an output that is an input or another output, and whatever [`Output::new`] refuses.
 pub fn protect<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
-    outputs: impl IntoIterator<Item = Output<'a>>,
-) -> Outcome {
-    let (inputs, mut earlier): (Vec<_>, Vec<&Path>) = (inputs.into_iter().collect(), Vec::new());
-    for (path, kind) in outputs {
-        let is_among = |others: &[&Path]| others.iter().any(|other| store::same_file(other, path));
+    destinations: impl IntoIterator<Item = Destination<'a>>,
+) -> Result<Outputs, Failure> {
+    let (inputs, mut outputs): (Vec<_>, Vec<Output>) = (inputs.into_iter().collect(), Vec::new());
+    for (path, kind) in destinations {
+        let is_it = |other: &Path| store::same_file(other, path);
         let refuse = |cause: &str| Err(format!("{} {cause}; write to another file", path.display()).into());
-        store::check_writable(path)?;
-        if is_among(&inputs) {
+        if inputs.iter().copied().any(is_it) {
             return refuse("is an input of this command");
-        } else if is_among(&earlier) && (path.is_file() || !path.exists()) {
+        } else if outputs.iter().map(Output::path).any(is_it) && !store::is_stream(path) {
             return refuse("is named for two results");
-        } else if let Some(held) = store::kind_of(path).filter(|&held| Some(held) != kind) {
-            return refuse(&format!("is a {}, which would be lost", held.name()));
         }
-        earlier.push(path);
+        outputs.push(Output::new(path, kind)?);
     }
-    Ok(())
+    Ok(Outputs(outputs))
+}
+
+impl Outputs {
+    pub fn of(&self, path: &Path) -> &Output {
+        self.0.iter().find(|output| output.path() == path).expect("a command protects every file that it writes")
+    }
+
+    pub fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Outcome {
+        tell(self.of(path).write(bytes)?);
+        Ok(())
+    }
+}
+
+pub fn tell(saved: Saved) {
+    saved.remark.into_iter().for_each(note);
+}
+
+/// As [`store::save_derived`]. Returns whether the saved level still links to a shared preset.
+pub fn save_derived(original: &OpenLevel, level: Level, out: &Output) -> Result<bool, Failure> {
+    let (saved, is_linked) = store::save_derived(original, level, out)?;
+    tell(saved);
+    Ok(is_linked)
 }

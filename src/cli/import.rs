@@ -1,12 +1,12 @@
 //! `towerlab import`
 
-use super::guard::protect;
+use super::guard::{protect, save_derived, tell};
 use super::output::{Failure, Outcome, note, print, print_json, warn_of_new_problems};
 use crate::format::files::FileKind;
 use crate::format::maps::{self, LayerUse, Meaning, Reading};
 use crate::format::tables::{self, Table};
 use crate::level::{Cell, Level, did_you_mean};
-use crate::store::{self, FileError, OpenLevel, builtin, links, transfer, transfer::Content};
+use crate::store::{self, FileError, OpenLevel, Output, builtin, links, transfer, transfer::Content};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -97,11 +97,11 @@ fn rename(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    protect([args.file.as_path()], [(args.out.as_path(), Some(FileKind::Level))])?;
+    let outputs = protect([args.file.as_path()], [(args.out.as_path(), Some(FileKind::Level))])?;
     let into = args.into.as_deref().map(store::open_level).transpose()?;
     match (args.sheet.table, &into) {
-        (Some(table), Some(into)) => import_table(args, table, into),
-        _ => import_map(args, into.as_ref()),
+        (Some(table), Some(into)) => import_table(args, table, into, outputs.of(&args.out)),
+        _ => import_map(args, into.as_ref(), outputs.of(&args.out)),
     }
 }
 
@@ -121,14 +121,14 @@ impl MapArgs {
     }
 }
 
-fn import_map(args: &Args, into: Option<&OpenLevel>) -> Outcome {
+fn import_map(args: &Args, into: Option<&OpenLevel>, out: &Output) -> Outcome {
     let reading = read_map(args)?;
     let mut guesses = reading.guesses.clone();
     let level = match into {
         Some(original) => {
             let mut level = original.level.clone();
             guesses.extend(reading.apply_to(&mut level));
-            store::save_derived(original, level.clone(), &args.out)?;
+            save_derived(original, level.clone(), out)?;
             level
         }
         None => save_new_level(&reading, args.map.preset.as_deref(), &args.out)?,
@@ -179,11 +179,11 @@ fn save_new_level(reading: &Reading, preset: Option<&str>, out: &Path) -> Result
         Some((name, _)) => reading.new_level(builtin::preset(name)?),
         None => reading.new_level(builtin::default_preset()),
     };
-    store::save_level(&level, out)?;
+    tell(store::save_level(&level, out)?);
     Ok(level)
 }
 
-fn import_table(args: &Args, table: Table, original: &OpenLevel) -> Outcome {
+fn import_table(args: &Args, table: Table, original: &OpenLevel, out: &Output) -> Outcome {
     let TableArgs { sheet, column, replace, write_preset, .. } = &args.sheet;
     let choices =
         tables::Choices { sheet: sheet.clone(), replace: *replace, columns: column.iter().cloned().collect() };
@@ -198,9 +198,9 @@ fn import_table(args: &Args, table: Table, original: &OpenLevel) -> Outcome {
     if *write_preset {
         base.level.preset = imported.level.preset.clone();
     }
-    let is_linked = store::save_derived(&base, imported.level.clone(), &args.out)?;
+    let is_linked = save_derived(&base, imported.level.clone(), out)?;
     if base.level.preset != original.level.preset {
-        store::save_linked_preset(&base.level, &original.source.path)?;
+        store::save_linked_preset(&base)?.into_iter().for_each(tell);
     } else if original.level.preset_link.is_some() && !is_linked {
         imported
             .notes

@@ -1,5 +1,6 @@
 //! `towerlab new`
 
+use super::guard::tell;
 use super::output::{Outcome, print, print_json};
 use crate::store::{self, builtin};
 use std::path::PathBuf;
@@ -26,10 +27,13 @@ fn examples_help() -> String {
 pub fn run(args: &Args) -> Outcome {
     let level = builtin::example(&args.from)?;
     let file = args.file.display().to_string();
-    if args.file.metadata().is_ok_and(|existing| existing.is_file() && existing.len() > 0) && !args.force {
+    if args.file.metadata().is_ok_and(|existing| existing.is_file() && existing.len() > 0)
+        && !store::is_stream(&args.file)
+        && !args.force
+    {
         return Err(format!("{file} already exists; add --force to replace it").into());
     }
-    store::save_level(&level, &args.file)?;
+    tell(store::save_level(&level, &args.file)?);
     if args.json {
         print_json(&serde_json::json!({"version": 1, "file": file, "from": args.from}))
     } else {

@@ -1,10 +1,9 @@
 //! The ways in which a command that plays games hands over its results.
 
-use super::guard::Output;
+use super::guard::{Destination, Outputs};
 use super::output::{Outcome, print, print_json};
 use crate::balance::report::html::{self, Section};
 use crate::balance::report::{self, Block, Table};
-use crate::store;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ pub struct Reports {
 }
 
 impl Reports {
-    pub fn files(&self) -> impl Iterator<Item = Output<'_>> {
+    pub fn files(&self) -> impl Iterator<Item = Destination<'_>> {
         self.csv.iter().chain(&self.html).map(|path| (path.as_path(), None))
     }
 
@@ -30,21 +29,28 @@ impl Reports {
     }
 
     /// Prints first, so that a file that cannot be written does not cost the results.
-    pub fn deliver(&self, kind: &str, sections: &[Section], sheet: &Table, json: &serde_json::Value) -> Outcome {
+    pub fn deliver(
+        &self,
+        outputs: &Outputs,
+        kind: &str,
+        sections: &[Section],
+        sheet: &Table,
+        json: &serde_json::Value,
+    ) -> Outcome {
         self.print(sections, json)?;
-        self.write(kind, sections, sheet)
+        self.write(outputs, kind, sections, sheet)
     }
 
     pub fn print(&self, sections: &[Section], json: &serde_json::Value) -> Outcome {
         if self.json { print_json(json) } else { print_sections(sections) }
     }
 
-    pub fn write(&self, kind: &str, sections: &[Section], sheet: &Table) -> Outcome {
+    pub fn write(&self, outputs: &Outputs, kind: &str, sections: &[Section], sheet: &Table) -> Outcome {
         if let Some(path) = &self.csv {
-            store::write(path, sheet.to_csv())?;
+            outputs.write(path, sheet.to_csv())?;
         }
         if let Some(path) = &self.html {
-            store::write(path, html::page(kind, sections))?;
+            outputs.write(path, html::page(kind, sections))?;
         }
         Ok(())
     }

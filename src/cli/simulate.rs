@@ -9,8 +9,7 @@ use super::subject::Subject;
 use crate::balance::report::curves::Observed;
 use crate::balance::report::{Block, Table, batch};
 use crate::balance::{Halt, Stage, batch::Batch, insight::Insight, summary::Summary};
-use crate::format::files::FileKind;
-use crate::store;
+use crate::format::files::{self, FileKind};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -39,7 +38,10 @@ pub fn run(args: &Args) -> Outcome {
         return Err(Failure::Usage("a plan belongs to one level, and this is a campaign".into()));
     }
     let inputs = subjects.iter().flat_map(Subject::files).chain([args.level.as_path()]).chain(args.players.files());
-    protect(inputs, args.reports.files().chain(args.save_plan.as_deref().map(|path| (path, Some(FileKind::Plan)))))?;
+    let outputs = protect(
+        inputs,
+        args.reports.files().chain(args.save_plan.as_deref().map(|path| (path, Some(FileKind::Plan)))),
+    )?;
     let mut plan = None;
     let results: Vec<Vec<_>> = args.setup.run(|progress| {
         progress.expect(sample.known_runs() * (subjects.len() * contestants.len()) as u64);
@@ -74,7 +76,7 @@ pub fn run(args: &Args) -> Outcome {
         results.iter().flatten().flat_map(|player| batch::plan_notes(&player.summary)).for_each(note);
     }
     if let Some((plan, path)) = plan.zip(args.save_plan.as_ref()) {
-        store::save_plan(&plan, path)?;
+        outputs.write(path, files::write_plan(&plan))?;
     }
     if args.reports.files().next().is_none() {
         return Ok(());
@@ -85,7 +87,7 @@ pub fn run(args: &Args) -> Outcome {
     let mut sheets =
         levels().map(|(subject, players)| (subject.title(), batch::sheet(players.iter().map(|p| &p.summary))));
     let sheet = if campaign.is_some() { Table::stacked("level", sheets) } else { sheets.next().unwrap_or_default().1 };
-    args.reports.write("Simulation", &pages, &sheet)
+    args.reports.write(&outputs, "Simulation", &pages, &sheet)
 }
 
 fn blocks(args: &Args, subject: &Subject, players: &[Observed]) -> Vec<Block> {

@@ -6,8 +6,7 @@ use super::setup::Setup;
 use super::values::number;
 use crate::balance;
 use crate::bots::{self, Goal, Solution};
-use crate::format::files::FileKind;
-use crate::store;
+use crate::format::files::{self, FileKind};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -44,7 +43,7 @@ fn duration(text: &str) -> Result<Duration, String> {
 
 pub fn run(args: &Args) -> Outcome {
     let subject = args.setup.subject(&args.level)?;
-    protect(subject.files(), [(args.out.as_path(), Some(FileKind::Plan))])?;
+    let outputs = protect(subject.files(), [(args.out.as_path(), Some(FileKind::Plan))])?;
     let level = &subject.level;
     let goal = match (args.highest_hp, args.cheapest) {
         (true, _) => Goal::HighestHp,
@@ -60,7 +59,7 @@ pub fn run(args: &Args) -> Outcome {
         let seconds = args.seconds.as_secs_f64();
         return Err(format!("no plan found in {seconds} s. There may still be one: try more --seconds, or --highest-hp to see how near the search comes").into());
     };
-    store::save_plan(&plan, &args.out)?;
+    outputs.write(&args.out, files::write_plan(&plan))?;
     let steps = plan.steps.len();
     if args.json {
         return print_json(&serde_json::json!({

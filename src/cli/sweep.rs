@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Outcome {
     }
     let subject = args.setup.subject(&args.level)?;
     let (level, (contestants, sample)) = (&subject.level, args.players.resolve(USUAL_RUNS)?);
-    protect(subject.files().chain(args.players.files()), args.reports.files())?;
+    let outputs = protect(subject.files().chain(args.players.files()), args.reports.files())?;
     let mut json = json!({"version": 1, "level": level.name, "seed": sample.seed});
     if let Some(prefixes) = &args.rank {
         let rankings = args.setup.run(|progress| {
@@ -58,7 +58,13 @@ pub fn run(args: &Args) -> Outcome {
         })??;
         json["rankings"] = json!(rankings);
         let section = subject.section(rankings.iter().flat_map(analyses::ranking).collect());
-        return args.reports.deliver("Parameters ranked", &[section], &analyses::ranking_sheet(&rankings), &json);
+        return args.reports.deliver(
+            &outputs,
+            "Parameters ranked",
+            &[section],
+            &analyses::ranking_sheet(&rankings),
+            &json,
+        );
     }
     let axes = args.vary.iter().map(|(span, steps)| Axis::new(level, span, *steps)).collect::<Result<_, _>>();
     let axes = axes.map_err(|cause| format!("--vary {cause}"))?;
@@ -71,5 +77,11 @@ pub fn run(args: &Args) -> Outcome {
     if args.reports.json {
         json["points"] = sweep.points.iter().map(point).collect();
     }
-    args.reports.deliver("Sweep", &[subject.section(analyses::sweep(&sweep))], &analyses::sweep_sheet(&sweep), &json)
+    args.reports.deliver(
+        &outputs,
+        "Sweep",
+        &[subject.section(analyses::sweep(&sweep))],
+        &analyses::sweep_sheet(&sweep),
+        &json,
+    )
 }

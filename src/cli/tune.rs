@@ -1,6 +1,6 @@
 //! `towerlab tune`
 
-use super::guard::protect;
+use super::guard::{protect, save_derived};
 use super::output::{Failure, Outcome, note, print_json};
 use super::players::{Players, runs_help};
 use super::reports::{json_with, print_sections};
@@ -10,7 +10,6 @@ use crate::balance::report::{Block, analyses};
 use crate::balance::sweep::Span;
 use crate::balance::tune::{tune, win_rate_targets};
 use crate::format::files::FileKind;
-use crate::store;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -54,7 +53,8 @@ pub fn run(args: &Args) -> Outcome {
     let (bots, sample) = args.players.bots_only("tuning", RUNS)?;
     let mut subject = args.setup.subject(&args.level)?;
     // Tuning a level in place is fine, but its preset and the personas are not levels.
-    protect(subject.files().skip(1).chain(args.players.files()), [(args.out.as_path(), Some(FileKind::Level))])?;
+    let outputs =
+        protect(subject.files().skip(1).chain(args.players.files()), [(args.out.as_path(), Some(FileKind::Level))])?;
     let mut tuned = subject.level.clone();
     if let Some(rate) = args.win_rate {
         subject.level.targets = win_rate_targets(&tuned, bots.iter().map(|bot| bot.name.as_str()), rate);
@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Outcome {
     let (out, writes) = (args.out.display().to_string(), tuning.met || args.nearest);
     let saved = writes.then(|| -> Outcome {
         tuning.apply(&mut tuned)?;
-        if !store::save_derived(&subject.open, tuned, &args.out)? && subject.open.preset_source.is_some() {
+        if !save_derived(&subject.open, tuned, outputs.of(&args.out))? && subject.open.preset_source.is_some() {
             note(format_args!("The shared preset is as it was: {out} has its own copy, with the new numbers."));
         }
         Ok(())

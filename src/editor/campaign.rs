@@ -1,9 +1,9 @@
 //! A campaign being edited. It is a short list, so each change is saved at once and there is never any to lose.
 
-use super::{Direction, saving::keep_comments};
+use super::Direction;
 use crate::level::{Campaign, limits};
 use crate::store::{self, FileError, OpenCampaign, links};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub struct CampaignDocument {
     open: OpenCampaign,
@@ -11,23 +11,23 @@ pub struct CampaignDocument {
     redo: Vec<Campaign>,
 }
 
-/// The copy that was made of a file with comments, or why nothing was changed.
-pub type Saved = Result<Option<PathBuf>, String>;
+/// What the user must be told of the save, or why nothing was changed.
+pub type Change = Result<Option<String>, String>;
 
 impl CampaignDocument {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         Ok(Self { open: store::open_campaign(path)?, undo: Vec::new(), redo: Vec::new() })
     }
 
-    /// Writes a new file, which may replace only another campaign.
-    pub fn create(path: &Path, first_level: Option<&Path>) -> Result<Self, FileError> {
+    /// Writes a new file, which may replace only another campaign. Also returns what the user must be told.
+    pub fn create(path: &Path, first_level: Option<&Path>) -> Result<(Self, Option<String>), FileError> {
         if path.exists() && store::open_campaign(path).is_err() {
             return Err(FileError::new(path, "this file is not a campaign, so it was left alone"));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let levels = first_level.iter().map(|level| links::between(path, level)).collect();
-        store::save_campaign(&Campaign { name, levels, ..Campaign::default() }, path)?;
-        Self::open(path)
+        let saved = store::save_campaign(&Campaign { name, levels, ..Campaign::default() }, path)?;
+        Ok((Self::open(path)?, saved.remark))
     }
 
     pub fn campaign(&self) -> &Campaign {
@@ -42,29 +42,29 @@ impl CampaignDocument {
         &self.open.source.path
     }
 
-    /// Takes up what someone else has saved, as a step that can be undone. Returns whether there was any.
+    /// Takes up what someone else has saved, and returns whether there was any. The history starts afresh, since an
+    /// undo would save over their change.
     pub fn reload(&mut self) -> Result<bool, FileError> {
         let changed = self.open.source.changed_on_disk();
         if changed {
-            let fresh = store::open_campaign(self.path())?;
-            self.undo.push(std::mem::replace(&mut self.open, fresh).campaign);
+            *self = Self::open(self.path())?;
         }
         Ok(changed)
     }
 
-    pub fn edit(&mut self, change: impl FnOnce(&mut Campaign)) -> Saved {
+    pub fn edit(&mut self, change: impl FnOnce(&mut Campaign)) -> Change {
         let (before, mut after) = (self.campaign().clone(), self.campaign().clone());
         change(&mut after);
         if after == before {
             return Ok(None);
         }
-        let copy = self.save(after)?;
+        let remark = self.save(after)?;
         self.undo.push(before);
         self.redo.clear();
-        Ok(copy)
+        Ok(remark)
     }
 
-    pub fn add_level(&mut self, level: &Path) -> Saved {
+    pub fn add_level(&mut self, level: &Path) -> Change {
         store::open_level(level).map_err(|error| error.to_string())?;
         let link = links::between(self.path(), level);
         self.edit(|campaign| campaign.levels.push(link))
@@ -74,17 +74,17 @@ impl CampaignDocument {
         !(if direction == Direction::Undo { &self.undo } else { &self.redo }).is_empty()
     }
 
-    pub fn step(&mut self, direction: Direction) -> Saved {
+    pub fn step(&mut self, direction: Direction) -> Change {
         let (undoing, before) = (direction == Direction::Undo, self.campaign().clone());
         let Some(after) = if undoing { &self.undo } else { &self.redo }.last().cloned() else { return Ok(None) };
-        let copy = self.save(after)?;
+        let remark = self.save(after)?;
         let (from, to) = if undoing { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
         from.pop();
         to.push(before);
-        Ok(copy)
+        Ok(remark)
     }
 
-    fn save(&mut self, campaign: Campaign) -> Saved {
+    fn save(&mut self, campaign: Campaign) -> Change {
         if campaign.levels.len() > limits::CAMPAIGN_LEVELS {
             return Err(format!("a campaign has a limit of {} levels", limits::CAMPAIGN_LEVELS));
         }
@@ -92,12 +92,11 @@ impl CampaignDocument {
             if self.reload()? {
                 return Err(FileError::new(self.path(), "it had changed on disk, and has been read again"));
             }
-            let copy = keep_comments(self.path())?;
-            Ok((store::save_campaign(&campaign, self.path())?, copy))
+            store::save_campaign(&campaign, self.path())
         };
-        let (source, copy) = write().map_err(|error| error.to_string())?;
+        let store::Saved { source, remark } = write().map_err(|error| error.to_string())?;
         self.open = OpenCampaign { campaign, source };
-        Ok(copy)
+        Ok(remark)
     }
 }
 
@@ -110,22 +109,24 @@ mod tests {
     fn comments_and_other_peoples_changes_are_never_lost() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("tour.ron");
-        let mut document = CampaignDocument::create(&path, None).unwrap();
+        let mut document = CampaignDocument::create(&path, None).unwrap().0;
         let theirs = "// by hand\n(version: 1, name: \"Theirs\", levels: [])";
         fs::write(&path, theirs).unwrap();
         let rename = |campaign: &mut Campaign| campaign.name = "Mine".into();
         assert!(document.edit(rename).unwrap_err().contains("changed on disk"));
         assert_eq!(document.campaign().name, "Theirs");
+        assert!(!document.can_step(Direction::Undo));
 
-        let copy = document.edit(rename).unwrap().unwrap();
-        assert_eq!(fs::read_to_string(copy).unwrap(), theirs);
+        assert_eq!(document.edit(rename), Ok(None));
+        assert!(fs::read_to_string(&path).unwrap().starts_with("// by hand\n"));
         assert_eq!(store::open_campaign(&path).unwrap().campaign.name, "Mine");
     }
 
     #[test]
     fn a_new_campaign_does_not_replace_a_level() {
         let folder = tempfile::tempdir().unwrap();
-        let level = store::save_level(&crate::level::Level::default(), &folder.path().join("level.ron")).unwrap();
+        let level =
+            store::save_level(&crate::level::Level::default(), &folder.path().join("level.ron")).unwrap().source;
         assert!(CampaignDocument::create(&level.path, None).is_err());
         assert!(!level.changed_on_disk());
     }

@@ -124,6 +124,28 @@ impl Document {
         Some((label, changed_place(&before, &self.level)))
     }
 
+    /// Becomes what someone else has saved, in a step that is marked as theirs.
+    pub(super) fn take_outside_change(&mut self, label: &str, new: Level) -> Result<(), String> {
+        let before = self.revision;
+        self.apply(label, |level| *level = new)?;
+        if self.revision != before {
+            self.close_step();
+            self.history.mark_as_outside_change();
+        }
+        Ok(())
+    }
+
+    /// Whether the next undo would take back a change that was made on disk. Ask first.
+    pub fn would_undo_outside_change(&self) -> bool {
+        self.history.ends_in_outside_change()
+    }
+
+    /// Whether this holds for the level as it is, or at any point of its history.
+    pub(super) fn any_version(&mut self, holds: impl Fn(&Level) -> bool) -> bool {
+        self.close_step();
+        holds(&self.level) || self.history.levels().any(|level| holds(&level))
+    }
+
     /// Changes the level and all of its history, with no step of its own.
     pub(super) fn rewrite(&mut self, change: impl Fn(&mut Level)) {
         self.close_step();

@@ -1,38 +1,12 @@
 //! Undo and redo, by snapshots.
 
-use crate::level::{Level, Place, Preset, Wave};
-use std::{collections::VecDeque, sync::Arc};
+use super::snapshot::Snapshot;
+use crate::level::{Level, Place};
+use std::collections::VecDeque;
 
 const DEPTH: usize = 1000;
-
-/// A level whose large parts are shared with the snapshot before it, wherever they are equal.
-struct Snapshot {
-    rest: Level,
-    preset: Arc<Preset>,
-    waves: Vec<Arc<Wave>>,
-}
-
-impl Snapshot {
-    fn of(level: &Level, neighbour: Option<&Self>) -> Self {
-        let mut rest = level.clone();
-        let (preset, waves) = (std::mem::take(&mut rest.preset), std::mem::take(&mut rest.waves));
-        let known = neighbour.map_or(&[][..], |neighbour| &neighbour.waves);
-        let count = waves.len();
-        let share = |(index, wave): (usize, Wave)| {
-            // Rows after an insertion or a deletion line up from the end.
-            let twins = [known.get(index), (known.len() + index).checked_sub(count).and_then(|at| known.get(at))];
-            twins.into_iter().flatten().find(|twin| ***twin == wave).cloned().unwrap_or_else(|| Arc::new(wave))
-        };
-        let same_preset = neighbour.map(|neighbour| &neighbour.preset).filter(|known| ***known == preset).cloned();
-        let preset = same_preset.unwrap_or_else(|| Arc::new(preset));
-        Self { rest, preset, waves: waves.into_iter().enumerate().map(share).collect() }
-    }
-
-    fn level(&self) -> Level {
-        let waves = self.waves.iter().map(|wave| Wave::clone(wave)).collect();
-        Level { preset: Preset::clone(&self.preset), waves, ..self.rest.clone() }
-    }
-}
+/// Steps that each change much of a very large level are forgotten sooner.
+const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -40,45 +14,67 @@ pub enum Direction {
     Redo,
 }
 
+struct Step {
+    label: String,
+    /// Whether it took in what someone else had saved.
+    is_outside_change: bool,
+    snapshot: Snapshot,
+}
+
 #[derive(Default)]
 pub struct History {
-    /// The steps to undo and those to redo, each with its label. The nearest is at the back.
-    stacks: [VecDeque<(String, Snapshot)>; 2],
+    /// The steps to undo and those to redo. The nearest is at the back.
+    stacks: [VecDeque<Step>; 2],
 }
 
 impl History {
     /// Records a new step that began from `before`.
     pub fn record(&mut self, label: String, before: &Level) {
         self.stacks[Direction::Redo as usize].clear();
-        self.push(Direction::Undo as usize, label, before);
-    }
-
-    fn push(&mut self, stack: usize, label: String, level: &Level) {
-        let stack = &mut self.stacks[stack];
-        stack.push_back((label, Snapshot::of(level, stack.back().map(|(_, snapshot)| snapshot))));
-        if stack.len() > DEPTH {
-            stack.pop_front();
+        self.push(Direction::Undo as usize, label, false, before);
+        let steps = &mut self.stacks[Direction::Undo as usize];
+        // The oldest holds one whole level, however few steps there are.
+        while steps.len() > DEPTH || steps.iter().skip(1).map(|step| step.snapshot.bytes).sum::<usize>() > MOST_BYTES {
+            steps.pop_front();
         }
     }
 
+    fn push(&mut self, stack: usize, label: String, is_outside_change: bool, level: &Level) {
+        let stack = &mut self.stacks[stack];
+        let snapshot = Snapshot::of(level, stack.back().map(|step| &step.snapshot));
+        stack.push_back(Step { label, is_outside_change, snapshot });
+    }
+
+    pub fn mark_as_outside_change(&mut self) {
+        self.stacks[Direction::Undo as usize].back_mut().into_iter().for_each(|step| step.is_outside_change = true);
+    }
+
+    pub fn ends_in_outside_change(&self) -> bool {
+        self.stacks[Direction::Undo as usize].back().is_some_and(|step| step.is_outside_change)
+    }
+
     pub fn next_label(&self, direction: Direction) -> Option<&str> {
-        self.stacks[direction as usize].back().map(|(label, _)| label.as_str())
+        self.stacks[direction as usize].back().map(|step| step.label.as_str())
     }
 
     /// Trades the present level for the one a step away.
     pub fn step(&mut self, direction: Direction, present: &Level) -> Option<(String, Level)> {
-        let (label, snapshot) = self.stacks[direction as usize].pop_back()?;
-        self.push(1 - direction as usize, label.clone(), present);
+        let Step { label, is_outside_change, snapshot } = self.stacks[direction as usize].pop_back()?;
+        self.push(1 - direction as usize, label.clone(), is_outside_change, present);
         Some((label, snapshot.level()))
+    }
+
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
+        self.stacks.iter().flatten().map(|step| step.snapshot.level())
     }
 
     /// Changes the past and the future alike.
     pub fn rewrite(&mut self, change: impl Fn(&mut Level)) {
         for stack in 0..self.stacks.len() {
-            for (label, snapshot) in std::mem::take(&mut self.stacks[stack]) {
+            for Step { label, is_outside_change, snapshot } in std::mem::take(&mut self.stacks[stack]) {
                 let mut level = snapshot.level();
                 change(&mut level);
-                self.push(stack, label, &level);
+                self.push(stack, label, is_outside_change, &level);
             }
         }
     }
@@ -110,5 +106,31 @@ pub fn changed_place(before: &Level, after: &Level) -> Place {
         group.map_or(Place::Wave(wave), |group| Place::Group { wave, group })
     } else {
         Place::Level
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::{Cell, Tile, TileMap, limits::MAP_SIDE};
+
+    /// How many of so many edits can be undone.
+    fn steps_kept(edits: usize, mut edit: impl FnMut(&mut Level, usize)) -> usize {
+        let mut level = Level { tiles: TileMap::filled(MAP_SIDE, MAP_SIDE, Tile::Field), ..Level::default() };
+        let mut history = History::default();
+        for number in 0..edits {
+            history.record(String::new(), &level);
+            edit(&mut level, number);
+        }
+        history.stacks[Direction::Undo as usize].len()
+    }
+
+    #[test]
+    fn a_step_costs_what_it_changed_and_large_ones_are_forgotten_sooner() {
+        // Whole copies of the map would not fit.
+        let edits = MOST_BYTES / (MAP_SIDE * MAP_SIDE) + 10;
+        assert_eq!(steps_kept(edits, |level, row| level.tiles.set(Cell::new(0, row as i32), Tile::Rock)), edits);
+        let fill = |level: &mut Level, number| level.tiles = TileMap::filled(MAP_SIDE, MAP_SIDE, Tile::ALL[number % 2]);
+        assert!((edits / 2..edits - 5).contains(&steps_kept(edits, fill)));
     }
 }

@@ -9,13 +9,14 @@ pub mod ids;
 pub mod map;
 pub mod naming;
 mod saving;
+mod snapshot;
 pub mod starter;
 pub mod table;
 #[cfg(test)]
 pub mod tests;
 pub mod upgrades;
 
-pub use campaign::{CampaignDocument, Saved};
+pub use campaign::{CampaignDocument, Change};
 pub use document::Document;
 pub use history::Direction;
 pub use saving::DiskState;

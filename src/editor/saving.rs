@@ -1,12 +1,16 @@
 //! A document and its files: what is unsaved, saving, reloading, shared presets and recovery.
 
 use super::Document;
+use crate::format::files::{self, FileKind};
+use crate::format::{decode, ron::outline};
 use crate::level::{Level, Preset};
 use crate::store::recovery::{Draft, Origin};
-use crate::store::{self, FileError, OpenLevel, Source, links};
+use crate::store::{self, FileError, OpenLevel, Output, Saved, Source, links};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+const RELOAD: &str = "Reload from disk";
 
 pub(super) struct Files {
     /// Absolute. An untitled level has one too, for its links to be relative to.
@@ -33,6 +37,8 @@ pub enum DiskState {
     Changed(PathBuf),
     /// This file has changed, and it has unsaved edits too.
     Conflict(PathBuf),
+    /// The document holds the only copy of this file.
+    Missing(PathBuf),
 }
 
 fn absolute(path: &Path) -> PathBuf {
@@ -124,8 +130,13 @@ impl Document {
         self.shared().is_some_and(|shared| shared.saved != self.level().preset)
     }
 
+    /// Whether closing would lose anything.
     pub fn is_edited(&self) -> bool {
-        self.is_level_edited() || self.is_preset_edited()
+        self.is_level_edited() || self.is_preset_edited() || self.missing_file().is_some()
+    }
+
+    fn missing_file(&self) -> Option<PathBuf> {
+        self.watched_paths().into_iter().find(|path| !path.exists())
     }
 
     /// The files that saving as `path` would replace, as they were read.
@@ -134,47 +145,49 @@ impl Document {
         own.into_iter().chain(self.shared().filter(|_| self.is_preset_edited()).map(|shared| &shared.source)).collect()
     }
 
-    /// Writes the files that have edits, and no others. Returns the copies that were kept of files with comments.
-    pub fn save(&mut self, path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    /// Writes the files that have edits or are gone, and no others. Returns what the user must be told.
+    pub fn save(&mut self, path: &Path) -> Result<Vec<String>, FileError> {
         let path = absolute(path);
         if self.preset_path().is_some_and(|preset| store::same_file(&preset, &path)) {
             return Err(FileError::new(&path, "this is the level's shared preset; save the level under another name"));
         }
-        let moves = self.path().is_none_or(|own| !store::same_file(own, &path));
-        let replaced =
-            self.replaced_by_saving(&path).into_iter().map(|source| &source.path).chain(moves.then_some(&path));
-        let copies = replaced.filter_map(|file| keep_comments(file).transpose()).collect::<Result<_, _>>()?;
-        let level = Arc::clone(self.level());
-        if moves {
-            self.save_elsewhere(path)?;
+        let mut remarks = Vec::new();
+        if self.path().is_none_or(|own| !store::same_file(own, &path)) {
+            remarks.extend(self.save_level(path)?);
         } else if self.is_level_edited() || !path.exists() {
-            self.files.source = Some(store::save_level(&level, self.anchor())?);
-            self.files.saved = Some(Level::clone(&level));
+            remarks.extend(self.save_level(self.anchor().to_owned())?);
         }
-        // The level must open again, so a preset that has gone from the disk is written too.
-        if self.is_preset_edited() || self.preset_path().is_some_and(|preset| !preset.exists()) {
-            let level = Arc::clone(self.level());
-            let written = store::save_linked_preset(&level, self.anchor())?;
-            if let Some((link, source)) = level.preset_link.clone().zip(written) {
-                self.files.remember(SharedPreset { link, source, saved: level.preset.clone() });
+        if let Some(link) = self.level().preset_link.clone() {
+            let preset = links::target(self.anchor(), &link);
+            if self.is_preset_edited() || !preset.exists() {
+                let output = output(&preset, FileKind::Preset, self.shared().map(|shared| &shared.source))?;
+                remarks.extend(self.save_preset(link, &output)?);
             }
         }
-        Ok(copies)
+        Ok(remarks)
     }
 
-    fn save_elsewhere(&mut self, to: PathBuf) -> Result<(), FileError> {
+    fn save_level(&mut self, to: PathBuf) -> Result<Option<String>, FileError> {
         let (from, mut moved) = (self.files.path.clone(), Level::clone(self.level()));
         links::relocate(&mut moved, &from, &to);
-        self.files.source = Some(store::save_level(&moved, &to)?);
-        if from.parent() != to.parent() {
+        let output = output(&to, FileKind::Level, self.files.source.as_ref())?;
+        let Saved { source, remark } = output.write(files::write_level(&moved))?;
+        if !links::share_a_folder(&from, &to) {
             self.rewrite(|level| links::relocate(level, &from, &to));
             for preset in &mut self.files.presets {
                 links::move_link(&mut preset.link, &from, &to);
                 links::relocate_preset(&mut preset.saved, &from, &to);
             }
         }
-        (self.files.path, self.files.saved) = (to, Some(moved));
-        Ok(())
+        (self.files.path, self.files.source, self.files.saved) = (to, Some(source), Some(moved));
+        Ok(remark)
+    }
+
+    fn save_preset(&mut self, link: String, output: &Output) -> Result<Option<String>, FileError> {
+        let text = store::linked_preset_text(self.level(), self.anchor(), output.path());
+        let Saved { source, remark } = output.write(text)?;
+        self.files.remember(SharedPreset { link, source, saved: self.level().preset.clone() });
+        Ok(remark)
     }
 
     pub fn watched_paths(&self) -> Vec<PathBuf> {
@@ -192,27 +205,24 @@ impl Document {
             [Some(level), _] if self.is_level_edited() => DiskState::Conflict(level.path.clone()),
             [_, Some(preset)] if self.is_preset_edited() => DiskState::Conflict(preset.path.clone()),
             [Some(changed), _] | [_, Some(changed)] => DiskState::Changed(changed.path.clone()),
-            [None, None] => DiskState::Same,
+            [None, None] => self.missing_file().map_or(DiskState::Same, DiskState::Missing),
         }
     }
 
-    /// Takes in the files that have changed on disk, as one undo step. Edits to the other file stay.
+    /// Takes in the files that have changed on disk. Edits to the other file stay.
     pub fn reload(&mut self) -> Result<(), String> {
         let [level_changed, preset_changed] = self.changed_sources().map(|source| source.is_some());
-        let mut level = Level::clone(self.level());
         if level_changed {
             let open = store::open_level(self.anchor()).map_err(|error| error.to_string())?;
-            let edited = std::mem::replace(&mut level, open.level.clone());
-            if !preset_changed && self.is_preset_edited() && edited.preset_link == level.preset_link {
-                level.preset = edited.preset;
+            let mut level = open.level.clone();
+            if !preset_changed && self.is_preset_edited() && self.level().preset_link == level.preset_link {
+                level.preset = self.level().preset.clone();
             }
             self.files.adopt(open);
-        } else if let Some(link) = level.preset_link.as_ref().filter(|_| preset_changed) {
-            let preset = self.files.read_preset(link).map_err(|error| error.to_string())?;
-            level.preset = preset.saved.clone();
-            self.files.remember(preset);
+            return self.take_outside_change(RELOAD, level);
         }
-        self.become_level("Reload from disk", level)
+        let link = self.level().preset_link.clone().filter(|_| preset_changed);
+        link.map_or(Ok(()), |link| self.take_preset(RELOAD, link))
     }
 
     fn become_level(&mut self, label: &str, new: Level) -> Result<(), String> {
@@ -221,24 +231,45 @@ impl Document {
 
     /// Switches to the shared preset in this file.
     pub fn link_preset(&mut self, path: &Path) -> Result<(), String> {
-        let preset = self.files.read_preset(&links::between(self.anchor(), path)).map_err(|error| error.to_string())?;
-        let (link, roster) = (Some(preset.link.clone()), preset.saved.clone());
-        self.files.remember(preset);
-        self.become_level("Switch preset", Level { preset_link: link, preset: roster, ..Level::clone(self.level()) })
+        self.take_preset("Switch preset", links::between(self.anchor(), path))
     }
 
-    /// Writes the roster to a file of its own, and links to it.
-    pub fn extract_preset(&mut self, path: &Path) -> Result<(), String> {
+    /// Reads a shared preset and links to it. If its file has changed, and no step here ever touched it, the change
+    /// goes into the whole history, so that no undo takes it back.
+    fn take_preset(&mut self, label: &str, link: String) -> Result<(), String> {
+        let fresh = self.files.read_preset(&link).map_err(|error| error.to_string())?;
+        let level = Level { preset_link: Some(link), preset: fresh.saved.clone(), ..Level::clone(self.level()) };
+        let stale = self.files.presets.iter().find(|known| known.link == fresh.link && known.saved != fresh.saved);
+        let stale = stale.map(|known| known.saved.clone());
+        self.files.remember(fresh);
+        if let Some(stale) = stale {
+            let is_linked = |version: &Level| version.preset_link == level.preset_link;
+            if self.any_version(|version| is_linked(version) && version.preset != stale) {
+                return self.take_outside_change(label, level);
+            }
+            self.rewrite(|version| {
+                if is_linked(version) {
+                    version.preset = level.preset.clone();
+                }
+            });
+        }
+        self.become_level(label, level)
+    }
+
+    /// Writes the roster and its comments to a file of its own, and links to it. Returns what the user must be told.
+    pub fn extract_preset(&mut self, path: &Path) -> Result<Option<String>, String> {
         if store::same_file(path, self.anchor()) {
             return Err("the preset needs a file of its own, not the level's".into());
         }
-        keep_comments(path).map_err(|error| error.to_string())?;
+        let home = self.shared().map(|shared| &shared.source).or(self.files.source.as_ref());
+        let text = home.and_then(|source| decode(&source.bytes).ok()).unwrap_or_default();
+        let roster = if self.shared().is_some() { Some(&*text) } else { outline::value(&text, ["preset", "1"]) };
+        let output =
+            Output::new(path, Some(FileKind::Preset)).map(|it| it.with_comments_of(roster.unwrap_or_default()));
         let link = links::between(self.anchor(), path);
-        let level = Level { preset_link: Some(link.clone()), ..Level::clone(self.level()) };
-        if let Some(source) = store::save_linked_preset(&level, self.anchor()).map_err(|error| error.to_string())? {
-            self.files.remember(SharedPreset { link, source, saved: level.preset.clone() });
-        }
-        self.become_level("Extract preset", level)
+        let remark = output.and_then(|it| self.save_preset(link.clone(), &it)).map_err(|error| error.to_string())?;
+        self.apply("Extract preset", |level| level.preset_link = Some(link))?;
+        Ok(remark)
     }
 
     /// What a recovery file should hold now, if anything.
@@ -280,14 +311,12 @@ impl Document {
     }
 }
 
-/// Copies a file that has comments to the first free name of `NAME.bak`, `NAME.2.bak` and so on.
-pub(super) fn keep_comments(path: &Path) -> Result<Option<PathBuf>, FileError> {
-    let source = path.is_file().then(|| store::read(path).ok()).flatten();
-    let Some(source) = source.filter(Source::has_comments) else { return Ok(None) };
-    let (mut copy, mut number) = (source.path.with_added_extension("bak"), 1);
-    while copy.exists() {
-        number += 1;
-        copy = source.path.with_added_extension(format!("{number}.bak"));
-    }
-    store::write(&copy, &source.bytes).map(|()| Some(copy))
+/// A file that is saved in place keeps the comments that it has now, since the user has been asked about any change to
+/// it. One that is saved elsewhere, or is gone, takes those that were read.
+fn output(path: &Path, kind: FileKind, read: Option<&Source>) -> Result<Output, FileError> {
+    let output = Output::new(path, Some(kind))?;
+    Ok(match read.filter(|read| !(path.exists() && store::same_file(&read.path, path))) {
+        Some(read) => output.derived_from(read),
+        None => output,
+    })
 }

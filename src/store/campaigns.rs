@@ -1,6 +1,6 @@
 //! Loading and saving campaigns.
 
-use super::{FileError, OpenLevel, Source, builtin, links, open_level, read, write};
+use super::{FileError, OpenLevel, Saved, Source, builtin, disk, links, open_level, output, read};
 use crate::format::files::FileKind;
 use crate::format::{Fault, campaign};
 use crate::level::{Campaign, limits};
@@ -43,8 +43,8 @@ pub fn open_campaign(path: &Path) -> Result<OpenCampaign, FileError> {
     OpenCampaign::from_source(read(path)?)
 }
 
-pub fn save_campaign(campaign: &Campaign, path: &Path) -> Result<Source, FileError> {
-    Source::save(path, campaign::write(campaign))
+pub fn save_campaign(campaign: &Campaign, path: &Path) -> Result<Saved, FileError> {
+    output::save(path, FileKind::Campaign, campaign::write(campaign))
 }
 
 /// What a file that may be a level or a campaign holds.
@@ -80,7 +80,7 @@ pub fn write_example_campaign(folder: &Path) -> Result<PathBuf, FileError> {
     if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
         return Err(FileError::new(path, "this file exists already; choose another folder"));
     }
-    files.iter().try_for_each(|(path, text)| write(path, text))?;
+    files.iter().try_for_each(|(path, text)| disk::replace(path, text.as_bytes()))?;
     Ok(files[0].0.clone())
 }
 
@@ -95,7 +95,7 @@ mod tests {
             save_level(&Level { name: name.into(), ..Level::default() }, &folder.join(format!("{name}.ron"))).unwrap();
         }
         let campaign = Campaign { levels: links.iter().map(|&link| link.into()).collect(), ..Campaign::default() };
-        save_campaign(&campaign, &folder.join("tours/tour.ron")).unwrap().path
+        save_campaign(&campaign, &folder.join("tours/tour.ron")).unwrap().source.path
     }
 
     #[test]

@@ -26,27 +26,13 @@ impl Source {
         FileKind::of(&format::decode(&self.bytes).ok()?)
     }
 
-    /// Saving would drop them.
-    pub fn has_comments(&self) -> bool {
-        format::decode(&self.bytes).is_ok_and(|text| format::ron::has_comments(&text))
-    }
-
     /// Whether the file now holds other bytes. One that is gone or unreadable has nothing to lose, and gives `false`.
     pub fn changed_on_disk(&self) -> bool {
         read(&self.path).is_ok_and(|now| now.bytes != self.bytes)
     }
-
-    /// Writes a text that must be read again, so one past the size limit is refused.
-    pub fn save(path: &Path, text: String) -> Result<Self, FileError> {
-        if text.len() as u64 > FILE_BYTES {
-            return Err(too_large(path));
-        }
-        write(path, text.as_bytes())?;
-        Ok(Self { path: path.to_owned(), bytes: text.into_bytes().into() })
-    }
 }
 
-fn too_large(path: &Path) -> FileError {
+pub(super) fn too_large(path: &Path) -> FileError {
     FileError::new(path, format!("the file is past the limit of {} MB", FILE_BYTES >> 20))
 }
 
@@ -64,13 +50,25 @@ pub fn kind_of(path: &Path) -> Option<FileKind> {
     path.is_file().then(|| read(path).ok()?.kind())?
 }
 
-/// Replaces a file in one step, and makes its folder if need be.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
-    replace(path, bytes.as_ref()).map_err(|error| FileError::io(path, "written", &error))
+/// What is there now. A stream is not replaced, and what cannot be read has nothing to tell.
+pub(super) fn replaced_by_writing(path: &Path) -> Option<Source> {
+    (!is_stream(path)).then(|| read(path).ok())?
 }
 
-/// Says before long work whether [`write()`] would fail at its end, and changes nothing.
-pub fn check_writable(path: &Path) -> Result<(), FileError> {
+/// Replaces a file in one step, and makes its folder if need be. A designer's files go through [`super::Output`].
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let write = || {
+        let Some(path) = file_to_replace(path)? else { return add_to_stream(path, bytes) };
+        fs::create_dir_all(links::folder_of(&path))?;
+        let mut file = AtomicWriteFile::open(&path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(|error| FileError::io(path, "written", &error))
+}
+
+/// Says whether [`replace`] would fail, and changes nothing.
+pub(super) fn check_writable(path: &Path) -> Result<(), FileError> {
     let probe = |target: PathBuf| {
         let first_new = target.ancestors().find(|part| links::folder_of(part).exists()).unwrap_or(&target);
         AtomicWriteFile::open(first_new)?.discard()
@@ -79,26 +77,41 @@ pub fn check_writable(path: &Path) -> Result<(), FileError> {
     probed.map_err(|error| FileError::io(path, "written", &error))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let Some(path) = file_to_replace(path)? else { return fs::write(path, bytes) };
-    fs::create_dir_all(links::folder_of(&path))?;
-    let mut file = AtomicWriteFile::open(&path)?;
-    file.write_all(bytes)?;
-    file.commit()
-}
-
-/// Resolved, so that a symbolic link stays one. `None` for a device or pipe, such as /dev/stdout, which must not be
-/// replaced by a file.
+/// Resolved, so that a symbolic link stays one. `None` for a stream.
 fn file_to_replace(path: &Path) -> io::Result<Option<PathBuf>> {
     match fs::metadata(path) {
         _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
             Err(io::ErrorKind::IsADirectory.into())
         }
-        Ok(existing) if !existing.is_file() => Ok(None),
+        _ if is_stream(path) => Ok(None),
         Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        Err(error) if error.kind() == io::ErrorKind::NotADirectory => Err(error),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => Ok(Some(links::resolve(path))),
     }
+}
+
+/// A device, a pipe, or a name such as /dev/stdout for whatever the shell has opened. It is added to, never replaced.
+pub fn is_stream(path: &Path) -> bool {
+    descriptor(path).is_some() || fs::metadata(path).is_ok_and(|existing| !existing.is_file() && !existing.is_dir())
+}
+
+/// The number of this process's open file that a path leads to.
+fn descriptor(path: &Path) -> Option<u32> {
+    let descriptors = Path::new("/dev/fd").canonicalize().ok()?;
+    let step =
+        links::chain(path).find(|step| links::folder_of(step).canonicalize().is_ok_and(|it| it == descriptors))?;
+    step.file_name()?.to_str()?.parse().ok()
+}
+
+fn add_to_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Opened anew, these two would have a position of their own, and what is printed later would overwrite the bytes.
+    let mut stream: Box<dyn Write> = match descriptor(path) {
+        Some(1) => Box::new(io::stdout()),
+        Some(2) => Box::new(io::stderr()),
+        _ => Box::new(fs::File::options().append(true).open(path)?),
+    };
+    stream.write_all(bytes)?;
+    stream.flush()
 }
 
 /// Whether two paths lead to one file. Commands ask before they write, so as not to overwrite their input.

@@ -1,5 +1,6 @@
 //! Loading and saving levels, presets and plans.
 
+use super::output::{Output, Saved, save};
 use super::{FileError, Finding, Source, links, read};
 use crate::format::files::{self, FileKind};
 use crate::format::{Fault, ron::outline};
@@ -94,41 +95,48 @@ pub fn load_plan(path: &Path) -> Result<Plan, FileError> {
 }
 
 /// Writes the level's own file, never a shared preset. For another folder, [`links::relocate`] the level first.
-pub fn save_level(level: &Level, path: &Path) -> Result<Source, FileError> {
-    Source::save(path, files::write_level(level))
+pub fn save_level(level: &Level, path: &Path) -> Result<Saved, FileError> {
+    save(path, FileKind::Level, files::write_level(level))
 }
 
-/// Writes the level's roster to the shared file that it links to, if it links to one.
-pub fn save_linked_preset(level: &Level, level_path: &Path) -> Result<Option<Source>, FileError> {
-    let save = |link: &String| {
-        let (mut preset, path) = (level.preset.clone(), links::target(level_path, link));
-        links::relocate_preset(&mut preset, level_path, &path);
-        save_preset(&preset, &path)
+/// The level's roster, as it would stand in a file of its own.
+pub fn linked_preset_text(level: &Level, level_path: &Path, preset_path: &Path) -> String {
+    let mut preset = level.preset.clone();
+    links::relocate_preset(&mut preset, level_path, preset_path);
+    files::write_preset(&preset)
+}
+
+/// Writes the level's roster to the shared file that it was read from, if there is one.
+pub fn save_linked_preset(open: &OpenLevel) -> Result<Option<Saved>, FileError> {
+    let save = |preset: &Source| {
+        let text = linked_preset_text(&open.level, &open.source.path, &preset.path);
+        Output::new(&preset.path, Some(FileKind::Preset))?.derived_from(preset).write(text)
     };
-    level.preset_link.as_ref().map(save).transpose()
+    open.preset_source.as_ref().map(save).transpose()
 }
 
-pub fn save_preset(preset: &Preset, path: &Path) -> Result<Source, FileError> {
-    Source::save(path, files::write_preset(preset))
+#[cfg(all(test, feature = "gui"))]
+pub fn save_preset(preset: &Preset, path: &Path) -> Result<Saved, FileError> {
+    save(path, FileKind::Preset, files::write_preset(preset))
 }
 
-pub fn save_plan(plan: &Plan, path: &Path) -> Result<Source, FileError> {
-    Source::save(path, files::write_plan(plan))
+pub fn save_plan(plan: &Plan, path: &Path) -> Result<Saved, FileError> {
+    save(path, FileKind::Plan, files::write_plan(plan))
 }
 
-/// What `--out` does with a changed copy of `original`: the link to a shared preset works from the new folder, and
-/// the preset is embedded if it changed. Returns whether the saved level still links to it.
-pub fn save_derived(original: &OpenLevel, mut level: Level, out: &Path) -> Result<bool, FileError> {
-    if original.preset_source.as_ref().is_some_and(|preset| super::same_file(&preset.path, out)) {
-        return Err(FileError::new(out, "this is the level's shared preset; write the level to another file"));
+/// What `--out` does with a changed copy of `original`: it has the comments, the link to a shared preset works from the
+/// new folder, and the preset is embedded if it changed. Also returns whether the saved level still links to it.
+pub fn save_derived(original: &OpenLevel, mut level: Level, out: &Output) -> Result<(Saved, bool), FileError> {
+    if original.preset_source.as_ref().is_some_and(|preset| super::same_file(&preset.path, out.path())) {
+        return Err(FileError::new(out.path(), "this is the level's shared preset; write the level to another file"));
     }
     if let Some(problem) = check::invalid(&level).first() {
-        return Err(FileError::new(out, format!("not written: {problem}")));
+        return Err(FileError::new(out.path(), format!("not written: {problem}")));
     }
     if level.preset != original.level.preset {
         level.preset_link = None;
     }
-    links::relocate(&mut level, &original.source.path, out);
-    save_level(&level, out)?;
-    Ok(level.preset_link.is_some())
+    links::relocate(&mut level, &original.source.path, out.path());
+    let saved = out.clone().derived_from(&original.source).write(files::write_level(&level))?;
+    Ok((saved, level.preset_link.is_some()))
 }

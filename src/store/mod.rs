@@ -9,6 +9,7 @@ mod disk;
 mod error;
 mod levels;
 pub mod links;
+mod output;
 pub mod personas;
 #[cfg(feature = "gui")]
 pub mod recovery;
@@ -20,10 +21,12 @@ pub mod transfer;
 pub mod watch;
 
 pub use campaigns::{OpenCampaign, is_campaign, open_campaign, open_levels, save_campaign, write_example_campaign};
-pub use disk::{Source, check_writable, kind_of, read, same_file, write};
+pub use disk::{Source, is_stream, kind_of, read, same_file};
 pub use error::{FileError, Finding};
 #[cfg(all(test, feature = "gui"))]
 pub use levels::save_preset;
 pub use levels::{
-    OpenLevel, load_level, load_plan, load_preset, open_level, save_derived, save_level, save_linked_preset, save_plan,
+    OpenLevel, linked_preset_text, load_level, load_plan, load_preset, open_level, save_derived, save_level,
+    save_linked_preset, save_plan,
 };
+pub use output::{Output, Saved, write};

@@ -1,7 +1,7 @@
 //! Bots' traits: the built-in ladder, and designers' own files.
 
-use super::{FileError, Source, links, read};
-use crate::format::files;
+use super::{FileError, Saved, links, output, read};
+use crate::format::files::{self, FileKind};
 use crate::level::{Level, Persona, did_you_mean};
 use std::path::Path;
 
@@ -26,8 +26,8 @@ pub fn load(path: &Path) -> Result<Persona, FileError> {
     Ok(persona)
 }
 
-pub fn save(persona: &Persona, path: &Path) -> Result<Source, FileError> {
-    Source::save(path, files::write_persona(persona))
+pub fn save(persona: &Persona, path: &Path) -> Result<Saved, FileError> {
+    output::save(path, FileKind::Persona, files::write_persona(persona))
 }
 
 pub fn named(name: &str) -> Result<Persona, String> {

@@ -4,9 +4,9 @@
 //! lock on a file beside it. The system lifts that lock however the process ends, which tells a crash from a second
 //! window.
 
-use super::{FileError, Source};
+use super::{FileError, disk};
 use crate::format::files;
-use crate::level::{Level, check};
+use crate::level::{Level, check, limits::FILE_BYTES};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -40,7 +40,8 @@ impl Draft {
     fn write(&self, path: &Path) -> Result<(), FileError> {
         let origin = serde_json::to_string(&self.origin).map_err(|error| FileError::new(path, error.to_string()))?;
         let level = files::write_level(&Level { preset_link: None, ..Level::clone(&self.level) });
-        Source::save(path, format!("// {origin}\n{level}")).map(drop)
+        let text = format!("// {origin}\n{level}");
+        if text.len() as u64 > FILE_BYTES { Err(disk::too_large(path)) } else { disk::replace(path, text.as_bytes()) }
     }
 
     fn read(path: &Path) -> Option<Self> {

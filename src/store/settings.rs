@@ -61,7 +61,8 @@ impl Settings {
 
     pub fn save(&self, home: &Path) -> Result<(), FileError> {
         let path = home.join(FILE);
-        super::write(&path, serde_json::to_vec_pretty(self).map_err(|error| FileError::new(&path, error.to_string()))?)
+        let json = serde_json::to_vec_pretty(self).map_err(|error| FileError::new(&path, error.to_string()))?;
+        super::disk::replace(&path, &json)
     }
 
     pub fn set_scale(&mut self, scale: f32) {

@@ -1,6 +1,6 @@
 //! Other programs' files: maps and tables read, and exports written.
 
-use super::{FileError, check_writable, links, read, same_file, write};
+use super::{FileError, Output, links, read, same_file};
 use crate::format::export::{json, tmx};
 use crate::format::maps::{self, Drawing};
 use crate::format::tables::{self, Book, Table};
@@ -66,13 +66,14 @@ pub fn export(level: &Level, level_path: &Path, format: ExportFormat, out: &Path
     let files =
         render(level, level_path, format, out).map_err(|cause| FileError::new(out, format!("not written: {cause}")))?;
     let preset_path = level.preset_link.as_ref().map(|link| links::target(level_path, link));
+    let mut outputs = Vec::new();
     for (path, _) in &files {
         if [level_path].into_iter().chain(preset_path.as_deref()).any(|input| same_file(input, path)) {
             return Err(FileError::new(path, "the level is read from this file; export to another"));
         }
-        check_writable(path)?;
+        outputs.push(Output::new(path, None)?);
     }
-    files.into_iter().map(|(path, bytes)| write(&path, bytes).map(|()| path)).collect()
+    files.into_iter().zip(outputs).map(|((path, bytes), output)| output.write(bytes).map(|_| path)).collect()
 }
 
 fn render(

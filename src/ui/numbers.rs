@@ -17,6 +17,14 @@ pub fn brief(value: f64) -> String {
     }
 }
 
+/// Three digits at most, for where [`brief`] does not fit: `123k`, `1.2M`, `-3e15`.
+pub fn short(value: f64) -> String {
+    let mut scaled =
+        ["", "k", "M", "B", "T"].into_iter().zip(0..).map(|(unit, power)| (value / 1000f64.powi(power), unit));
+    let written = |(value, unit): (f64, &str)| decimals(value, usize::from(value.abs() < 99.95)) + unit;
+    scaled.find(|(value, _)| value.abs() < 999.5).map_or_else(|| format!("{value:.0e}"), written)
+}
+
 /// At most this many decimals, with no trailing zeros.
 pub fn decimals(value: f64, most: usize) -> String {
     let text = format!("{value:.most$}");
@@ -66,6 +74,11 @@ mod tests {
         let units = ["lives", "tiles", "tiles/s", "s", "hp"];
         assert_eq!(units.map(|unit| unit_for(1.0, unit)), ["life", "tile", "tiles/s", "s", "hp"]);
         assert_eq!(units.map(|unit| unit_for(2.0, unit)), units);
+    }
+
+    #[test]
+    fn short_rounds_up_into_the_next_unit() {
+        assert_eq!([123_456.0, 999_999.0, -12.34e6, 3e15].map(short), ["123k", "1M", "-12.3M", "3e15"]);
     }
 
     #[test]

@@ -62,7 +62,7 @@ fn no_result_replaces_a_towerlab_file_of_another_kind_or_another_result() {
     sandbox.ok("new other.ron");
     sandbox.write("map.txt", "S==E\n....\n");
     for (arguments, cause) in [
-        ("simulate other.ron --csv level.ron", "level.ron is a level, which would be lost"),
+        ("simulate other.ron --csv level.ron", "level.ron: this is a level, which would be lost"),
         ("simulate other.ron --save-plan campaign.ron", "is a campaign"),
         ("solve other.ron --out level.ron", "is a level"),
         ("import map.txt --out preset.ron", "is a preset"),

@@ -1,5 +1,6 @@
 //! Imports point one way, and a game reads nothing from outside.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each folder of `src/`, and those that it may use.
@@ -72,6 +73,54 @@ fn games_use_nothing_that_differs_between_machines() {
             for word in arithmetic.iter().chain(outside) {
                 assert!(!text.contains(word), "{} uses {word}", path.display());
             }
+        }
+    }
+}
+
+/// For each module of `app/`, the others that it names.
+fn window_imports() -> BTreeMap<String, BTreeSet<String>> {
+    let app = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/app");
+    let mut imports = BTreeMap::<_, BTreeSet<_>>::new();
+    for (path, text) in sources("app") {
+        let path = path.strip_prefix(&app).unwrap().with_extension("");
+        let parts: Vec<_> = path.iter().map(|part| part.to_str().unwrap()).filter(|&part| part != "mod").collect();
+        let Some(&module) = parts.first() else { continue };
+        let prefixes = ["crate::app::".to_owned(), "super::".repeat(parts.len())];
+        let named = prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1)).flat_map(roots);
+        imports.entry(module.to_owned()).or_default().extend(named.filter(|&name| name != module).map(str::to_owned));
+    }
+    imports
+}
+
+/// All that a module needs, at any remove.
+fn needs(imports: &BTreeMap<String, BTreeSet<String>>, module: &str) -> BTreeSet<String> {
+    let (mut found, mut pending) = (BTreeSet::new(), vec![module]);
+    while let Some(next) = pending.pop() {
+        let new = imports.get(next).into_iter().flatten().filter(|&name| found.insert(name.clone()));
+        pending.extend(new.map(String::as_str));
+    }
+    found
+}
+
+#[test]
+fn no_part_of_the_window_imports_itself_through_others() {
+    let imports = window_imports();
+    assert!(needs(&imports, "bars").contains("playtest"), "imports are not being found");
+    for module in imports.keys() {
+        assert!(!needs(&imports, module).contains(module), "{module} is part of a circle");
+    }
+}
+
+#[test]
+fn the_playtest_needs_no_editor_disk_thread_or_system_clock() {
+    assert_eq!(needs(&window_imports(), "playtest"), BTreeSet::from(["canvas".to_owned()]));
+    for (path, text) in ["app/playtest", "app/canvas", "ui"].into_iter().flat_map(sources) {
+        for root in text.split("crate::").skip(1).flat_map(roots) {
+            assert!(["app", "ui", "sim", "level"].contains(&root), "{} uses {root}", path.display());
+        }
+        let words: BTreeSet<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        for word in ["fs", "env", "thread", "rayon", "Instant", "SystemTime", "eframe", "rfd"] {
+            assert!(!words.contains(word), "{} uses {word}", path.display());
         }
     }
 }

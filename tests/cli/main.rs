@@ -9,5 +9,6 @@ mod layers;
 mod library;
 mod manual;
 mod sandbox;
+mod saving;
 mod shipped;
 mod solve;

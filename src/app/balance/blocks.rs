@@ -1,7 +1,7 @@
 //! A report's blocks, drawn in the window.
 
 use crate::app::plot;
-use crate::app::workspace::{View, Workspace};
+use crate::app::{view::View, workspace::Workspace};
 use crate::balance::report::{Block, Chart, Grid, Table, words};
 use crate::editor::ids;
 use crate::level::Place;

@@ -1,6 +1,6 @@
 //! Who plays, and which games. The live strip and every analysis share this.
 
-use crate::app::{file_dialog::FileDialog, plot, workspace::Workspace};
+use crate::app::{file_dialog, file_dialog::FileDialog, plot, workspace::Workspace};
 use crate::balance::batch::{MOST_RUNS, Sample};
 use crate::balance::verify::Panel;
 use crate::bots::Contestant;
@@ -156,10 +156,9 @@ impl Lineup {
             let (closed, dismissed) = ui::dialog(ui, "Persona", 420.0, |ui| self.traits(ui, index, workspace));
             self.editing = self.editing.filter(|_| !closed && !dismissed);
         } else if let Some(path) = FileDialog::ask(&mut self.saving, ui) {
-            match personas::save(&self.personas[index].0, &path) {
-                Ok(_) => workspace.tell(Tone::Good, format!("Saved {}", path.display())),
-                Err(error) => workspace.tell(Tone::Danger, error.to_string()),
-            }
+            let saved = personas::save(&self.personas[index].0, &path);
+            let (tone, text) = file_dialog::outcome(saved, format!("Saved {}.", path.display()));
+            workspace.tell(tone, text);
         }
     }
 

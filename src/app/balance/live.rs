@@ -2,7 +2,7 @@
 
 use super::lineup::Lineup;
 use super::task::{Playing, drain};
-use crate::app::job::Job;
+use crate::app::job::Worker;
 use crate::balance::batch::Sample;
 use crate::balance::live::{Figures, follow};
 use crate::balance::{Halt, compile};
@@ -57,6 +57,7 @@ enum News {
 
 #[derive(Default)]
 pub struct Live {
+    worker: Worker,
     running: Option<Playing<News>>,
     started_at: f64,
     settings: Option<(Vec<Persona>, Sample)>,
@@ -121,7 +122,7 @@ impl Live {
             self.pinned.as_ref().filter(|pinned| !pinned.is_complete).map(|pinned| pinned.level.clone());
         let levels: Vec<_> =
             [level.clone()].into_iter().chain(unfinished_pin.filter(|pin| !Arc::ptr_eq(pin, &level))).collect();
-        self.running = Some(Job::spawn(ctx, move |reporter| {
+        self.running = Some(self.worker.spawn(ctx, move |reporter| {
             let (progress, send) = (reporter.progress(), |news| reporter.send(Ok(news)));
             compile(&levels[0])?;
             let play = || {

@@ -3,7 +3,7 @@
 use super::blocks;
 use super::lineup::count_field;
 use super::task::Task;
-use crate::app::{file_dialog::FileDialog, workspace::Workspace};
+use crate::app::{file_dialog, file_dialog::FileDialog, workspace::Workspace};
 use crate::balance::compile;
 use crate::balance::report::{Table, words};
 use crate::bots::{Goal, Solution, solve};
@@ -96,10 +96,9 @@ impl Solving {
         });
         blocks::table(ui, steps);
         if let Some(path) = FileDialog::ask(&mut self.saving, ui) {
-            match store::save_plan(&solution.plan, &path) {
-                Ok(_) => workspace.tell(Tone::Good, format!("Saved {}", path.display())),
-                Err(error) => workspace.tell(Tone::Danger, error.to_string()),
-            }
+            let saved = store::save_plan(&solution.plan, &path);
+            let (tone, text) = file_dialog::outcome(saved, format!("Saved {}.", path.display()));
+            workspace.tell(tone, text);
         }
     }
 }

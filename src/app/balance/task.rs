@@ -1,7 +1,7 @@
 //! Analyses that run off the window's thread, and the reports that they leave.
 
 use super::blocks;
-use crate::app::{job::Job, problems, workspace::Workspace};
+use crate::app::{job::Job, job::Worker, problems, workspace::Workspace};
 use crate::balance::Halt;
 use crate::balance::report::{Block, Table, words};
 use crate::bots::Progress;
@@ -31,6 +31,7 @@ pub fn plays_alike(a: &Arc<Level>, b: &Arc<Level>) -> bool {
 
 /// An analysis and its last result, which stays until the next arrives.
 pub struct Task<T> {
+    worker: Worker,
     running: Option<Playing<Finished<T>>>,
     started: Instant,
     /// Whether the work finds out only as it goes how many games it needs.
@@ -51,6 +52,7 @@ pub struct Finished<T> {
 impl<T> Default for Task<T> {
     fn default() -> Self {
         Self {
+            worker: Worker::default(),
             running: None,
             started: Instant::now(),
             is_open_ended: false,
@@ -74,7 +76,7 @@ impl<T: Send + 'static> Task<T> {
     ) {
         let level = workspace.level();
         (self.refusal, self.started, self.revision) = (None, Instant::now(), workspace.revision());
-        self.running = Some(Job::spawn(workspace.ctx(), move |reporter| {
+        self.running = Some(self.worker.spawn(workspace.ctx(), move |reporter| {
             let finished = |value| Finished { value, level: Arc::clone(&level) };
             work(&level, reporter.progress(), &|partial| reporter.send(Ok(finished(partial)))).map(finished)
         }));

@@ -1,9 +1,10 @@
 //! The campaign's levels in order, each with its figures and the buttons that move it.
 
 use super::survey::{Entry, Survey};
-use crate::app::{bars::file_name, plot};
+use crate::app::plot;
 use crate::balance::report::{analyses, words::percent};
 use crate::level::Persona;
+use crate::ui::words::file_name;
 use crate::ui::{self, Explained, Tone, icons, theme, tokens};
 use egui::{Align, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 use std::path::Path;

@@ -4,13 +4,14 @@ mod charts;
 mod list;
 mod survey;
 
-use super::playtest::{Arcade, Programme};
-use super::workspace::{View, Workspace};
-use super::{bars::file_name, command::Command, file_dialog::FileDialog, plot};
+use super::play::{Arcade, Programme};
+use super::{command::Command, file_dialog::FileDialog, plot};
+use super::{view::View, workspace::Workspace};
 use crate::balance::compile;
-use crate::editor::{CampaignDocument, Direction, Saved};
+use crate::editor::{CampaignDocument, Change, Direction};
 use crate::level::{Habit, Persona};
 use crate::store::{self, FileError, builtin, links, personas};
+use crate::ui::words::file_name;
 use crate::ui::{self, Explained, Tone, icons, theme};
 use egui::{Context, Frame, Panel, ProgressBar, RichText, ScrollArea, Ui};
 use list::Click;
@@ -72,11 +73,9 @@ impl CampaignView {
         self.change(workspace, |document| document.step(direction));
     }
 
-    fn change(&mut self, workspace: &mut Workspace, change: impl FnOnce(&mut CampaignDocument) -> Saved) {
+    fn change(&mut self, workspace: &mut Workspace, change: impl FnOnce(&mut CampaignDocument) -> Change) {
         match self.document.as_mut().map(change) {
-            Some(Ok(Some(copy))) => {
-                workspace.tell(Tone::Accent, format!("Saving drops comments. They are kept in {}.", file_name(&copy)));
-            }
+            Some(Ok(Some(remark))) => workspace.tell(Tone::Accent, remark),
             Some(Err(cause)) => workspace.tell(Tone::Warning, format!("Not changed: {cause}")),
             Some(Ok(None)) | None => {}
         }
@@ -256,7 +255,13 @@ impl CampaignView {
     fn answer_dialog(&mut self, ctx: &Context, workspace: &mut Workspace) {
         let Some(path) = FileDialog::ask(&mut self.dialog.0, ctx) else { return };
         match self.dialog.1 {
-            Errand::New => self.adopt(CampaignDocument::create(&path, workspace.path()), workspace),
+            Errand::New => {
+                let created = CampaignDocument::create(&path, workspace.path());
+                if let Ok((_, Some(remark))) = &created {
+                    workspace.tell(Tone::Accent, remark);
+                }
+                self.adopt(created.map(|(document, _)| document), workspace);
+            }
             Errand::Open => self.open(&path, workspace),
             Errand::CopyExample => {
                 self.adopt(store::write_example_campaign(&path).and_then(|it| CampaignDocument::open(&it)), workspace);

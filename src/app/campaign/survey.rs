@@ -1,6 +1,6 @@
 //! How hard each level of a campaign is, measured off the window's thread.
 
-use crate::app::{job::Job, preset::SharedEdits, problems};
+use crate::app::{job::Job, job::Worker, preset::SharedEdits, problems};
 use crate::balance::batch::{Batch, Run, Sample, pair};
 use crate::balance::beatable::{Beatable, Gauge};
 use crate::balance::{Halt, Stage, stats::Estimate, summary::Summary, verify};
@@ -53,7 +53,7 @@ impl Entry {
 
     pub fn name(&self) -> String {
         let named = self.level.as_ref().ok().map(|level| level.name.clone()).filter(|name| !name.is_empty());
-        named.unwrap_or_else(|| crate::app::bars::file_name(&self.path))
+        named.unwrap_or_else(|| crate::ui::words::file_name(&self.path))
     }
 }
 
@@ -110,6 +110,7 @@ type Key = (PathBuf, String);
 #[derive(Default)]
 pub struct Survey {
     readings: HashMap<Key, Readings>,
+    worker: Worker,
     work: Option<Work>,
 }
 
@@ -141,7 +142,7 @@ impl Survey {
         }
         let total = tasks.len();
         self.work = (total > 0).then(|| {
-            let job = Job::spawn(ctx, move |reporter| {
+            let job = self.worker.spawn(ctx, move |reporter| {
                 let progress = reporter.progress();
                 for (key, level, bot) in tasks.into_iter().take_while(|_| !progress.is_cancelled()) {
                     reporter.send(Reading::take(level, bot, progress).ok().map(|reading| (key, reading)));

@@ -1,12 +1,10 @@
 //! The one colour and shape that each tower, enemy, shot and tile has everywhere.
 
 use super::ground::{WHOLE_IMAGE, shade};
-use super::sprites;
 use crate::level::{Enemy, Level, Look, Shape, Stat, Tile, Tower, UpgradeSet};
 use crate::ui::theme::hex;
-use egui::{Color32, Context, Mesh, Painter, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, emath::Rot2};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, emath::Rot2};
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::path::Path;
 
 /// Automatic colours. All stand out against grass and road, and against both themes.
 pub const PALETTE: [Color32; 12] = [
@@ -118,11 +116,10 @@ impl Overrides {
 }
 
 impl Art {
-    /// `level_path` is the level's file, which sprites are found from.
-    pub fn new(ctx: &Context, level: &Level, level_path: Option<&Path>) -> Self {
-        let folder = level_path.and_then(Path::parent).unwrap_or(Path::new(""));
+    /// `sprite` gives the picture that a look names, if there is one.
+    pub fn new(level: &Level, sprite: &dyn Fn(&str) -> Option<TextureHandle>) -> Self {
         let read = |look: &Look| {
-            let sprite = (!look.sprite.is_empty()).then(|| sprites::load(ctx, &folder.join(&look.sprite))).flatten();
+            let sprite = (!look.sprite.is_empty()).then(|| sprite(&look.sprite)).flatten();
             Overrides { color: look.rgb().map(|[r, g, b]| Color32::from_rgb(r, g, b)), shape: look.shape, sprite }
         };
         let figure = |look, color, shape| read(look).over(Figure { color, shape, sprite: None });

@@ -5,14 +5,13 @@ mod atlas;
 mod camera;
 mod ground;
 mod routes;
-mod sprites;
 mod surface;
 
 pub use art::{Art, Figure, PALETTE, SHAPES};
 pub use atlas::drawn_once;
 pub use camera::{Camera, Projection};
 pub use ground::{Ground, WHOLE_IMAGE, shade};
-pub use routes::{RouteWays, route_color};
+pub use routes::route_color;
 pub use surface::Surface;
 
 use crate::level::TileMap;

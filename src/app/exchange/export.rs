@@ -2,10 +2,11 @@
 
 use super::notice;
 use crate::app::file_dialog::FileDialog;
-use crate::app::{bars::file_name, command::Command, job::Job, workspace::Workspace};
+use crate::app::{command::Command, job::Job, workspace::Workspace};
 use crate::format::tables::Table;
 use crate::store::transfer::{self, ExportFormat};
 use crate::store::{FileError, links};
+use crate::ui::words::file_name;
 use crate::ui::{self, Tone, icons, theme};
 use egui::{Context, RichText};
 use std::path::PathBuf;

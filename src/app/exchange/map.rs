@@ -1,14 +1,15 @@
 //! The dialog that shows a map as it would be imported, and lets each guess be overridden.
 
 use super::Preview;
-use crate::app::bars::file_name;
-use crate::app::canvas::{Art, MapCanvas, RouteWays};
-use crate::app::workspace::{View, Workspace};
+use crate::app::canvas::{Art, MapCanvas};
+use crate::app::route_ways::RouteWays;
+use crate::app::{view::View, workspace::Workspace};
 use crate::editor::Document;
 use crate::format::maps::{self, Choices, Drawing, Item, LayerUse, Meaning, Reading};
 use crate::level::Level;
 use crate::store::{builtin, transfer};
 use crate::ui::numbers::counted;
+use crate::ui::words::file_name;
 use crate::ui::words::sentence;
 use crate::ui::{self, Explained, Tone, theme, tokens};
 use egui::{Align, Context, CursorIcon, Layout, ScrollArea, Ui, vec2};
@@ -47,7 +48,7 @@ pub struct MapImport {
 }
 
 impl MapImport {
-    pub fn new(ctx: &Context, path: &Path, drawing: Drawing) -> Self {
+    pub fn new(path: &Path, drawing: Drawing) -> Self {
         Self {
             path: path.to_owned(),
             drawing: Arc::new(drawing),
@@ -58,7 +59,7 @@ impl MapImport {
             preset: 0,
             canvas: MapCanvas::default(),
             ways: RouteWays::default(),
-            art: Art::new(ctx, &Level::default(), None),
+            art: Art::new(&Level::default(), &|_| None),
         }
     }
 

@@ -4,8 +4,9 @@ mod export;
 mod map;
 mod table;
 
-use super::{bars::file_name, file_dialog::FileDialog, job::Job, workspace::Workspace};
+use super::{file_dialog::FileDialog, job::Job, workspace::Workspace};
 use crate::store::{FileError, transfer, transfer::Content};
+use crate::ui::words::file_name;
 use crate::ui::{self, Tone};
 use egui::Context;
 use std::path::PathBuf;
@@ -36,7 +37,7 @@ impl Exchange {
             && let Some(content) = job.latest()
         {
             self.dialog = Some(match content {
-                Ok(Content::Map(drawing)) => Dialog::Map(Box::new(map::MapImport::new(ctx, path, drawing))),
+                Ok(Content::Map(drawing)) => Dialog::Map(Box::new(map::MapImport::new(path, drawing))),
                 Ok(Content::Table(book, table)) => Dialog::Table(Box::new(table::TableImport::new(path, book, table))),
                 Err(error) => Dialog::Refused(error.to_string()),
             });

@@ -1,12 +1,12 @@
 //! The dialog that shows what a spreadsheet would change, before it does.
 
 use super::Preview;
-use crate::app::bars::file_name;
-use crate::app::workspace::{View, Workspace};
+use crate::app::{view::View, workspace::Workspace};
 use crate::balance::changes;
 use crate::editor::Document;
 use crate::format::tables::{self, Book, Choices, Imported, Table};
 use crate::level::check;
+use crate::ui::words::file_name;
 use crate::ui::words::sentence;
 use crate::ui::{self, Explained, Tone, theme};
 use egui::{Context, ScrollArea, Ui};

@@ -8,7 +8,7 @@ mod overlay;
 mod resizing;
 mod tool_panel;
 
-use super::canvas::{MapCanvas, RouteWays};
+use super::{canvas::MapCanvas, route_ways::RouteWays};
 use super::{command::Command, form, workspace::Workspace};
 use crate::editor::map::region::{self, Flip};
 use crate::editor::map::{Tool, Toolbox, roads, shapes::Area};

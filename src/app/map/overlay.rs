@@ -1,7 +1,7 @@
 //! Shades the map's tiles: by how much route a tower would cover from each, or by what happens there in bots' games.
 
 use crate::app::canvas::{Surface, WHOLE_IMAGE};
-use crate::app::{job::Job, problems, workspace::Workspace};
+use crate::app::{job::Job, job::Worker, problems, workspace::Workspace};
 use crate::balance::batch::{Batch, Sample};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::{Halt, Stage, summary::Summary};
@@ -44,6 +44,7 @@ pub struct Overlay {
     shading: Option<Shading>,
     /// The revision and the ways that the coverage on show is of.
     covered: (u64, Vec<Option<Vec<Point>>>),
+    worker: Worker,
     watching: Option<Watching>,
     /// With its revision.
     heat: Option<(u64, Heat)>,
@@ -93,7 +94,7 @@ impl Overlay {
         let chosen =
             ui::choice(ui, "Overlay layer", &name(&present), layers.iter().map(name)).map_or(present, |it| layers[it]);
         if chosen != self.layer {
-            *self = Self { layer: chosen, heat: self.heat.take(), ..Self::default() };
+            *self = Self { layer: chosen, heat: self.heat.take(), worker: self.worker.clone(), ..Self::default() };
         }
         ui.add_space(theme::SPACE_S);
         let Some(layer) = self.layer else { return };
@@ -148,7 +149,7 @@ impl Overlay {
             }
             None if self.watching.is_none() && !ctx.input(|input| input.pointer.any_down()) => {
                 let level = Arc::clone(level);
-                let job = Job::spawn(ctx, move |reporter| play(&level, reporter.progress()));
+                let job = self.worker.spawn(ctx, move |reporter| play(&level, reporter.progress()));
                 self.watching = Some(Watching { job, revision });
                 ctx.request_repaint();
             }

@@ -15,7 +15,7 @@ pub struct Trace {
 
 impl Trace {
     /// `None` until the designer's own game has come to a wave.
-    pub(super) fn of(session: &Session, revision: u64) -> Option<Self> {
+    pub fn of(session: &Session, revision: u64) -> Option<Self> {
         let (timeline, skipped) = (session.timeline(), session.opening().wave);
         let lost = timeline.outcome.filter(|&outcome| outcome != Outcome::Won).map(|_| timeline.end);
         let waves = timeline.waves.iter().zip(1..).skip(skipped);

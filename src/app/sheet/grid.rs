@@ -11,6 +11,8 @@ use egui::{Align2, Color32, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind
 use std::ops::Range;
 
 const HEADER_HEIGHT: f32 = 36.0;
+/// Text is cut off this near to the edge of its cell.
+const CELL_EDGE: f32 = 2.0;
 /// The margin that rows are selected by, which also marks problems.
 pub const GUTTER: f32 = 30.0;
 
@@ -175,7 +177,7 @@ impl Sheet {
         };
         let inner = rect.shrink2(vec2(SPACE_S, 0.0));
         let write = |at, align, text: &str, color| {
-            painter.with_clip_rect(rect.shrink(2.0)).text(at, align, text, theme::font(TEXT_SIZE), color);
+            painter.with_clip_rect(rect.shrink(CELL_EDGE)).text(at, align, text, theme::font(TEXT_SIZE), color);
         };
         match &value {
             Value::Blank => {}
@@ -194,10 +196,14 @@ impl Sheet {
                     painter.rect_filled(bar, 1, tokens.accent.gamma_multiply(0.7));
                 }
                 let exact = Some(value.text()).filter(|text| column.kind != Kind::Derived && text.len() <= 6);
+                let width =
+                    |text: &String| painter.layout_no_wrap(text.clone(), theme::font(TEXT_SIZE), color).size().x;
+                let fits = |text: &String| width(text) <= inner.right() - rect.left() - CELL_EDGE;
+                let text = exact.into_iter().chain([numbers::brief(*number)]).find(fits);
                 write(
                     inner.right_center(),
                     Align2::RIGHT_CENTER,
-                    &exact.unwrap_or_else(|| numbers::brief(*number)),
+                    &text.unwrap_or_else(|| numbers::short(*number)),
                     color,
                 );
             }

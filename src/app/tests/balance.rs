@@ -1,7 +1,7 @@
 //! The Balance view and the live strip.
 
 use super::{Driver, small_level};
-use crate::app::workspace::View;
+use crate::app::view::View;
 use crate::level::{Level, Route};
 use crate::store::{self, personas};
 use egui::vec2;

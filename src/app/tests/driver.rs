@@ -32,6 +32,7 @@ impl Driver {
                 app
             };
             let app = app.get_or_insert_with(create);
+            app.before_frame(ui);
             // The harness gives its own margin, which the real window has not.
             app.frame(&mut ui.new_child(egui::UiBuilder::new().max_rect(ui.content_rect())));
         };

@@ -1,7 +1,7 @@
 //! Benchmarks of the window, which need its private parts and so cannot be in `benches/`.
 
 use super::small_level;
-use crate::app::{App, workspace::View};
+use crate::app::{App, view::View};
 use crate::editor::Document;
 use crate::level::{Action, Cell, Level, Plan, Point, RouteMode, Step, Tile, TileMap};
 use crate::store;

@@ -1,7 +1,7 @@
 //! Thousands of random inputs. Nothing may panic, the level must stay valid, and it must save, undo and redo.
 
 use super::{Driver, small_level};
-use crate::app::workspace::View;
+use crate::app::view::View;
 use crate::editor::{Direction, Document};
 use crate::level::{Level, check};
 use crate::store::builtin;

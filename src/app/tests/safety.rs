@@ -78,13 +78,12 @@ fn a_file_changed_on_disk_reloads_or_asks_and_is_never_overwritten_unasked() {
 }
 
 #[test]
-fn a_save_that_drops_comments_says_so_and_history_outlives_it_and_a_playtest() {
+fn comments_and_history_outlive_a_save_and_a_playtest() {
     let mut user = with_file("// keep me\n");
     set_gold(&mut user, 300);
     user.press_with(Modifiers::COMMAND, Key::S);
-    assert!(user.sees("has comments"));
-    user.click("Save anyway");
-    assert!(fs::read_to_string(user.path("a.ron.bak")).unwrap().starts_with("// keep me"));
+    assert!(fs::read_to_string(user.path("a.ron")).unwrap().starts_with("// keep me\n"));
+    assert!(!user.path("a.ron.bak").exists());
     user.press(Key::F5);
     user.press_with(Modifiers::COMMAND, Key::Z);
     assert_eq!((user.level().economy.gold, gold_on_disk(&user)), (200, 300));
@@ -135,4 +134,62 @@ fn opening_a_level_offers_what_a_crash_left_of_it() {
     user.press_with(Modifiers::COMMAND, Key::S);
     assert_eq!(gold_on_disk(&user), 300);
     user.wait_until(|user| !has_recovery_file(user));
+}
+
+/// What eframe does when a window that is minimised or covered is told to close. Returns whether it stays.
+fn close_while_hidden(user: &mut Driver) -> bool {
+    let (ctx, mut input) = (user.harness.ctx.clone(), egui::RawInput::default());
+    input.viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    let output = ctx.run_logic(&input, |ctx| user.app().before_frame(ctx));
+    output.viewport_commands[&ViewportId::ROOT].contains(&ViewportCommand::CancelClose)
+}
+
+#[test]
+fn closing_a_hidden_window_asks_first_if_there_is_anything_to_lose() {
+    assert!(!close_while_hidden(&mut with_file("")));
+    let mut user = with_file("");
+    user.press_with(Modifiers::COMMAND, Key::Num5);
+    user.find("economy gold").focus();
+    user.settle();
+    user.press_with(Modifiers::COMMAND, Key::A);
+    user.send(egui::Event::Text("300".into()));
+    assert!(close_while_hidden(&mut user));
+    user.settle();
+    user.click("Cancel");
+    assert!(close_while_hidden(&mut user));
+    user.settle();
+    user.click("Save");
+    assert_eq!(gold_on_disk(&user), 300);
+}
+
+#[test]
+fn a_level_that_is_deleted_on_disk_is_unsaved_work() {
+    let mut user = with_file("// keep me\n");
+    fs::remove_file(user.path("a.ron")).unwrap();
+    user.wait_until(|user| user.sees("Unsaved changes") && has_recovery_file(user));
+    user.press_with(Modifiers::COMMAND, Key::Q);
+    user.click("Save");
+    assert!(fs::read_to_string(user.path("a.ron")).unwrap().starts_with("// keep me\n"));
+}
+
+#[test]
+fn undo_asks_before_it_takes_back_a_change_from_disk() {
+    let mut user = with_file("");
+    change_on_disk(&user, 1111);
+    user.wait_until(|user| user.level().economy.gold == 1111);
+    for (reply, gold) in [("Keep it", 1111), ("Undo it", 200)] {
+        user.press_with(Modifiers::COMMAND, Key::Z);
+        user.click(reply);
+        assert_eq!(user.level().economy.gold, gold);
+    }
+}
+
+#[test]
+fn save_as_replaces_no_preset() {
+    let mut user = with_file("");
+    let preset = store::save_preset(&small_level().preset, &user.path("theirs.ron")).unwrap().source;
+    user.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    user.choose_file(&preset.path);
+    user.click("Replace");
+    assert!(user.sees("this is a preset, which would be lost") && !preset.changed_on_disk());
 }

@@ -1,7 +1,7 @@
 //! Menus, the palette, and what the window remembers.
 
 use super::{Driver, small_level};
-use crate::app::workspace::View;
+use crate::app::view::View;
 use crate::store::{self, builtin};
 use egui::{Key, Modifiers, Theme};
 

@@ -1,7 +1,7 @@
 //! The Towers, Enemies, Waves and Level views.
 
 use super::{Driver, small_level};
-use crate::app::workspace::View;
+use crate::app::view::View;
 use crate::level::{Shape, Stat, Tile};
 use egui::{Event, Key, Modifiers, Pos2, vec2};
 
@@ -234,4 +234,29 @@ fn a_cap_is_set_and_lifted_again() {
     assert_eq!(user.level().economy.interest_cap, 50);
     user.fill("economy interest cap", "no limit");
     assert_eq!(*user.level(), small_level());
+}
+
+#[test]
+fn no_digit_of_a_large_number_is_cut_off() {
+    let mut level = small_level();
+    level.waves = vec![level.waves[0].clone(); 12];
+    for (wave, digits) in level.waves.iter_mut().zip(1..) {
+        wave.bonus = 888_888_888_888 % 10_u64.pow(digits);
+        wave.groups[0].count = wave.bonus.min(88_888) as _;
+    }
+    let mut user = Driver::with_level(level);
+    user.press_with(Modifiers::COMMAND, Key::Num4);
+    let (mut numbers, view) = (0, user.harness.ctx.content_rect());
+    for clipped in &user.harness.output().shapes {
+        let egui::Shape::Text(text) = &clipped.shape else { continue };
+        let (rect, clip) = (text.galley.rect.translate(text.pos.to_vec2()), clipped.clip_rect);
+        if text.galley.text().starts_with(|it: char| it.is_ascii_digit())
+            && view.contains_rect(clip)
+            && clip.intersects(rect)
+        {
+            assert!(rect.left() >= clip.left(), "{}", text.galley.text());
+            numbers += 1;
+        }
+    }
+    assert!(numbers > 50);
 }

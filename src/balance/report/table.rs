@@ -1,5 +1,7 @@
 //! Rows of text under column names.
 
+use crate::format::tables::{CsvCell, csv_text};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub columns: Vec<String>,
@@ -40,16 +42,11 @@ impl Table {
     }
 
     pub fn to_csv(&self) -> Vec<u8> {
-        // A spreadsheet would run a name that starts like a formula.
-        let as_text = |cell: &String| match cell.parse::<f64>() {
-            Ok(_) => cell.clone(),
-            Err(_) => crate::format::tables::guard(cell).into_owned(),
+        let cell = |text: &String| match text.parse() {
+            Ok(number) if f64::is_finite(number) => CsvCell::Number(text.clone()),
+            _ => CsvCell::Text(text.clone()),
         };
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for line in self.lines() {
-            writer.write_record(line.iter().map(as_text)).expect("every row has a cell for each column");
-        }
-        writer.into_inner().expect("writing to memory cannot fail")
+        csv_text(self.lines().map(|line| line.iter().map(cell).collect()), b',').into_bytes()
     }
 }
 
@@ -67,5 +64,10 @@ mod tests {
     fn a_name_like_a_formula_stays_text_in_csv() {
         let table = Table::new(1, &["bot", "change"], [vec!["=1,2".into(), "-0.5".into()]]);
         assert_eq!(table.to_csv(), b"bot,change\n\"'=1,2\",-0.5\n");
+    }
+
+    #[test]
+    fn a_report_with_more_than_ascii_has_a_byte_order_mark() {
+        assert_eq!(Table::new(1, &["bot"], [vec!["é;=1".into()]]).to_csv(), "\u{feff}bot\n\"é;=1\"\n".as_bytes());
     }
 }

@@ -52,7 +52,7 @@ fn set_cost<const COST: u64>(document: &mut Document) {
 }
 
 #[test]
-fn saving_writes_only_edited_files_and_keeps_a_copy_of_comments() {
+fn saving_writes_only_edited_files_and_their_comments() {
     let (project, _) = Project::new();
     let commented = project.texts().map(|text| format!("// mine\n{text}"));
     fs::write(&project.level, &commented[0]).unwrap();
@@ -63,9 +63,62 @@ fn saving_writes_only_edited_files_and_keeps_a_copy_of_comments() {
     assert_eq!((document.save(&project.level), project.texts()), (Ok(vec![]), commented.clone()));
 
     set_cost::<7>(&mut document);
-    let copies = document.save(&project.level).unwrap();
+    assert_eq!(document.save(&project.level), Ok(vec![]));
     assert_eq!((&project.texts()[0], project.on_disk(), document.is_edited()), (&commented[0], (200, 7), false));
-    assert_eq!(copies.iter().map(|copy| fs::read_to_string(copy).unwrap()).collect::<Vec<_>>(), commented[1..]);
+    assert_eq!(project.texts()[1], commented[1].replacen("cost: 100", "cost: 7", 1));
+
+    let copy = project.root.path().join("b.ron");
+    document.save(&copy).unwrap();
+    assert!(fs::read_to_string(copy).unwrap().starts_with("// mine\n"));
+}
+
+#[test]
+fn an_extracted_preset_takes_its_comments_along() {
+    let folder = tempfile::tempdir().unwrap();
+    let (level, preset) = (folder.path().join("a.ron"), folder.path().join("p.ron"));
+    let text = crate::format::files::write_level(&small_level());
+    fs::write(&level, text.replace("towers: [\n", "towers: [\n// first\n")).unwrap();
+    Document::open(&level).unwrap().extract_preset(&preset).unwrap();
+    assert!(fs::read_to_string(preset).unwrap().contains("towers: [\n        // first\n"));
+}
+
+#[test]
+fn undo_leaves_someone_elses_change_to_the_preset_alone() {
+    let (project, mut document) = Project::new();
+    set_gold::<1>(&mut document);
+    project.meddle(set_cost::<7>);
+    document.reload().unwrap();
+    while document.step(Direction::Undo).is_some() {}
+    assert_eq!(state(document.level()), (200, 7));
+    set_gold::<2>(&mut document);
+    document.save(&project.level).unwrap();
+    assert_eq!(project.on_disk(), (2, 7));
+
+    // With steps of its own in the preset, the history cannot take the change in, and undo must ask.
+    set_cost::<8>(&mut document);
+    document.save(&project.level).unwrap();
+    project.meddle(set_cost::<9>);
+    document.reload().unwrap();
+    assert_eq!((state(document.level()), document.would_undo_outside_change()), ((2, 9), true));
+}
+
+#[test]
+fn undo_leaves_a_change_to_a_preset_that_was_linked_again_alone() {
+    let (project, mut document) = Project::new();
+    document.apply("Embed", |level| level.preset_link = None).unwrap();
+    project.meddle(set_cost::<7>);
+    document.link_preset(&project.preset).unwrap();
+    while document.step(Direction::Undo).is_some() {}
+    assert_eq!((state(document.level()), document.is_edited()), ((200, 7), false));
+}
+
+#[test]
+fn a_deleted_preset_is_unsaved_work() {
+    let (project, mut document) = Project::new();
+    fs::remove_file(&project.preset).unwrap();
+    assert!(document.is_edited() && matches!(document.disk_state(), DiskState::Missing(_)));
+    document.save(&project.level).unwrap();
+    assert_eq!((project.on_disk(), document.is_edited()), ((200, 100), false));
 }
 
 #[test]

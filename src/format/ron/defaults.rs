@@ -30,6 +30,8 @@ static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
         defaults_of(level::Child { enemy: String::new(), count: 1 }),
         defaults_of(level::Ability::default()),
         defaults_of(level::Targets::default()),
+        defaults_of(level::WinRateTarget::default()),
+        defaults_of(level::LivesTarget::default()),
         defaults_of(level::Look::default()),
         defaults_of(level::TileLooks::default()),
         defaults_of(level::Step { tick: 0, action: level::Action::CallWave }),
@@ -57,6 +59,31 @@ pub fn leave_out(node: &mut Node, is_root: bool) {
                 fields.retain(|field| (is_root && field.0 == "version") || !defaults.contains(field));
             }
             fields.iter_mut().for_each(|(_, value)| leave_out(value, false));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::outline::{self, Entry};
+    use crate::format::files::{read_level, write_level};
+    use crate::level::{LivesTarget, WinRateTarget};
+
+    fn fields<'a>(text: &'a str, entry: Entry<'a>) -> Vec<Entry<'a>> {
+        let inner = outline::entries(text, entry.value).flat_map(|inner| fields(text, inner));
+        entry.key.map(|_| entry).into_iter().chain(inner).collect()
+    }
+
+    /// A struct that is missing from the list above fails here, once the fixture has a row of it.
+    #[test]
+    fn a_saved_level_has_no_field_that_it_could_do_without() {
+        let mut level = read_level(include_str!("../../../tests/fixtures/v1/level.ron")).unwrap();
+        level.targets.win_rates.push(WinRateTarget::default());
+        level.targets.lives.push(LivesTarget::default());
+        let text = write_level(&level);
+        for field in fields(&text, outline::document(&text).unwrap()) {
+            let without = format!("{}{}", &text[..field.start()], text[field.end..].trim_start_matches(','));
+            assert_ne!(read_level(&without).as_ref(), Ok(&level), "{}", &text[field.start()..field.end]);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use super::tree::Node;
 
+pub const INDENT: &str = "    ";
+
 pub fn document(node: &Node) -> String {
     let mut page = Page::default();
     match node {
@@ -96,6 +98,6 @@ impl Page {
 
     fn new_line(&mut self) {
         self.text.push('\n');
-        self.text.extend(std::iter::repeat_n("    ", self.depth));
+        self.text.extend(std::iter::repeat_n(INDENT, self.depth));
     }
 }

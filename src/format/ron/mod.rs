@@ -3,6 +3,7 @@
 //! A new kind of file is a struct with a `version` field and `deny_unknown_fields`. To have a struct's defaults left
 //! out, add it to the list in `defaults.rs`.
 
+pub mod comments;
 mod defaults;
 mod errors;
 mod layout;
@@ -13,8 +14,6 @@ mod tree;
 
 use super::Fault;
 use serde::{Serialize, de::DeserializeOwned};
-
-pub use tokens::has_comments;
 
 /// Refuses a newer version before all else, then repeated keys, endless numbers and lists past their limits.
 pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {

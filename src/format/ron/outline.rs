@@ -9,9 +9,15 @@ pub(super) struct Entry<'a> {
     pub key: Option<Token<'a>>,
     /// The value's first token.
     pub value: Token<'a>,
+    /// Where the value's last token ends.
+    pub end: usize,
 }
 
 impl Entry<'_> {
+    pub fn start(&self) -> usize {
+        self.key.unwrap_or(self.value).start
+    }
+
     pub fn is(&self, name: &str) -> bool {
         self.key.is_some_and(|key| key.content() == name)
     }
@@ -29,17 +35,29 @@ pub(super) fn root(text: &str) -> Option<Token<'_>> {
     }
 }
 
+/// The outermost value, which runs to the last token.
+pub(super) fn document(text: &str) -> Option<Entry<'_>> {
+    let value = root(text)?;
+    Some(Entry { key: None, value, end: tokens::from(text, value.start).last()?.end() })
+}
+
+/// The opening bracket of the value that starts with this token, if it has one.
+pub(super) fn bracket<'a>(text: &'a str, value: Token<'a>) -> Option<Token<'a>> {
+    let first = if value.kind == Kind::Word { tokens::from(text, value.end()).next()? } else { value };
+    (first.kind == Kind::Open).then_some(first)
+}
+
 /// What stands directly inside the brackets of the value that starts with this token.
 pub(super) fn entries<'a>(text: &'a str, value: Token<'a>) -> impl Iterator<Item = Entry<'a>> {
-    let mut tokens = tokens::from(text, value.end()).peekable();
-    let mut open = value.kind == Kind::Open || tokens.next_if(|token| token.kind == Kind::Open).is_some();
+    let bracket = bracket(text, value);
+    let (mut tokens, mut open) = (tokens::from(text, bracket.unwrap_or(value).end()).peekable(), bracket.is_some());
     std::iter::from_fn(move || {
         let first = tokens.next().filter(|token| open && token.kind != Kind::Close)?;
-        let entry = match tokens.next_if(|token| token.kind == Kind::Colon) {
-            Some(_) => Entry { key: Some(first), value: tokens.next()? },
-            None => Entry { key: None, value: first },
+        let (key, value) = match tokens.next_if(|token| token.kind == Kind::Colon) {
+            Some(_) => (Some(first), tokens.next()?),
+            None => (None, first),
         };
-        let mut depth = usize::from(entry.value.kind == Kind::Open);
+        let (mut depth, mut end) = (usize::from(value.kind == Kind::Open), value.end());
         for token in tokens.by_ref() {
             match (token.kind, depth) {
                 (Kind::Comma, 0) => break,
@@ -51,9 +69,16 @@ pub(super) fn entries<'a>(text: &'a str, value: Token<'a>) -> impl Iterator<Item
                 (Kind::Close, _) => depth -= 1,
                 _ => {}
             }
+            end = token.end();
         }
-        Some(entry)
+        Some(Entry { key, value, end })
     })
+}
+
+/// The text of the value at a path, as [`line`] takes it.
+pub fn value<'a, 'p>(text: &'a str, path: impl IntoIterator<Item = &'p str>) -> Option<&'a str> {
+    let entry = path.into_iter().try_fold(document(text)?, |entry, part| child(text, entry.value, part))?;
+    Some(&text[entry.value.start..entry.end])
 }
 
 /// The names of the outermost fields.
@@ -68,7 +93,7 @@ pub fn line<'a>(text: &str, path: impl IntoIterator<Item = &'a str>) -> Option<u
     for part in path {
         let Some(entry) = child(text, value, part) else { break };
         value = entry.value;
-        found = Some(entry.key.unwrap_or(value).start);
+        found = Some(entry.start());
     }
     found.map(|offset| line_of(text, offset))
 }

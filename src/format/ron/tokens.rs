@@ -48,12 +48,7 @@ pub fn from(text: &str, offset: usize) -> impl Iterator<Item = Token<'_>> + Clon
     with_comments(text, offset).filter(|token| token.kind != Kind::Comment)
 }
 
-/// Saving does not keep comments, so the editor asks before it overwrites a text that has some.
-pub fn has_comments(text: &str) -> bool {
-    with_comments(text, 0).any(|token| token.kind == Kind::Comment)
-}
-
-fn with_comments(text: &str, mut offset: usize) -> impl Iterator<Item = Token<'_>> + Clone {
+pub fn with_comments(text: &str, mut offset: usize) -> impl Iterator<Item = Token<'_>> + Clone {
     std::iter::from_fn(move || {
         let rest = text[offset..].trim_start();
         let (kind, length) = match rest.as_bytes() {

@@ -1,6 +1,6 @@
 //! Any serde value as a tree that keeps the names of its structs, so that defaults can be found and lines laid out.
 
-use serde::ser::{self, Impossible, Serialize};
+use serde::ser::{self, Serialize};
 use std::fmt::{Error, Write};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub enum Node {
 }
 
 pub fn of<T: Serialize + ?Sized>(value: &T) -> Node {
-    value.serialize(Builder).expect("files hold no `Option`, unit, bytes or tuple struct")
+    value.serialize(Builder).expect("the builder takes every kind of value")
 }
 
 fn quoted(text: &str) -> String {
@@ -55,7 +55,7 @@ impl ser::Serializer for Builder {
     type Error = Error;
     type SerializeSeq = Node;
     type SerializeTuple = Node;
-    type SerializeTupleStruct = Impossible<Node, Error>;
+    type SerializeTupleStruct = Node;
     type SerializeTupleVariant = Node;
     type SerializeMap = Node;
     type SerializeStruct = Node;
@@ -63,6 +63,7 @@ impl ser::Serializer for Builder {
 
     atoms!(serialize_bool bool, serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
     atoms!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_f32 f32);
+    atoms!(serialize_i128 i128, serialize_u128 u128);
 
     fn serialize_f64(self, value: f64) -> Built {
         // Adding 0 turns -0 into 0, which it equals.
@@ -113,28 +114,28 @@ impl ser::Serializer for Builder {
         Ok(Node::Struct { name, is_variant: true, fields: Vec::with_capacity(length) })
     }
 
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self::SerializeTupleStruct, Error> {
-        Err(Error)
+    fn serialize_tuple_struct(self, _: &str, length: usize) -> Built {
+        self.serialize_tuple(length)
     }
 
-    fn serialize_bytes(self, _: &[u8]) -> Built {
-        Err(Error)
+    fn serialize_bytes(self, bytes: &[u8]) -> Built {
+        Ok(Node::Atom(format!("b\"{}\"", bytes.escape_ascii())))
     }
 
     fn serialize_none(self) -> Built {
-        Err(Error)
+        Ok(Node::Atom("None".into()))
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, _: &T) -> Built {
-        Err(Error)
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Built {
+        self.serialize_newtype_variant("", 0, "Some", value)
     }
 
     fn serialize_unit(self) -> Built {
-        Err(Error)
+        self.serialize_tuple(0)
     }
 
     fn serialize_unit_struct(self, _: &str) -> Built {
-        Err(Error)
+        self.serialize_unit()
     }
 }
 
@@ -170,6 +171,7 @@ macro_rules! compounds {
 compounds! {
     SerializeSeq serialize_element();
     SerializeTuple serialize_element();
+    SerializeTupleStruct serialize_field();
     SerializeTupleVariant serialize_field();
     SerializeStruct serialize_field(key);
     SerializeStructVariant serialize_field(key);
@@ -191,5 +193,30 @@ impl ser::SerializeMap for Node {
 
     fn end(self) -> Built {
         Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::format::ron;
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Pair(u8, Option<String>);
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Sample {
+        absent: Option<f64>,
+        nested: Option<Option<f64>>,
+        pairs: Vec<Pair>,
+        unit: (),
+    }
+
+    #[test]
+    fn options_units_and_tuple_structs_are_written_and_read_back() {
+        let sample = Sample { absent: None, nested: Some(None), pairs: vec![Pair(1, Some("a".into()))], unit: () };
+        let text = ron::write(&sample);
+        assert!(text.contains("absent: None,") && text.contains(r#"(1, Some("a")),"#), "{text}");
+        assert_eq!(ron::read(&text), Ok(sample));
     }
 }

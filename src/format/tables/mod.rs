@@ -1,6 +1,7 @@
 //! Towers, upgrades, enemies and waves as spreadsheet tables.
 
 mod columns;
+mod csv_text;
 mod headed;
 mod import;
 mod number;
@@ -11,6 +12,7 @@ mod waves;
 mod workbook;
 mod write;
 
+pub use csv_text::{CsvCell, csv_text};
 pub use import::{Choices, Imported, headings, import, recognise};
 pub use number::Convention;
 pub use sheet::Book;

@@ -2,12 +2,11 @@
 
 use super::columns::{Access, Column, Tabular};
 use super::sheet::{MOST_CELLS, too_many_cells};
-use super::{Table, text::guard};
+use super::{CsvCell, Table, csv_text};
 use crate::level::{Enemy, Group, Level, Tower, Upgrade, Wave};
 use std::collections::BTreeSet;
 
-/// Every column, so that the sheet shows all that can be set. It opens with a byte-order mark only where it holds more
-/// than ASCII, since Excel needs one then and many scripts trip over it.
+/// Every column, so that the sheet shows all that can be set.
 pub fn write(level: &Level, table: Table, delimiter: u8) -> Result<String, String> {
     let preset = &level.preset;
     let rows = match table {
@@ -19,10 +18,7 @@ pub fn write(level: &Level, table: Table, delimiter: u8) -> Result<String, Strin
         Table::Enemies => rows(["id"], &enemy_columns(&preset.enemies)?, preset.enemies.iter().map(|e| ([&e.id], e))),
         Table::Waves => wave_rows(&level.waves),
     };
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
-    let text = String::from_utf8_lossy(&writer.into_inner().map_err(|error| error.to_string())?).into_owned();
-    Ok(if text.is_ascii() { text } else { format!("\u{feff}{text}") })
+    Ok(csv_text(rows, delimiter))
 }
 
 fn enemy_columns(enemies: &[Enemy]) -> Result<Vec<Column<Enemy>>, String> {
@@ -39,15 +35,17 @@ fn enemy_columns(enemies: &[Enemy]) -> Result<Vec<Column<Enemy>>, String> {
     Ok(columns)
 }
 
-fn headings<R>(columns: &[Column<R>]) -> impl Iterator<Item = String> {
-    columns.iter().map(|column| guard(&column.name).into_owned())
+fn headings<R>(columns: &[Column<R>]) -> impl Iterator<Item = CsvCell> {
+    columns.iter().map(|column| CsvCell::Text(column.name.clone()))
 }
 
-fn cells<R>(columns: &[Column<R>], row: Option<&R>) -> impl Iterator<Item = String> {
+fn cells<R>(columns: &[Column<R>], row: Option<&R>) -> impl Iterator<Item = CsvCell> {
     columns.iter().map(move |column| match (&column.access, row) {
-        (Access::Number { get, .. }, Some(row)) => get(row).map(|number| number.to_string()).unwrap_or_default(),
-        (Access::Text { get, .. }, Some(row)) => guard(&get(row)).into_owned(),
-        (_, None) => String::new(),
+        (Access::Number { get, .. }, Some(row)) => {
+            CsvCell::Number(get(row).map(|number| number.to_string()).unwrap_or_default())
+        }
+        (Access::Text { get, .. }, Some(row)) => CsvCell::Text(get(row)),
+        (_, None) => CsvCell::Text(String::new()),
     })
 }
 
@@ -55,23 +53,28 @@ fn rows<'a, R: 'a, const KEYS: usize>(
     keys: [&str; KEYS],
     columns: &[Column<R>],
     rows: impl Iterator<Item = ([&'a String; KEYS], &'a R)>,
-) -> Vec<Vec<String>> {
-    let header = keys.into_iter().map(str::to_owned).chain(headings(columns)).collect();
-    let rows =
-        rows.map(|(ids, row)| ids.iter().map(|id| guard(id).into_owned()).chain(cells(columns, Some(row))).collect());
+) -> Vec<Vec<CsvCell>> {
+    let header = keys.into_iter().map(|key| CsvCell::Text(key.into())).chain(headings(columns)).collect();
+    let rows = rows
+        .map(|(ids, row)| ids.iter().map(|&id| CsvCell::Text(id.clone())).chain(cells(columns, Some(row))).collect());
     std::iter::once(header).chain(rows).collect()
 }
 
 /// A wave's own numbers stand on its first row alone, so that there is one place to change them.
-fn wave_rows(waves: &[Wave]) -> Vec<Vec<String>> {
+fn wave_rows(waves: &[Wave]) -> Vec<Vec<CsvCell>> {
     let (of_groups, of_waves) = (Group::columns(), Wave::columns());
-    let mut rows =
-        vec![["wave".to_owned()].into_iter().chain(headings(&of_groups)).chain(headings(&of_waves)).collect()];
+    let mut rows = vec![
+        [CsvCell::Text("wave".into())].into_iter().chain(headings(&of_groups)).chain(headings(&of_waves)).collect(),
+    ];
     for (wave, number) in waves.iter().zip(1_usize..) {
         for index in 0..wave.groups.len().max(1) {
             let own = cells(&of_waves, Some(wave).filter(|_| index == 0));
             rows.push(
-                [number.to_string()].into_iter().chain(cells(&of_groups, wave.groups.get(index))).chain(own).collect(),
+                [CsvCell::Number(number.to_string())]
+                    .into_iter()
+                    .chain(cells(&of_groups, wave.groups.get(index)))
+                    .chain(own)
+                    .collect(),
             );
         }
     }

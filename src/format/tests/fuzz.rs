@@ -89,7 +89,7 @@ fn assert_saves(level: &Level) {
 
 fn read_ron(bytes: &[u8]) -> bool {
     let Ok(text) = decode(bytes) else { return false };
-    crate::format::ron::has_comments(&text);
+    crate::format::ron::comments::carry(&text, include_str!("../../../tests/fixtures/v1/level.ron"));
     let level = files::read_level(&text).map(|level| Level { preset_link: None, ..level });
     let level = level.or_else(|_| files::read_preset(&text).map(|preset| Level { preset, ..samples::level() }));
     if let Ok(level) = &level {

@@ -1,7 +1,7 @@
 use super::assert_mentions;
 use super::samples::{CAMPAIGN, LEVEL, PERSONA, PLAN, PRESET, level};
 use crate::format::files::{self, FileKind};
-use crate::format::{campaign, decode, ron::has_comments};
+use crate::format::{campaign, decode, ron::comments};
 use crate::level::{Stat, check};
 
 /// A field that the reader dropped, or the writer laid out anew, would change the bytes.
@@ -148,6 +148,6 @@ fn a_problem_is_traced_to_its_line() {
 
 #[test]
 fn slashes_in_a_string_are_no_comment() {
-    assert!(!has_comments(r##"(notes: "a \" // b", name: r#"/* " */"#)"##));
-    assert!(has_comments("(notes: \"\\\\\" /* why */)"));
+    assert_eq!(comments::lost(r##"(notes: "a \" // b", name: r#"/* " */"#)"##, "()"), 0);
+    assert_eq!(comments::lost("(notes: \"\\\\\" /* why */)", "()"), 1);
 }

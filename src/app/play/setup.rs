@@ -1,8 +1,8 @@
 //! The dialog that begins a game at a later wave, or has a bot play one.
 
 use super::bot_games;
-use super::session::{Opening, Session};
 use crate::app::job::Job;
+use crate::app::playtest::session::{Opening, Session};
 use crate::editor::derived;
 use crate::level::{Persona, USUAL_BOT, limits};
 use crate::sim::Rules;

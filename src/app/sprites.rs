@@ -1,11 +1,18 @@
 //! PNG files as textures, each read once for as long as it stays the same on disk.
 
-use crate::store;
+use super::canvas::Art;
+use crate::level::Level;
+use crate::store::{self, links};
 use egui::{ColorImage, Context, Id, TextureHandle, TextureOptions};
 use std::{fs, path::Path, time::SystemTime};
 
+/// The figures of the level in this file, with its sprites.
+pub fn art(ctx: &Context, level: &Level, level_path: &Path) -> Art {
+    Art::new(level, &|link| load(ctx, &links::target(level_path, link)))
+}
+
 /// Why one cannot be read is for [`store::sprites::problems`] to say.
-pub fn load(ctx: &Context, path: &Path) -> Option<TextureHandle> {
+fn load(ctx: &Context, path: &Path) -> Option<TextureHandle> {
     let (id, modified) = (Id::unique(("sprite", path)), fs::metadata(path).ok()?.modified().ok());
     let known = ctx.data(|data| data.get_temp::<(Option<SystemTime>, Option<TextureHandle>)>(id));
     known.filter(|(read_at, _)| *read_at == modified).map(|(_, texture)| texture).unwrap_or_else(|| {

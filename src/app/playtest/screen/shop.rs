@@ -1,7 +1,7 @@
 //! The towers and abilities on offer.
 
 use super::keys::{ABILITY_KEYS, TOWER_KEYS};
-use super::{Hand, Stage};
+use super::{GameScreen, Hand};
 use crate::app::playtest::{scene::tower_portrait, words};
 use crate::level::{Point, TICK_RATE, UpgradeSet};
 use crate::sim::Command;
@@ -16,7 +16,7 @@ const GAP: f32 = 6.0;
 const TOWER_CARD_HEIGHT: f32 = 64.0;
 const ABILITY_CARD_HEIGHT: f32 = 46.0;
 
-impl Stage {
+impl GameScreen {
     pub(super) fn offered_towers(&self) -> Vec<usize> {
         let rules = self.game().rules();
         (0..rules.level().preset.towers.len()).filter(|&tower| rules.offers_tower(tower)).collect()
@@ -40,7 +40,7 @@ impl Stage {
         } else if self.hand != Hand::Ability(ability)
             && let Some(reason) = self.objection(command)
         {
-            self.refusal = Some((reason, std::time::Instant::now()));
+            self.refusal = Some((reason, (self.now)()));
         } else {
             self.take_in_hand(Hand::Ability(ability));
         }

@@ -21,7 +21,7 @@ use crate::ui;
 use clock::Clock;
 use egui::{Panel, Ui};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const PANEL_WIDTH: f32 = 292.0;
 /// The share of a frame that the engine may take. A game that needs more runs slower, and the window stays smooth.
@@ -38,7 +38,7 @@ pub enum Seat {
     Player { has_next_level: bool },
 }
 
-/// What the user asked for that the stage cannot do by itself.
+/// What the user asked for that the screen cannot do by itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wish {
     Restart,
@@ -61,10 +61,12 @@ enum Hand {
     Ability(usize),
 }
 
-pub struct Stage {
+pub struct GameScreen {
     session: Session,
     art: Arc<Art>,
     seat: Seat,
+    /// Real time since any fixed moment. The host supplies it, since a browser has no system clock.
+    now: fn() -> Duration,
     clock: Clock,
     scene: Scene,
     canvas: MapCanvas,
@@ -77,7 +79,7 @@ pub struct Stage {
     ending_is_hidden: bool,
     asks_to_restart: bool,
     /// Why the last action was refused, and when. A key has no greyed button to say so.
-    refusal: Option<(String, Instant)>,
+    refusal: Option<(String, Duration)>,
     /// Whether [`Wish::EarlierGame`] can be granted.
     pub has_earlier_game: bool,
     /// The rest last for one frame.
@@ -88,12 +90,13 @@ pub struct Stage {
     browsed_range: Option<f64>,
 }
 
-impl Stage {
-    pub fn new(session: Session, art: Arc<Art>, seat: Seat) -> Self {
+impl GameScreen {
+    pub fn new(session: Session, art: Arc<Art>, seat: Seat, now: fn() -> Duration) -> Self {
         Self {
             session,
             art,
             seat,
+            now,
             clock: Clock::default(),
             scene: Scene::default(),
             canvas: MapCanvas::default(),
@@ -114,7 +117,7 @@ impl Stage {
 
     /// Shows another game, paused and at its normal speed. The camera and the selection stay. Returns the old one.
     pub fn load(&mut self, session: Session, art: Arc<Art>) -> Session {
-        let old = std::mem::replace(self, Self::new(session, art, self.seat));
+        let old = std::mem::replace(self, Self::new(session, art, self.seat, self.now));
         (self.canvas, self.selected) = (old.canvas, old.selected);
         old.session
     }
@@ -139,7 +142,7 @@ impl Stage {
     pub fn show(&mut self, ui: &mut Ui) -> Option<Wish> {
         (self.browsed_tower, self.browsed_range) = (None, None);
         self.take_keys(ui);
-        self.refusal.take_if(|(_, since)| since.elapsed() > REFUSAL_TIME);
+        self.refusal.take_if(|(_, since)| (self.now)() > *since + REFUSAL_TIME);
         self.hint.clear();
         self.pass_time(ui);
         ui::side_panel(ui, Panel::right("shop"), PANEL_WIDTH, |ui| {
@@ -167,8 +170,9 @@ impl Stage {
         self.clock.paused |= ui::has_dialog(ui);
         let seconds = ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS);
         // Where drawing alone makes frames slow, the engine gets more of each, so that the speed still holds.
-        let deadline = Instant::now() + ENGINE_TIME.max(Duration::from_secs_f32(seconds / 6.0));
-        let has_time = || Instant::now() < deadline;
+        let (now, share) = (self.now, ENGINE_TIME.max(Duration::from_secs_f32(seconds / 6.0)));
+        let deadline = now() + share;
+        let has_time = || now() < deadline;
         let is_over = self.game().outcome().is_some();
         self.ending_is_hidden &= is_over;
         self.scene.age(seconds, seconds * if is_over { 1.0 } else { self.clock.speed().min(2.0) as f32 });
@@ -220,7 +224,7 @@ impl Stage {
     fn act(&mut self, command: Command) -> bool {
         let rules = Arc::clone(self.game().rules());
         let result = self.session.act(command, &mut |event| self.scene.witness(event, &rules, &self.art));
-        self.refusal = result.err().map(|refusal| (words::refusal(refusal, self.game().gold()), Instant::now()));
+        self.refusal = result.err().map(|refusal| (words::refusal(refusal, self.game().gold()), (self.now)()));
         self.refusal.is_none()
     }
 

@@ -1,9 +1,10 @@
 //! `towerlab play`: levels one after another, with no editor around them.
 
 use super::saving::PlanSaver;
-use super::session::{Opening, Session};
-use super::stage::{Seat, Stage, Wish};
-use crate::app::{canvas::Art, launch::open_window, problems::explain};
+use crate::app::playtest::session::{Opening, Session};
+use crate::app::playtest::{GameScreen, Seat, Wish};
+use crate::app::window::{apply_settings, open_window};
+use crate::app::{problems::explain, sprites};
 use crate::level::Plan;
 use crate::sim::Rules;
 use crate::store::settings::Settings;
@@ -28,7 +29,7 @@ pub struct Arcade {
     title: String,
     levels: Vec<(Arc<Rules>, PathBuf)>,
     current: usize,
-    stage: Stage,
+    screen: GameScreen,
     saver: PlanSaver,
     notice: Option<(Tone, String)>,
 }
@@ -38,7 +39,7 @@ pub fn run_arcade(programme: Programme) -> Result<(), String> {
     let settings = Settings::home().as_deref().map(Settings::load).unwrap_or_default();
     let title = format!("{} – Towerlab", programme.title);
     open_window(ViewportBuilder::default().with_inner_size([1280.0, 760.0]).with_title(title), |ctx| {
-        crate::app::apply_settings(ctx, &settings);
+        apply_settings(ctx, &settings);
         Arcade::new(ctx, programme)
     })
 }
@@ -52,19 +53,19 @@ impl Arcade {
             Some(plan) => Session::watching(rules, plan),
             None => Session::new(rules, Opening::plain(seed)),
         };
-        let (stage, notice) = stage_for(ctx, &levels, first, session);
-        Self { title, levels, current: first, stage, saver: PlanSaver::default(), notice }
+        let (screen, notice) = screen_for(ctx, &levels, first, session);
+        Self { title, levels, current: first, screen, saver: PlanSaver::default(), notice }
     }
 
     /// `lead` may add to the start of the heading.
     pub fn frame(&mut self, ui: &mut Ui, lead: impl FnOnce(&mut Ui)) {
         self.heading(ui, lead);
-        match ui::central(ui, |ui| self.stage.show(ui)) {
+        match ui::central(ui, |ui| self.screen.show(ui)) {
             Some(Wish::Restart) => self.begin(ui, self.current),
             Some(Wish::NextLevel) => self.begin(ui, self.current + 1),
             Some(Wish::SaveReplay) => {
                 let path = self.levels[self.current].1.with_extension("plan.ron");
-                self.saver.ask("Save the replay", self.stage.session().recording(), &path);
+                self.saver.ask("Save the replay", self.screen.session().recording(), &path);
             }
             _ => {}
         }
@@ -72,8 +73,8 @@ impl Arcade {
     }
 
     fn begin(&mut self, ctx: &Context, level: usize) {
-        let session = Session::new(&self.levels[level].0, self.stage.session().opening());
-        (self.stage, self.notice) = stage_for(ctx, &self.levels, level, session);
+        let session = Session::new(&self.levels[level].0, self.screen.session().opening());
+        (self.screen, self.notice) = screen_for(ctx, &self.levels, level, session);
         self.current = level;
         ctx.request_repaint();
     }
@@ -97,19 +98,20 @@ impl Arcade {
 }
 
 /// Also gives the warning about a sprite that cannot be read.
-fn stage_for(
+fn screen_for(
     ctx: &Context,
     levels: &[(Arc<Rules>, PathBuf)],
     index: usize,
     session: Session,
-) -> (Stage, Option<(Tone, String)>) {
+) -> (GameScreen, Option<(Tone, String)>) {
     let (rules, path) = &levels[index];
-    let art = Art::new(ctx, rules.level(), Some(path));
+    let art = sprites::art(ctx, rules.level(), path);
     let problems = crate::store::sprites::problems(rules.level(), path);
     let warning = problems.first().map(|problem| (Tone::Warning, explain(rules.level(), problem)));
-    let mut stage = Stage::new(session, Arc::new(art), Seat::Player { has_next_level: index + 1 < levels.len() });
-    stage.set_paused(!stage.session().is_watching());
-    (stage, warning)
+    let mut screen =
+        GameScreen::new(session, Arc::new(art), Seat::Player { has_next_level: index + 1 < levels.len() }, super::now);
+    screen.set_paused(!screen.session().is_watching());
+    (screen, warning)
 }
 
 impl eframe::App for Arcade {

@@ -1,6 +1,6 @@
 //! The keyboard.
 
-use super::{Hand, Stage};
+use super::{GameScreen, Hand};
 use crate::level::{TICK_RATE, Targeting};
 use crate::sim::{Command, Refusal};
 use crate::ui;
@@ -11,7 +11,7 @@ pub const TOWER_KEYS: [Key; 9] =
 pub const ABILITY_KEYS: [Key; 4] = [Key::Q, Key::W, Key::E, Key::R];
 const JUMP_TICKS: u64 = 5 * TICK_RATE as u64;
 
-type Shortcut = (Key, fn(&mut Stage));
+type Shortcut = (Key, fn(&mut GameScreen));
 
 /// What each key does, for the lists that the user reads. The last needs a timeline.
 pub const KEY_HELP: &[(&str, &str)] = &[
@@ -26,7 +26,7 @@ pub const KEY_HELP: &[(&str, &str)] = &[
     ("Back or on by 5 s", "← and →"),
 ];
 
-impl Stage {
+impl GameScreen {
     pub(super) fn take_keys(&mut self, ui: &Ui) {
         if ui.text_edit_focused() || ui::has_dialog(ui) {
             return;
@@ -52,8 +52,8 @@ impl Stage {
             (Key::Escape, Self::let_go),
             (Key::N, Self::call_wave),
             (Key::Period, Self::step),
-            (Key::OpenBracket, |stage| stage.clock.shift(-1)),
-            (Key::CloseBracket, |stage| stage.clock.shift(1)),
+            (Key::OpenBracket, |screen| screen.clock.shift(-1)),
+            (Key::CloseBracket, |screen| screen.clock.shift(1)),
             (Key::U, Self::buy_first_upgrade),
             (Key::T, Self::cycle_targeting),
             (Key::S, Self::sell),

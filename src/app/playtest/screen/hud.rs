@@ -1,6 +1,6 @@
 //! The bar above the map: gold, lives, score and wave, and what comes next.
 
-use super::Stage;
+use super::GameScreen;
 use crate::app::playtest::{scene::enemy_portrait, words};
 use crate::level::RouteMode;
 use crate::sim::{Command, Rules};
@@ -26,7 +26,7 @@ fn arrivals(rules: &Rules, wave: usize) -> Vec<Arrival> {
     merged.into_iter().filter(|it| it.1 > 0).map(|((kind, route), count)| Arrival { kind, count, route }).collect()
 }
 
-impl Stage {
+impl GameScreen {
     pub(super) fn hud(&mut self, ui: &mut Ui) {
         let frame =
             Frame::new().fill(tokens(ui).canvas).inner_margin(Margin { left: 16, right: 16, top: 8, bottom: 0 });

@@ -1,8 +1,7 @@
 //! The tower that is selected or being shopped for, and with neither, the level's notes and the keys.
 
-use super::{Hand, Stage, keys::KEY_HELP};
+use super::{GameScreen, Hand, keys::KEY_HELP};
 use crate::app::playtest::{scene::tower_portrait, words};
-use crate::editor::table::title_of;
 use crate::level::{Cell, Loadout, Stat, Targeting, UpgradeSet};
 use crate::sim::Command;
 use crate::ui::{self, Explained, Tone, icons, numbers, theme, tokens};
@@ -20,7 +19,7 @@ const FINE_PRINT: [Stat; 8] = [
     Stat::ShredTime,
 ];
 
-impl Stage {
+impl GameScreen {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
         ui.add_space(theme::SPACE_XS);
         let held = if let Hand::Tower(tower) = self.hand { Some(tower) } else { None };
@@ -113,7 +112,9 @@ impl Stage {
 fn stat_grid(ui: &mut Ui, loadout: &Loadout) {
     const LINE: f32 = 18.0;
     let stats = || Stat::ALL.into_iter().filter(|&stat| loadout.stats[stat] > 0.0);
-    let entry = |stat: Stat| (title_of(stat.name()), words::stat_value(stat, loadout.stats[stat]));
+    let entry = |stat: Stat| {
+        (ui::words::capitalized(&stat.name().replace('_', " ")), words::stat_value(stat, loadout.stats[stat]))
+    };
     let dps = (loadout.dps() > 0.0).then(|| ("DPS".to_owned(), numbers::brief(loadout.dps())));
     let entries: Vec<_> = stats().filter(|stat| !FINE_PRINT.contains(stat)).map(entry).chain(dps).collect();
     let size = vec2(ui.available_width(), LINE * entries.len().div_ceil(2) as f32);

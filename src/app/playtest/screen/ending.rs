@@ -1,6 +1,6 @@
 //! The screen that sums a finished game up.
 
-use super::{Seat, Stage, Wish};
+use super::{GameScreen, Seat, Wish};
 use crate::app::playtest::{session::Credit, words};
 use crate::level::UpgradeSet;
 use crate::sim::Outcome;
@@ -10,7 +10,7 @@ use egui::{Align2, Area, Color32, Frame, Id, Key, Label, Rect, RichText, Sense, 
 const WIDTH: f32 = 440.0;
 const MOST_BARS: usize = 5;
 
-impl Stage {
+impl GameScreen {
     /// Whether the player may go on to the next level. An endless level cannot be won, so it asks for the wave that it
     /// names, or for nothing.
     fn has_passed(&self) -> bool {

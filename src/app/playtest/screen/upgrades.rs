@@ -1,6 +1,6 @@
 //! A tower's upgrade tree, with what each step gives.
 
-use super::Stage;
+use super::GameScreen;
 use crate::app::playtest::words;
 use crate::level::{Cell, Stat, Tower, UpgradeBlock, UpgradeSet};
 use crate::sim::Command;
@@ -29,7 +29,7 @@ fn outline(tower: &Tower, parent: Option<usize>, depth: usize, rows: &mut Vec<(u
     }
 }
 
-impl Stage {
+impl GameScreen {
     /// `built` is the tower's tile and what it has bought, or `None` for one in the shop.
     pub(super) fn upgrade_tree(&mut self, ui: &mut Ui, kind: usize, built: Option<(Cell, UpgradeSet)>) {
         let rules = Arc::clone(self.game().rules());

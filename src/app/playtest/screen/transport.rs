@@ -1,6 +1,6 @@
 //! The bar below the map: pause, step and speed, the timeline, and the designer's ways to begin and save a game.
 
-use super::{Seat, Stage, Wish, clock::SPEEDS, scrubber::scrubber};
+use super::{GameScreen, Seat, Wish, clock::SPEEDS, scrubber::scrubber};
 use crate::app::playtest::words;
 use crate::ui::{self, Explained, icons, numbers, theme, tokens};
 use egui::{Align, Frame, Label, Layout, Margin, Panel, Popup, RichText, Ui};
@@ -8,7 +8,7 @@ use egui::{Align, Frame, Label, Layout, Margin, Panel, Popup, RichText, Ui};
 /// In a narrower bar the timeline gets a row of its own.
 const ONE_ROW_WIDTH: f32 = 820.0;
 
-impl Stage {
+impl GameScreen {
     pub(super) fn transport(&mut self, ui: &mut Ui) {
         let has_two_rows = self.has_timeline() && ui.available_width() < ONE_ROW_WIDTH;
         bar(ui, "transport", |ui| {

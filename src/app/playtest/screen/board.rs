@@ -1,6 +1,6 @@
 //! The map: what the pointer shows on it, and what a click does there.
 
-use super::{Hand, Stage};
+use super::{GameScreen, Hand};
 use crate::app::canvas::Surface;
 use crate::app::playtest::scene::{DANGER, FIRE, GOLD, tower_portrait};
 use crate::app::playtest::words;
@@ -10,7 +10,7 @@ use crate::ui::{numbers::brief, theme};
 use egui::{Align2, Color32, CursorIcon, PointerButton, Pos2, Rect, Stroke, Ui, vec2};
 use std::sync::Arc;
 
-impl Stage {
+impl GameScreen {
     /// Returns where it is.
     pub(super) fn board(&mut self, ui: &mut Ui) -> Rect {
         let rules = Arc::clone(self.game().rules());
