@@ -47,9 +47,12 @@ struct MapArgs {
     /// Swap each route's spawn and goal
     #[arg(long)]
     reverse: bool,
-    /// Which level of an LDtk project [default: the first]
+    /// Which level of an LDtk project, or which of several grids in JSON [default: the first]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
+    /// The pixels to a tile, in place of the map's own grid
+    #[arg(long, value_name = "PIXELS", value_parser = tile_size)]
+    tile_size: Option<f64>,
     /// A built-in preset to embed, or a preset file to link to
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "into")]
     preset: Option<String>,
@@ -60,8 +63,8 @@ struct TableArgs {
     /// What the spreadsheet holds: towers, upgrades, enemies or waves
     #[arg(long, requires = "into")]
     table: Option<Table>,
-    /// Which sheet of a workbook [default: the one that fits the table]
-    #[arg(long, value_name = "NAME", requires = "table")]
+    /// Which sheet of a workbook [default: the one that fits the table, or the first map]
+    #[arg(long, value_name = "NAME", conflicts_with = "level")]
     sheet: Option<String>,
     /// Read a column as another field, as in Price=cost, or skip it with Price=ignore
     #[arg(long, value_name = "HEADING=FIELD", value_parser = rename, requires = "table")]
@@ -90,6 +93,10 @@ fn legend(text: &str) -> Result<Legend, String> {
 fn cell(text: &str) -> Result<Cell, &'static str> {
     let parse = |(x, y): (&str, &str)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?));
     text.trim_matches(['(', ')']).split_once(',').and_then(parse).ok_or("write a tile's column and row, as in 0,7")
+}
+
+fn tile_size(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|pixels| (1.0..=1e4).contains(pixels)).ok_or("write a number of pixels, from 1 to 10000")
 }
 
 fn rename(text: &str) -> Result<(String, String), &'static str> {
@@ -154,14 +161,19 @@ fn import_map(args: &Args, into: Option<&OpenLevel>, out: &Output) -> Outcome {
 }
 
 fn read_map(args: &Args) -> Result<Reading, FileError> {
-    let drawing = match transfer::read_unknown(&args.file, args.map.level.as_deref())? {
-        Content::Map(drawing) => drawing,
+    let level = args.map.level.clone().or(args.sheet.sheet.clone());
+    let options = maps::ReadOptions { level, tile_size: args.map.tile_size };
+    let map = match transfer::read_unknown(&args.file, &options)? {
+        Content::Map(map) => map,
+        Content::Table(book, _) if book.may_hold_map(options.level.as_deref()) => {
+            transfer::read_map(&args.file, &options)?
+        }
         Content::Table(_, table) => {
             let advice = format!("this looks like a table, not a map; add --table {} --into LEVEL", table.name());
             return Err(FileError::new(&args.file, advice));
         }
     };
-    let reading = maps::interpret(&drawing, &args.map.choices()).map_err(|cause| FileError::new(&args.file, cause))?;
+    let reading = maps::interpret(&map, &args.map.choices()).map_err(|cause| FileError::new(&args.file, cause))?;
     let Some(cause) = &reading.no_route else { return Ok(reading) };
     let tiles: Vec<_> =
         reading.legend.iter().take(8).map(|item| format!("{} ({} times)", item.name, item.count)).collect();

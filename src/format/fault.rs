@@ -59,3 +59,25 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
         None => Ok(text),
     }
 }
+
+pub(super) fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Fault> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = match cause.rsplit_once(", expected ") {
+            Some((found, "usize" | "u32" | "u64" | "i32")) => format!("{}, expected a whole number", excerpt(found)),
+            Some((found, "f64")) => format!("{}, expected a number", excerpt(found)),
+            _ => excerpt(cause),
+        };
+        Fault::on_line(error.line(), format!("the JSON cannot be read at column {}: {cause}", error.column()))
+    })
+}
+
+/// JSON of no known shape. A value takes many times its text in memory, so they are counted first.
+pub(super) fn json_value(text: &str) -> Result<serde_json::Value, Fault> {
+    const MOST_VALUES: usize = 1_000_000;
+    if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MOST_VALUES {
+        return Err(format!("the file has more JSON values than the limit of {MOST_VALUES}").into());
+    }
+    parse_json(text)
+}

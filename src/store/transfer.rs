@@ -2,13 +2,13 @@
 
 use super::{FileError, Output, links, read, same_file};
 use crate::format::export::{json, tmx};
-use crate::format::maps::{self, Drawing};
+use crate::format::maps::{self, ImportedMap, ReadOptions};
 use crate::format::tables::{self, Book, Table};
 use crate::level::{Level, limits};
 use std::path::{Path, PathBuf};
 
-/// Reads a map with the tilesets, templates and levels that it names. `level` picks one of an LDtk project's.
-pub fn read_map(path: &Path, level: Option<&str>) -> Result<Drawing, FileError> {
+/// Reads a map with the tilesets, templates and levels that it names.
+pub fn read_map(path: &Path, options: &ReadOptions) -> Result<ImportedMap, FileError> {
     // A map can name one large file many times over.
     let mut room = 2 * limits::FILE_BYTES as usize;
     let mut neighbours = |link: &str| {
@@ -17,9 +17,8 @@ pub fn read_map(path: &Path, level: Option<&str>) -> Result<Drawing, FileError> 
         room = room.saturating_sub(bytes.as_ref().map_or(room, Vec::len));
         bytes
     };
-    let drawing =
-        maps::read(&read(path)?.bytes, level, &mut neighbours).map_err(|fault| FileError::new(path, fault))?;
-    Ok(drawing.named_by_default(&path.file_stem().unwrap_or_default().to_string_lossy()))
+    let map = maps::read(&read(path)?.bytes, options, &mut neighbours).map_err(|fault| FileError::new(path, fault))?;
+    Ok(map.named_by_default(&path.file_stem().unwrap_or_default().to_string_lossy()))
 }
 
 pub fn read_book(path: &Path) -> Result<Book, FileError> {
@@ -27,21 +26,25 @@ pub fn read_book(path: &Path) -> Result<Book, FileError> {
 }
 
 pub enum Content {
-    Map(Drawing),
+    Map(ImportedMap),
     /// With the table that it most looks like.
     Table(Book, Table),
 }
 
-/// CSV holds maps as well as tables. A header tells a table.
-pub fn read_unknown(path: &Path, level: Option<&str>) -> Result<Content, FileError> {
+/// Text, JSON and workbooks hold maps as well as tables. A header tells a table.
+pub fn read_unknown(path: &Path, options: &ReadOptions) -> Result<Content, FileError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if matches!(&*extension, "csv" | "tsv" | "txt" | "xlsx" | "xlsm" | "xls" | "ods") {
-        let book = read_book(path)?;
-        if let Some(table) = tables::recognise(&book).or(book.sheet_names().first().map(|_| Table::Towers)) {
-            return Ok(Content::Table(book, table));
+    let recognised = |book| Some((tables::recognise(&book)?, book)).map(|(table, book)| Content::Table(book, table));
+    let as_map = || read_map(path, options).map(Content::Map);
+    match &*extension {
+        "csv" | "tsv" | "txt" => recognised(read_book(path)?).map_or_else(as_map, Ok),
+        "xlsx" | "xlsm" | "xls" | "ods" => {
+            let book = read_book(path)?;
+            recognised(book.clone()).map_or_else(|| as_map().or(Ok(Content::Table(book, Table::Towers))), Ok)
         }
+        "json" => as_map().or_else(|error| read_book(path).ok().and_then(recognised).ok_or(error)),
+        _ => as_map(),
     }
-    read_map(path, level).map(Content::Map)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

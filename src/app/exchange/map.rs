@@ -5,7 +5,7 @@ use crate::app::canvas::{Art, MapCanvas};
 use crate::app::route_ways::RouteWays;
 use crate::app::{view::View, workspace::Workspace};
 use crate::editor::Document;
-use crate::format::maps::{self, Choices, Drawing, Item, LayerUse, Meaning, Reading};
+use crate::format::maps::{self, Choices, ImportedMap, Item, LayerUse, Meaning, Reading};
 use crate::level::Level;
 use crate::store::{builtin, transfer};
 use crate::ui::numbers::counted;
@@ -35,7 +35,7 @@ enum End {
 
 pub struct MapImport {
     path: PathBuf,
-    drawing: Arc<Drawing>,
+    drawing: Arc<ImportedMap>,
     ask: Ask,
     /// With a level that holds its tiles and routes, for drawing.
     preview: Preview<Ask, Result<(Reading, Level), String>>,
@@ -48,7 +48,7 @@ pub struct MapImport {
 }
 
 impl MapImport {
-    pub fn new(path: &Path, drawing: Drawing) -> Self {
+    pub fn new(path: &Path, drawing: ImportedMap) -> Self {
         Self {
             path: path.to_owned(),
             drawing: Arc::new(drawing),
@@ -85,7 +85,11 @@ impl MapImport {
         });
         let (path, drawing) = (self.path.clone(), Arc::clone(&self.drawing));
         self.preview.follow(ctx, &self.ask, move |ask| {
-            let other = ask.level.as_deref().map(|level| transfer::read_map(&path, Some(level))).transpose();
+            let other = ask
+                .level
+                .clone()
+                .map(|level| transfer::read_map(&path, &maps::ReadOptions { level: Some(level), tile_size: None }))
+                .transpose();
             let reading =
                 maps::interpret(other.map_err(|error| error.to_string())?.as_ref().unwrap_or(&drawing), &ask.choices)?;
             let level = Level { tiles: reading.tiles.clone(), routes: reading.routes.clone(), ..Level::default() };

@@ -75,7 +75,7 @@ impl Exchange {
             return workspace.open(path);
         }
         let own = path.clone();
-        let job = Job::spawn(workspace.ctx(), move |_| transfer::read_unknown(&own, None));
+        let job = Job::spawn(workspace.ctx(), move |_| transfer::read_unknown(&own, &Default::default()));
         *self = Self { choosing: None, dialog: Some(Dialog::Reading(path, job)) };
     }
 }

@@ -1,9 +1,31 @@
 //! What the user can say in place of the importer's guesses.
 
-use crate::level::{Cell, Tile, did_you_mean};
+use crate::level::{Cell, Tile, did_you_mean, limits};
+use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, str::FromStr};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Which of a file's maps to read, and how finely.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReadOptions {
+    /// A level of an LDtk project, a sheet of a workbook, or one of several grids in JSON.
+    pub level: Option<String>,
+    /// The pixels to a tile, in place of the file's own grid.
+    pub tile_size: Option<f64>,
+}
+
+impl ReadOptions {
+    /// The longest side of a map whose tiles are still to be joined into larger ones.
+    const FINEST_SIDE: usize = 8 * limits::MAP_SIDE;
+
+    pub(super) fn check_size(&self, width: usize, height: usize) -> Result<(), String> {
+        let fits = [width, height].iter().all(|side| (1..=Self::FINEST_SIDE).contains(side));
+        if fits && self.tile_size.is_some() { Ok(()) } else { limits::check_map_size(width, height) }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Choices {
     /// By a tile's number or a grid's symbol.
     pub legend: BTreeMap<String, Meaning>,
@@ -16,7 +38,8 @@ pub struct Choices {
 }
 
 /// What a tile, a layer or an object stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum Meaning {
     Tile(Tile),
     /// Grass, where all that is not marked so takes no tower.
@@ -45,6 +68,20 @@ impl Meaning {
     }
 }
 
+impl From<Meaning> for String {
+    fn from(meaning: Meaning) -> Self {
+        meaning.name().into()
+    }
+}
+
+impl TryFrom<String> for Meaning {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        word.parse()
+    }
+}
+
 impl FromStr for Meaning {
     type Err = String;
 
@@ -61,7 +98,7 @@ impl FromStr for Meaning {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LayerUse {
     /// The ground comes from this tile layer, or the routes from this object layer, and from no other.
     Only,

@@ -1,7 +1,7 @@
 //! Routes that the author drew: polylines, or points in order.
 
-use super::drawing::{Drawing, Figure, Object};
 use super::ground::has_stretches_of_road;
+use super::imported_map::{Figure, ImportedMap, Object};
 use super::{Meaning, words};
 use crate::level::{Point, Route, RouteMode, limits};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -20,10 +20,10 @@ pub fn exported_mode(object: &Object) -> Option<RouteMode> {
     }
 }
 
-pub fn find(drawing: &Drawing, objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
+pub fn find(map: &ImportedMap, objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
     let mut routes = lines(objects, guesses);
     if routes.is_empty() {
-        routes = ordered_points(drawing, objects, true, guesses);
+        routes = ordered_points(map, objects, true, guesses);
     }
     if routes.is_empty() {
         let polygons =
@@ -35,15 +35,15 @@ pub fn find(drawing: &Drawing, objects: &Objects, guesses: &mut Vec<String>) -> 
 }
 
 /// The last resort, where nothing else shows a way: points whose names say nothing.
-pub fn find_in_unnamed_points(drawing: &Drawing, objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
-    ordered_points(drawing, objects, false, guesses)
+pub fn find_in_unnamed_points(map: &ImportedMap, objects: &Objects, guesses: &mut Vec<String>) -> Vec<Route> {
+    ordered_points(map, objects, false, guesses)
 }
 
 fn route(source: &Object, id: &str, points: Vec<Point>) -> Route {
     // Pixels seldom divide into tiles evenly, and a thousandth of a tile is finer than anyone draws.
     let steps = if exported_mode(source).is_some() { 1e9 } else { 1e3 };
     let round = |value: f64| (value * steps).round() / steps;
-    let weight = source.properties.get(&["weight"]).and_then(|text| text.parse().ok());
+    let weight = source.property(&["weight"]).and_then(|text| text.parse().ok());
     Route {
         id: id.to_owned(),
         mode: exported_mode(source).unwrap_or_default(),
@@ -98,7 +98,7 @@ fn number(object: &Object) -> Option<u64> {
 }
 
 /// Points with `named` are those called waypoints or the like; without, those that nothing explains.
-fn ordered_points(drawing: &Drawing, objects: &Objects, named: bool, guesses: &mut Vec<String>) -> Vec<Route> {
+fn ordered_points(map: &ImportedMap, objects: &Objects, named: bool, guesses: &mut Vec<String>) -> Vec<Route> {
     let boxes_are_road = has_stretches_of_road(objects);
     let is_waypoint = |&&(object, meaning): &&(&Object, Option<Meaning>)| match (meaning, &object.figure) {
         (_, Figure::Line(_) | Figure::Polygon(_)) => false,
@@ -107,7 +107,7 @@ fn ordered_points(drawing: &Drawing, objects: &Objects, named: bool, guesses: &m
     };
     let mut sets = BTreeMap::<_, Vec<&Object>>::new();
     for &(object, _) in objects.iter().filter(is_waypoint) {
-        let route = object.properties.get(&["route", "path", "pathid", "lane"]).unwrap_or_default();
+        let route = object.property(&["route", "path", "pathid", "lane"]).unwrap_or_default();
         let kind = if named { String::new() } else { stem(&object.class) + &stem(&object.name) };
         sets.entry((object.layer.as_str(), route, kind)).or_default().push(object);
     }
@@ -115,7 +115,7 @@ fn ordered_points(drawing: &Drawing, objects: &Objects, named: bool, guesses: &m
     for ((layer, name, _), members) in sets.into_iter().take(4 * limits::ROUTES) {
         let (chains, order) = put_in_order(members, objects);
         for chain in chains.into_iter().take(4 * limits::ROUTES) {
-            let points = with_ends(drawing, &chain, objects);
+            let points = with_ends(map, &chain, objects);
             if points.len() > 1 && routes.len() <= limits::ROUTES {
                 guesses.push(format!("A route joins {} points in the layer `{layer}`, {order}.", points.len()));
                 let id = [name, &stem(&chain[0].name), layer].into_iter().find(|id| !id.is_empty()).map(str::to_owned);
@@ -157,18 +157,35 @@ fn split_by_numbers(mut members: Vec<&Object>, distinct: usize) -> Vec<Vec<&Obje
     lengths.into_iter().map(|length| members.by_ref().take(length).collect()).collect()
 }
 
+/// Every way along the `next` links, from a spawn or from a waypoint that nothing leads to.
+fn follow_links<'a>(members: &[&'a Object], objects: &Objects<'a>) -> Vec<Vec<&'a Object>> {
+    let by_id: HashMap<_, _> = objects.iter().map(|&(object, _)| (&object.id, object)).collect();
+    let ids: HashSet<_> = members.iter().map(|member| &member.id).collect();
+    let spawns = objects.iter().filter(|o| o.1 == Some(Meaning::Spawn) && o.0.next.iter().any(|id| ids.contains(id)));
+    let linked: Vec<_> = spawns.map(|o| o.0).chain(members.iter().copied()).filter(|o| !o.next.is_empty()).collect();
+    let led_to: HashSet<_> = linked.iter().flat_map(|object| &object.next).collect();
+    let firsts = linked.iter().filter(|object| !led_to.contains(&object.id)).take(limits::ROUTES + 1);
+    let (mut chains, mut done): (Vec<_>, _) = (firsts.map(|&first| vec![first]).collect(), 0);
+    while done < chains.len() {
+        let mut seen: HashSet<_> = chains[done].iter().map(|object| &object.id).collect();
+        while let Some(&last) = chains[done].last() {
+            let mut ahead = last.next.iter().filter(|id| !seen.contains(id)).filter_map(|id| by_id.get(id).copied());
+            let Some(next) = ahead.next() else { break };
+            for fork in ahead.take(limits::ROUTES + 1 - chains.len()) {
+                chains.push([&chains[done][..], &[fork]].concat());
+            }
+            seen.insert(&next.id);
+            chains[done].push(next);
+        }
+        done += 1;
+    }
+    chains.retain(|chain| chain.len() > 1);
+    chains
+}
+
 fn put_in_order<'a>(members: Vec<&'a Object>, objects: &Objects<'a>) -> (Vec<Vec<&'a Object>>, &'static str) {
-    let next_id = |object: &'a Object| object.properties.get(&["next", "nextwaypoint", "nextpoint", "nextnode"]);
-    if members.iter().any(|&member| next_id(member).is_some()) {
-        let by_id: HashMap<_, _> = objects.iter().map(|&(object, _)| (object.id.as_str(), object)).collect();
-        let led_to: HashSet<_> = members.iter().filter_map(|&member| next_id(member)).collect();
-        let follow = |&first: &&'a Object| {
-            let mut seen = HashSet::new();
-            let chain = std::iter::successors(Some(first), |&object| by_id.get(next_id(object)?).copied());
-            chain.take_while(|object| seen.insert(&object.id)).collect::<Vec<_>>()
-        };
-        let firsts = members.iter().filter(|member| !led_to.contains(member.id.as_str())).take(limits::ROUTES + 1);
-        let chains: Vec<_> = firsts.map(follow).filter(|chain| chain.len() > 1).collect();
+    if members.iter().any(|member| !member.next.is_empty()) {
+        let chains = follow_links(&members, objects);
         if !chains.is_empty() {
             return (chains, "each leading to its `next`");
         }
@@ -183,10 +200,10 @@ fn put_in_order<'a>(members: Vec<&'a Object>, objects: &Objects<'a>) -> (Vec<Vec
 
 /// The waypoints, between the nearest spawn and goal. A route that ends at the map's edge needs none from another
 /// layer, and a layer of several nameless `spawnpoints` may be for anything.
-fn with_ends(drawing: &Drawing, chain: &[&Object], objects: &Objects) -> Vec<Point> {
+fn with_ends(map: &ImportedMap, chain: &[&Object], objects: &Objects) -> Vec<Point> {
     let end = |waypoint: &Object, other_end: &Object, meaning| {
         let at = waypoint.centre();
-        let is_inland = at.x.min(at.y) > 0.5 && at.x < drawing.width as f64 - 1.5 && at.y < drawing.height as f64 - 1.5;
+        let is_inland = at.x.min(at.y) > 0.5 && at.x < map.width as f64 - 1.5 && at.y < map.height as f64 - 1.5;
         let is_alone = markers(objects, meaning).count() == 1;
         let is_meant = |marker: &&Object| {
             let is_named = !(marker.name.is_empty() && marker.class.is_empty());

@@ -1,8 +1,10 @@
-//! Maps typed as text: one row a line, with tiles split by commas, spaces or nothing at all.
+//! Maps typed into a sheet, or as text: one row a line, with tiles split by commas, spaces or nothing at all.
 
-use super::drawing::{Drawing, Properties, Swatch, TileLayer, short};
-use crate::format::Fault;
+use super::imported_map::{ImportedMap, Properties, Swatch, TILE_NUMBER, TileLayer, short};
+use super::{ReadOptions, choose_level};
+use crate::format::{Fault, tables::Book};
 use crate::level::{Tile, limits::MAP_SIDE};
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 /// Room for a header and a footer around the largest map.
@@ -72,7 +74,7 @@ fn unquoted(line: &str) -> &str {
     inner.filter(|inner| !inner.contains('"')).unwrap_or(line)
 }
 
-pub fn read(text: &str) -> Result<Drawing, Fault> {
+pub fn read(text: &str) -> Result<ImportedMap, Fault> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace("],[", "\n").replace("], [", "\n");
     let lines = (1..).zip(text.lines().map(unquoted)).filter(|(_, line)| !line.trim().is_empty());
     let lines: Vec<_> = lines.take(MOST_LINES + 1).collect();
@@ -84,17 +86,41 @@ pub fn read(text: &str) -> Result<Drawing, Fault> {
     let trimmed: Vec<_> = lines.iter().map(|&(number, line)| (number, line.trim_matches(' '))).collect();
     let (rows, trimmed) = (split.rows(&lines), split.rows(&trimmed));
     let rows = if usual_width(&rows).1 > usual_width(&trimmed).1 { rows } else { trimmed };
-    let (grid, skipped) = without_header(&rows)?;
-    let width = grid.first().map_or(0, |row| row.words.len());
-    if width > MAP_SIDE {
-        return Err(format!("the map has more columns than the limit of {MAP_SIDE}").into());
+    of_rows(&rows)
+}
+
+pub fn read_workbook(book: &Book, options: &ReadOptions) -> Result<ImportedMap, Fault> {
+    let names = match options.level {
+        Some(_) => book.sheet_names().into_iter().map(str::to_owned).collect(),
+        None => book.sheets_without_tables(),
+    };
+    let name = names.get(choose_level(&names, options)?).ok_or("every sheet of the workbook holds a table")?;
+    let cells = book.grid(name, MOST_LINES)?;
+    let is_sparse = 2 * cells.iter().filter(|row| row.words.iter().any(String::is_empty)).count() > cells.len();
+    let mut rows: Vec<_> = cells
+        .iter()
+        .map(|row| Row { line: row.number, words: row.words.iter().map(String::as_str).collect() })
+        .collect();
+    for row in rows.iter_mut().filter(|_| !is_sparse) {
+        while row.words.pop_if(|word| word.is_empty()).is_some() {}
     }
-    let mut drawing = Drawing::new(width, grid.len())?;
+    rows.retain(|row| !row.words.is_empty());
+    Ok(of_rows(&rows)?.among(names, options))
+}
+
+fn of_rows(rows: &[Row]) -> Result<ImportedMap, Fault> {
+    let (grid, skipped) = without_header(rows)?;
+    let mut words: Vec<_> = grid.iter().map(|row| row.words.clone()).collect();
+    // The rows' own numbers, down the left side.
+    let counts_from = |first: usize| words.iter().zip(first..).all(|(row, number)| row[0].parse() == Ok(number));
+    if words.len() > 3 && (counts_from(0) || counts_from(1)) {
+        words.iter_mut().for_each(|row| _ = row.remove(0));
+    }
+    let mut map = of_words(&words)?;
     if let Some(first) = skipped.first() {
-        drawing.notes.push(format!("Skipped {} lines around the grid, the first being line {first}.", skipped.len()));
+        map.notes.push(format!("Skipped {} lines around the grid, the first being line {first}.", skipped.len()));
     }
-    add_layer(&mut drawing, &grid)?;
-    Ok(drawing)
+    Ok(map)
 }
 
 /// The rows of the grid, and the numbers of the other lines. A row of tiles of another length is a mistake.
@@ -125,32 +151,64 @@ fn without_header<'a>(rows: &'a [Row<'a>]) -> Result<(Vec<&'a Row<'a>>, Vec<usiz
     }
 }
 
-fn add_layer(drawing: &mut Drawing, grid: &[&Row]) -> Result<(), Fault> {
-    let words =
-        || grid.iter().flat_map(|row| &row.words).map(|word| if word.trim().is_empty() { "blank" } else { word });
-    let mut counts = HashMap::<&str, (u32, usize)>::new();
-    for word in words() {
-        let number = counts.len() as u32;
-        counts.entry(word).or_insert((number, 0)).1 += 1;
+/// Takes rows of one length.
+pub fn of_words(rows: &[Vec<&str>]) -> Result<ImportedMap, Fault> {
+    let width = rows.first().map_or(0, Vec::len);
+    if width > MAP_SIDE {
+        return Err(format!("the map has more columns than the limit of {MAP_SIDE}").into());
     }
-    let is_our_own = counts.contains_key("=") || counts.contains_key("+");
-    let mut cells = Vec::with_capacity(drawing.width * drawing.height);
-    for word in words() {
-        let (number, count) = counts[word];
-        let label = || label(word, count, is_our_own);
-        cells.push(drawing.swatch(0, number, || Swatch { key: short(word), label: label(), ..Swatch::default() })?);
+    let mut map = ImportedMap::new(width, rows.len(), &ReadOptions::default())?;
+    let words: Vec<_> = rows.iter().flatten().map(|word| symbol(word)).collect();
+    let mut symbols = HashMap::<&str, Symbol>::new();
+    for (index, word) in words.iter().enumerate() {
+        let number = symbols.len() as u32;
+        let symbol = symbols.entry(word).or_insert(Symbol { number, count: 0, is_inland: false });
+        symbol.count += 1;
+        symbol.is_inland |= (1..width - 1).contains(&(index % width)) && (1..rows.len() - 1).contains(&(index / width));
     }
-    drawing.layers.push(TileLayer { name: "grid".into(), properties: Properties::default(), cells });
-    Ok(())
+    let mut cells = Vec::with_capacity(words.len());
+    for word in &words {
+        let describe = || Swatch { key: short(word), label: label(word, &symbols, words.len()), ..Swatch::default() };
+        cells.push(map.swatch(0, symbols[&**word].number, describe)?);
+    }
+    map.layers.push(TileLayer { name: "grid".into(), properties: Properties::default(), cells });
+    Ok(map)
 }
 
-/// What a symbol is known to stand for. `S` is a spawn where it is rare, and may be sand where it is not.
-fn label(word: &str, count: usize, is_our_own: bool) -> String {
+struct Symbol {
+    number: u32,
+    count: usize,
+    /// Somewhere off the map's edge.
+    is_inland: bool,
+}
+
+/// Tiled's CSV keeps the bits that flip a tile, which make its number huge or negative.
+fn symbol(word: &str) -> Cow<'_, str> {
+    match word.parse::<i64>() {
+        _ if word.trim().is_empty() => "blank".into(),
+        Ok(flipped @ (-0x8000_0000..-0x0800_0000 | 0x1000_0000..=0xffff_ffff)) => {
+            (flipped as u32 & TILE_NUMBER).to_string().into()
+        }
+        _ => word.into(),
+    }
+}
+
+/// What a symbol is known to stand for. `S` is a spawn where it is rare or ends lanes, and may be sand elsewhere.
+fn label(word: &str, symbols: &HashMap<&str, Symbol>, area: usize) -> String {
+    const SPAWNS: [&str; 2] = ["S", "s"];
+    const GOALS: [&str; 6] = ["E", "e", "G", "g", "F", "f"];
+    let Symbol { count, is_inland, .. } = symbols[word];
+    let is_our_own = symbols.contains_key("=") || symbols.contains_key("+");
+    let is_end = |other_ends: &[&str]| {
+        let others = || other_ends.iter().filter_map(|word| symbols.get(word));
+        let ends_lanes = others().any(|other| other.count == count || !(is_inland || other.is_inland));
+        count <= 4 || (count * 6 <= area && ends_lanes)
+    };
     let own = word.parse().ok().and_then(Tile::from_symbol).filter(|_| is_our_own);
     match (own, word) {
         (Some(tile), _) => tile.name().into(),
-        (_, "S" | "s") if count <= 4 => "spawn".into(),
-        (_, "E" | "e" | "G" | "g" | "F" | "f") if count <= 4 => "goal".into(),
+        _ if SPAWNS.contains(&word) && is_end(&GOALS) => "spawn".into(),
+        _ if GOALS.contains(&word) && is_end(&SPAWNS) => "goal".into(),
         (_, "B" | "b" | "X" | "x") if count == 1 => "goal".into(),
         _ if word.chars().count() > 2 && word != "blank" => short(word),
         _ => String::new(),

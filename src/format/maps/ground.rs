@@ -1,11 +1,13 @@
 //! What each tile is, as far as the author's marks and the user's choices say.
 
-use super::drawing::{Drawing, EMPTY, Figure, Object, TileLayer};
+use super::imported_map::{EMPTY, Figure, ImportedMap, Object, TileLayer};
 use super::{Choices, LayerUse, Meaning, words};
-use crate::level::{Cell, Point, Route, Tile, TileMap};
+use crate::level::{Cell, Point, Route, Tile, TileMap, limits};
 
 /// A spawn or goal covers a few tiles. A layer or tile named `base` that covers more is something else.
 const MOST_MARKER_TILES: usize = 16;
+/// Tiles named as a spawn or goal, this near to an object that marks one, are only its picture.
+const FRAME: f64 = 3.0;
 /// Tiles and edges visited in filling shapes, or steps in tracing routes.
 const MOST_WORK: usize = 50_000_000;
 
@@ -25,7 +27,7 @@ impl UsedLayer<'_> {
 }
 
 pub struct Ground<'a> {
-    pub drawing: &'a Drawing,
+    pub map: &'a ImportedMap,
     pub layers: Vec<UsedLayer<'a>>,
     /// By swatch.
     pub counts: Vec<usize>,
@@ -41,9 +43,9 @@ pub fn filled(layer: &TileLayer) -> usize {
     layer.cells.iter().filter(|&&cell| cell != EMPTY).count()
 }
 
-fn used_layers<'a>(drawing: &'a Drawing, choices: &Choices) -> Vec<UsedLayer<'a>> {
+fn used_layers<'a>(map: &'a ImportedMap, choices: &Choices) -> Vec<UsedLayer<'a>> {
     let choice = |layer: &TileLayer| choices.layers.get(&layer.name).copied();
-    let only_some = drawing.layers.iter().any(|layer| choice(layer) == Some(LayerUse::Only));
+    let only_some = map.layers.iter().any(|layer| choice(layer) == Some(LayerUse::Only));
     let used = |layer: &'a TileLayer| {
         let (count, choice) = (filled(layer), choice(layer));
         let is_full = count * 20 >= layer.cells.len() * 19;
@@ -59,34 +61,43 @@ fn used_layers<'a>(drawing: &'a Drawing, choices: &Choices) -> Vec<UsedLayer<'a>
         };
         Some(UsedLayer { layer, meaning, is_full, is_chosen: matches!(choice, Some(LayerUse::As(_))) })
     };
-    drawing.layers.iter().filter_map(used).collect()
+    map.layers.iter().filter_map(used).collect()
 }
 
 impl<'a> Ground<'a> {
-    pub fn of_layers(drawing: &'a Drawing, choices: &Choices) -> Self {
-        let layers = used_layers(drawing, choices);
-        let area = drawing.width * drawing.height;
-        let mut counts = vec![0; drawing.swatches.len()];
+    pub fn of_layers(map: &'a ImportedMap, choices: &Choices, objects: &[(&Object, Option<Meaning>)]) -> Self {
+        let layers = used_layers(map, choices);
+        let area = map.width * map.height;
+        let mut counts = vec![0; map.swatches.len()];
         let mut is_bare = vec![true; area];
         for (index, &cell) in layers.iter().flat_map(|used| used.layer.cells.iter().enumerate()) {
             counts[usize::from(cell)] += 1;
             is_bare[index] &= cell == EMPTY;
         }
         counts[usize::from(EMPTY)] = is_bare.iter().filter(|&&bare| bare).count();
-        let chosen: Vec<_> = drawing.swatches.iter().map(|swatch| choices.legend.get(&swatch.key).copied()).collect();
-        let guessed = drawing.swatches.iter().zip(&counts).map(|(swatch, &count)| {
-            let meaning =
-                words::meaning_of_properties(&swatch.properties).or_else(|| words::meaning_of_name(&swatch.label));
+        let chosen: Vec<_> = map.swatches.iter().map(|swatch| choices.legend.get(&swatch.key).copied()).collect();
+        let guessed = map.swatches.iter().zip(&counts).map(|(swatch, &count)| {
+            let meaning = words::meaning_of_tile(swatch);
             meaning.filter(|meaning| count <= MOST_MARKER_TILES || !matches!(meaning, Meaning::Spawn | Meaning::Goal))
         });
         let meanings = chosen.iter().zip(guessed).map(|(chosen, guessed)| chosen.or(guessed)).collect();
-        let mut ground =
-            Self { drawing, layers: Vec::new(), counts, meanings, marks: vec![None; area], slots_only: false };
+        let mut ground = Self { map, layers: Vec::new(), counts, meanings, marks: vec![None; area], slots_only: false };
+        let is_marker = |object: &&(&Object, _)| {
+            matches!(object.1, Some(Meaning::Spawn | Meaning::Goal)) && !matches!(object.0.figure, Figure::Line(_))
+        };
+        let markers: Vec<_> = objects.iter().filter(is_marker).take(2 * limits::ROUTES).collect();
+        let is_frame = |cell: Cell, meaning| {
+            let is_near = |object: &Object| (0.5..FRAME).contains(&object.centre().distance(cell.centre()));
+            markers.iter().any(|marker| marker.1 == Some(meaning) && is_near(marker.0))
+        };
         for used in &layers {
             for (index, &cell) in used.layer.cells.iter().enumerate().filter(|(_, cell)| **cell != EMPTY) {
                 let own = ground.meanings[usize::from(cell)];
                 match (chosen[usize::from(cell)].or(used.meaning.filter(|_| used.is_chosen)), own, used.meaning) {
                     (Some(meaning), ..) => ground.set(index, meaning),
+                    (_, Some(end @ (Meaning::Spawn | Meaning::Goal)), _)
+                    | (_, None, Some(end @ (Meaning::Spawn | Meaning::Goal)))
+                        if is_frame(ground.cell(index), end) => {}
                     // Road art is often flagged as not buildable, and a slot's art is often grass.
                     (_, Some(Meaning::ROCK | Meaning::GRASS), Some(meaning @ (Meaning::ROAD | Meaning::Slot)))
                     | (_, Some(meaning), _)
@@ -149,15 +160,15 @@ impl<'a> Ground<'a> {
         }
         let span = |from: f64, to: f64, size: usize| from.ceil() as usize..(to.ceil() as usize).min(size);
         let (low, high) = object.bounds();
-        for y in span(low.y, high.y, self.drawing.height) {
+        for y in span(low.y, high.y, self.map.height) {
             let row = y as f64;
             let edges =
                 outline.iter().zip(outline.iter().cycle().skip(1)).filter(|(a, b)| (a.y <= row) != (b.y <= row));
             let mut crossings: Vec<_> = edges.map(|(a, b)| a.x + (row - a.y) / (b.y - a.y) * (b.x - a.x)).collect();
             crossings.sort_by(f64::total_cmp);
             *work += outline.len();
-            for x in crossings.as_chunks().0.iter().flat_map(|&[from, to]| span(from, to, self.drawing.width)) {
-                self.suggest(y * self.drawing.width + x, meaning);
+            for x in crossings.as_chunks().0.iter().flat_map(|&[from, to]| span(from, to, self.map.width)) {
+                self.suggest(y * self.map.width + x, meaning);
                 *work += 1;
             }
         }
@@ -165,7 +176,7 @@ impl<'a> Ground<'a> {
 
     fn index_under(&self, point: Point) -> Option<usize> {
         let along = |value: f64| (value + 0.5 + 1e-6).floor() as i64;
-        self.drawing.index(along(point.x), along(point.y))
+        self.map.index(along(point.x), along(point.y))
     }
 
     /// Lays road under drawn routes. One that runs along the edge between two tiles takes both.
@@ -187,11 +198,11 @@ impl<'a> Ground<'a> {
     }
 
     pub fn index(&self, cell: Cell) -> usize {
-        cell.y as usize * self.drawing.width + cell.x as usize
+        cell.y as usize * self.map.width + cell.x as usize
     }
 
     pub fn cell(&self, index: usize) -> Cell {
-        Cell::new((index % self.drawing.width) as i32, (index / self.drawing.width) as i32)
+        Cell::new((index % self.map.width) as i32, (index / self.map.width) as i32)
     }
 
     pub fn has(&self, meaning: Meaning) -> bool {
@@ -209,7 +220,7 @@ impl<'a> Ground<'a> {
     }
 
     pub fn tiles(&self) -> TileMap {
-        let mut tiles = TileMap::filled(self.drawing.width, self.drawing.height, Tile::Grass);
+        let mut tiles = TileMap::filled(self.map.width, self.map.height, Tile::Grass);
         (0..self.marks.len()).for_each(|index| tiles.set(self.cell(index), self.tile(index)));
         tiles
     }

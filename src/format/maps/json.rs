@@ -1,6 +1,7 @@
 //! Other editors' JSON, read so that a few bytes of text cannot stand for a great many in memory.
 
-use crate::format::{Fault, fault::excerpt};
+use super::imported_map::Properties;
+use crate::format::{Fault, fault::parse_json};
 use crate::level::limits;
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::{fmt, marker::PhantomData};
@@ -12,16 +13,7 @@ pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     if object_count(text) > MOST_OBJECTS {
         return Err(format!("the file has more JSON objects than the limit of {MOST_OBJECTS}").into());
     }
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let cause = match cause.rsplit_once(", expected ") {
-            Some((found, "usize" | "u32" | "u64" | "i32")) => format!("{}, expected a whole number", excerpt(found)),
-            Some((found, "f64")) => format!("{}, expected a number", excerpt(found)),
-            _ => excerpt(cause),
-        };
-        Fault::on_line(error.line(), format!("the JSON cannot be read at column {}: {cause}", error.column()))
-    })
+    parse_json(text)
 }
 
 /// A list within a list counts too, since serde reads a struct from one.
@@ -59,12 +51,17 @@ pub fn at_most<'de, const MOST: usize, D: Deserializer<'de>, T: Deserialize<'de>
 /// What matters here of a property's or field's value, which may be any JSON at all.
 #[derive(Default)]
 pub struct Value {
-    /// A string, number or truth value, or the entity that a reference names.
+    /// A string, number or truth value.
     pub text: Option<String>,
     /// Of an LDtk point.
     cell: [Option<f64>; 2],
     /// Of a list of LDtk points.
     pub cells: Vec<[f64; 2]>,
+    /// The entities that a reference, or a list of them, names.
+    pub references: Vec<String>,
+    pub is_list: bool,
+    /// Of a Tiled class, and of the classes within it.
+    pub members: Vec<(String, String)>,
 }
 
 impl Value {
@@ -111,20 +108,26 @@ impl<'de> Visitor<'de> for Value {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        self.is_list = true;
         for _ in 0..limits::ROUTE_POINTS {
             let Some(item) = list.next_element::<Self>()? else { return Ok(self) };
             self.cells.extend(item.cell[0].zip(item.cell[1]).map(<[f64; 2]>::from));
+            self.references.extend(item.references.into_iter().take(1));
         }
         IgnoredAny.visit_seq(list).map(|_| self)
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, Self { text, .. })) = map.next_entry::<String, Self>()? {
+        while let Some((key, Self { text, members, .. })) = map.next_entry::<String, Self>()? {
             match key.as_str() {
-                "entityIid" => self.text = text,
+                "entityIid" => self.references = text.into_iter().collect(),
                 "cx" => self.cell[0] = text.and_then(|text| text.parse().ok()),
                 "cy" => self.cell[1] = text.and_then(|text| text.parse().ok()),
-                _ => {}
+                "layerIid" | "levelIid" | "worldIid" => {}
+                _ => {
+                    let room = Properties::MOST - self.members.len();
+                    self.members.extend(text.map(|text| (key, text)).into_iter().chain(members).take(room));
+                }
             }
         }
         Ok(self)

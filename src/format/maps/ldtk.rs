@@ -1,11 +1,12 @@
 //! LDtk projects, and levels in files of their own.
 
-use super::drawing::{Drawing, EMPTY, Figure, MOST_LAYERS, MOST_OBJECTS, Object, Properties, Swatch, TileLayer, short};
-use super::{Neighbours, json};
+use super::imported_map::{
+    EMPTY, Figure, ImportedMap, MOST_LAYERS, MOST_OBJECTS, Object, Properties, Swatch, TileLayer, short,
+};
+use super::{Meaning, Neighbours, ReadOptions, choose_level, json, words};
 use crate::format::{Fault, decode, fault::excerpt};
-use crate::level::{Point, did_you_mean};
+use crate::level::Point;
 use serde::Deserialize;
-
 use std::collections::HashMap;
 
 #[derive(Default, Deserialize)]
@@ -115,66 +116,76 @@ struct Field {
     value: json::Value,
 }
 
-pub fn read_project(text: &str, wanted: Option<&str>, neighbours: Neighbours) -> Result<Drawing, Fault> {
+pub fn read_project(text: &str, options: &ReadOptions, neighbours: Neighbours) -> Result<ImportedMap, Fault> {
     let project: Project = json::read(text)?;
     let levels: Vec<_> = project.levels.iter().chain(project.worlds.iter().flat_map(|world| &world.levels)).collect();
     let names: Vec<_> = levels.iter().map(|level| short(&level.identifier)).collect();
-    let level = match wanted {
-        Some(wanted) => levels.iter().find(|level| level.identifier.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
-            format!("there is no level `{wanted}` among {}{}", excerpt(&names.join(", ")), did_you_mean(wanted, &names))
-        })?,
-        None => levels.first().ok_or("the project has no level")?,
-    };
-    let mut drawing = match (&level.layer_instances, &level.external_rel_path) {
+    let level = levels.get(choose_level(&names, options)?).ok_or("the project has no level")?;
+    let map = match (&level.layer_instances, &level.external_rel_path) {
         (None, Some(path)) => {
             let bytes = neighbours(path).ok_or_else(|| format!("the level's file `{}` is missing", short(path)))?;
             let external = decode(&bytes).and_then(|text| json::read(&text));
-            draw(&external.map_err(|fault| format!("{}: {fault}", short(path)))?, &project.defs)?
+            draw(&external.map_err(|fault| format!("{}: {fault}", short(path)))?, &project.defs, options)?
         }
-        _ => draw(level, &project.defs)?,
+        _ => draw(level, &project.defs, options)?,
     };
-    if wanted.is_none() && names.len() > 1 {
-        drawing.notes.push(format!("Took `{}`, the first of the project's {} levels.", names[0], names.len()));
+    Ok(map.among(names, options))
+}
+
+pub fn read_level(text: &str, options: &ReadOptions) -> Result<ImportedMap, Fault> {
+    let mut map = draw(&json::read(text)?, &Definitions::default(), options)?;
+    map.notes.push("The names of grid values are in the project file; import that to have them used.".into());
+    Ok(map)
+}
+
+impl Layer {
+    fn has_tiles(&self) -> bool {
+        self.int_grid_csv.iter().any(|&value| value != 0) || !self.grid_tiles.is_empty()
     }
-    drawing.levels = names;
-    Ok(drawing)
+
+    /// Of the layers, which may each have a grid of their own, the one that ranks highest gives the level's.
+    fn rank(&self, definitions: &Definitions) -> impl Ord + use<> {
+        let values = definitions.layers.iter().filter(|found| found.uid == self.layer_def_uid);
+        let mut labels =
+            values.flat_map(|found| &found.int_grid_values).filter_map(|value| value.identifier.as_deref());
+        let shows_road = words::names_a_way(&self.name) || labels.any(words::names_a_way);
+        let is_scenery = words::meaning_of_layer(&self.name) == Some(Meaning::Ignore);
+        let shows_play = (self.has_tiles() && !self.int_grid_csv.is_empty()) || !self.entity_instances.is_empty();
+        (self.has_tiles(), !is_scenery, shows_road, shows_play, std::cmp::Reverse(self.grid_size))
+    }
 }
 
-pub fn read_level(text: &str) -> Result<Drawing, Fault> {
-    let mut drawing = draw(&json::read(text)?, &Definitions::default())?;
-    drawing.notes.push("The names of grid values are in the project file; import that to have them used.".into());
-    Ok(drawing)
-}
-
-fn draw(level: &Level, definitions: &Definitions) -> Result<Drawing, Fault> {
+fn draw(level: &Level, definitions: &Definitions, options: &ReadOptions) -> Result<ImportedMap, Fault> {
     let layers = level.layer_instances.as_deref().unwrap_or_default();
     if layers.len() > MOST_LAYERS {
         return Err(format!("the level has more layers than the limit of {MOST_LAYERS}").into());
     }
-    let with_grid = layers.iter().find(|layer| !layer.int_grid_csv.is_empty());
-    let with_tiles = || layers.iter().find(|layer| !layer.grid_tiles.is_empty());
-    let tile_size = with_grid.or_else(with_tiles).or(layers.first()).ok_or("the level has no layer")?.grid_size;
+    let tile_size =
+        layers.iter().max_by_key(|layer| layer.rank(definitions)).ok_or("the level has no layer")?.grid_size;
     if let Some(layer) = layers.iter().find(|layer| layer.grid_size == 0) {
         return Err(format!("the layer `{}` has no grid size", excerpt(&layer.name)).into());
     }
     let tiles_in = |pixels: u32| pixels.div_ceil(tile_size) as usize;
-    let mut drawing = Drawing::new(tiles_in(level.px_wid), tiles_in(level.px_hei))?;
-    drawing.name = short(&level.identifier).replace('_', " ");
+    let mut map = ImportedMap::new(tiles_in(level.px_wid), tiles_in(level.px_hei), options)?;
+    map.tile_pixels = Some(Point::new(tile_size.into(), tile_size.into()));
+    map.name = short(&level.identifier).replace('_', " ");
+    let entities = layers.iter().flat_map(|layer| layer.entity_instances.iter().map(move |entity| (entity, layer)));
+    let entities = entities.map(|(entity, layer)| (entity.iid.as_str(), (entity, layer))).collect();
     // LDtk lists the top layer first.
     for layer in layers.iter().rev() {
-        if !(layer.int_grid_csv.is_empty() && layer.grid_tiles.is_empty()) {
-            add_tiles(&mut drawing, layer, tile_size.into(), definitions)?;
+        if layer.has_tiles() {
+            add_tiles(&mut map, layer, tile_size.into(), definitions)?;
         }
         for entity in &layer.entity_instances {
-            drawing.add_object(object(entity, layer, tile_size.into()))?;
+            add_entity(&mut map, entity, layer, tile_size.into(), &entities)?;
         }
     }
-    Ok(drawing)
+    Ok(map)
 }
 
 /// Each tile takes what lies under its centre, since a layer may have a grid of its own size.
-fn add_tiles(drawing: &mut Drawing, layer: &Layer, tile_size: f64, definitions: &Definitions) -> Result<(), Fault> {
-    let mut cells = drawing.blank_layer()?;
+fn add_tiles(map: &mut ImportedMap, layer: &Layer, tile_size: f64, definitions: &Definitions) -> Result<(), Fault> {
+    let mut cells = map.blank_layer()?;
     let is_grid = !layer.int_grid_csv.is_empty();
     let set = if is_grid { layer.layer_def_uid } else { layer.tileset.unwrap_or_default() };
     let mut labels = HashMap::new();
@@ -186,14 +197,14 @@ fn add_tiles(drawing: &mut Drawing, layer: &Layer, tile_size: f64, definitions: 
     let own = |pixels: f64| (pixels / f64::from(layer.grid_size)).floor() as i64;
     let placed: HashMap<_, _> = layer.grid_tiles.iter().map(|tile| (tile.px.map(own), tile.t)).collect();
     for (index, cell) in cells.iter_mut().enumerate() {
-        let x = own(((index % drawing.width) as f64 + 0.5) * tile_size - layer.offset_x);
-        let y = own(((index / drawing.width) as f64 + 0.5) * tile_size - layer.offset_y);
+        let x = own(((index % map.width) as f64 + 0.5) * tile_size - layer.offset_x);
+        let y = own(((index / map.width) as f64 + 0.5) * tile_size - layer.offset_y);
         let in_grid = || {
             let (x, y) = (u32::try_from(x).ok().filter(|&x| x < layer.columns)?, u32::try_from(y).ok()?);
             layer.int_grid_csv.get(y as usize * layer.columns as usize + x as usize).filter(|&&value| value != 0)
         };
         if let Some(&number) = if is_grid { in_grid() } else { placed.get(&[x, y]) } {
-            *cell = drawing.swatch(set, number, || Swatch {
+            *cell = map.swatch(set, number, || Swatch {
                 key: if is_grid { number.to_string() } else { format!("t{number}") },
                 label: labels.get(&number).map(|label| short(label)).unwrap_or_default(),
                 properties: Properties::default(),
@@ -201,31 +212,62 @@ fn add_tiles(drawing: &mut Drawing, layer: &Layer, tile_size: f64, definitions: 
         }
     }
     if cells.iter().any(|&cell| cell != EMPTY) {
-        drawing.layers.push(TileLayer { name: short(&layer.name), properties: Properties::default(), cells });
+        map.layers.push(TileLayer { name: short(&layer.name), properties: Properties::default(), cells });
     }
     Ok(())
 }
 
-fn object(entity: &Entity, layer: &Layer, tile_size: f64) -> Object {
-    let at =
-        |x: f64, y: f64| Point::new((x + layer.offset_x) / tile_size - 0.5, (y + layer.offset_y) / tile_size - 0.5);
-    let grid = f64::from(layer.grid_size);
-    let centre_of = |[x, y]: [f64; 2]| at((x + 0.5) * grid, (y + 0.5) * grid);
-    let (mut properties, mut path) = (Properties::default(), vec![centre_of(entity.cell)]);
-    for field in &entity.field_instances {
-        properties.add_json(&field.name, &field.value);
-        if path.len() == 1 {
-            path.extend(field.value.cells.iter().copied().map(centre_of));
+/// An entity with lists of points, or of waypoints, is a line for each. Any other is a point or a box.
+fn add_entity(
+    map: &mut ImportedMap,
+    entity: &Entity,
+    layer: &Layer,
+    tile_size: f64,
+    entities: &HashMap<&str, (&Entity, &Layer)>,
+) -> Result<(), Fault> {
+    let place = |layer: &Layer, x: f64, y: f64| {
+        Point::new((x + layer.offset_x) / tile_size - 0.5, (y + layer.offset_y) / tile_size - 0.5)
+    };
+    let centre_of = |layer: &Layer, [x, y]: [f64; 2]| {
+        place(layer, (x + 0.5) * f64::from(layer.grid_size), (y + 0.5) * f64::from(layer.grid_size))
+    };
+    let (own_centre, own_class) = (centre_of(layer, entity.cell), short(&entity.name));
+    let (mut properties, mut next, mut lines) = (Properties::default(), Vec::new(), Vec::new());
+    for Field { name, value } in &entity.field_instances {
+        properties.add_json(name, value);
+        let named: Vec<_> = value.references.iter().filter_map(|iid| entities.get(iid.as_str())).collect();
+        let first_class = named.first().map(|(other, _)| short(&other.name)).unwrap_or_default();
+        let is_link = name.to_lowercase().starts_with("next") || first_class == own_class || !value.is_list;
+        let leads_on =
+            name.to_lowercase().starts_with("next") || [name, &first_class].iter().any(|it| words::names_a_way(it));
+        let mut line = vec![own_centre];
+        line.extend(value.cells.iter().map(|&cell| centre_of(layer, cell)));
+        match (leads_on, is_link) {
+            (true, true) => next.extend(value.references.iter().map(|iid| short(iid))),
+            (true, false) => line.extend(named.iter().map(|(other, layer)| centre_of(layer, other.cell))),
+            _ => {}
         }
+        line.dedup();
+        lines.extend((line.len() > 1).then_some((name, line)));
     }
-    path.dedup();
+    let name = properties.get(&["name"]).unwrap_or_default().to_owned();
+    let at = |x, y| place(layer, x, y);
     let (left, top) = (entity.px[0] - entity.pivot[0] * entity.width, entity.px[1] - entity.pivot[1] * entity.height);
     let (right, bottom) = (left + entity.width, top + entity.height);
-    let figure = match path[..] {
-        [cell] if entity.width < 2.0 * grid && entity.height < 2.0 * grid => Figure::Point(cell),
-        [_] => Figure::Box(vec![at(left, top), at(right, top), at(right, bottom), at(left, bottom)]),
-        _ => Figure::Line(path),
+    let figure = match entity.width.max(entity.height) < 2.0 * f64::from(layer.grid_size) {
+        true => Figure::Point(own_centre),
+        false => Figure::Box(vec![at(left, top), at(right, top), at(right, bottom), at(left, bottom)]),
     };
-    let name = properties.get(&["name"]).unwrap_or_default().to_owned();
-    Object { id: short(&entity.iid), name, class: short(&entity.name), layer: short(&layer.name), properties, figure }
+    let (id, layer) = (short(&entity.iid), short(&layer.name));
+    let object =
+        Object { id, name, class: own_class, layer, properties, layer_properties: Default::default(), next, figure };
+    if lines.is_empty() {
+        return map.add_object(object);
+    }
+    let are_several = lines.len() > 1;
+    let object = Object { next: Vec::new(), ..object };
+    lines.into_iter().try_for_each(|(field, line)| {
+        let name = if are_several { short(field) } else { object.name.clone() };
+        map.add_object(Object { name, figure: Figure::Line(line), ..object.clone() })
+    })
 }

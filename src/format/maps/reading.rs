@@ -1,13 +1,13 @@
-//! From a drawing to a level's tiles and routes.
+//! From an imported map to a level's tiles and routes.
 
-use super::drawing::{Drawing, Figure, Object};
 use super::ground::Ground;
+use super::imported_map::{Figure, ImportedMap, Object};
 use super::searched_routes::{self, Marker};
 use super::{Choices, LayerUse, Meaning, drawn_routes, starter, words};
 use crate::level::{Cell, Level, Point, Preset, Route, TileMap, check, did_you_mean, limits};
 use std::collections::{BTreeSet, HashSet};
 
-/// One way to read a drawing.
+/// One way to read a map.
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub name: String,
@@ -33,11 +33,11 @@ pub struct Item {
 
 type Objects<'a> = Vec<(&'a Object, Option<Meaning>)>;
 
-pub fn interpret(drawing: &Drawing, choices: &Choices) -> Result<Reading, String> {
-    let choices = &resolved(drawing, choices)?;
-    let objects = explained_objects(drawing, choices);
-    let mut ground = Ground::of_layers(drawing, choices);
-    let mut guesses = drawing.notes.clone();
+pub fn interpret(map: &ImportedMap, choices: &Choices) -> Result<Reading, String> {
+    let choices = &resolved(map, choices)?;
+    let objects = explained_objects(map, choices);
+    let mut ground = Ground::of_layers(map, choices, &objects);
+    let mut guesses = map.notes.clone();
     report_marks(&ground, &objects, choices, &mut guesses);
     ground.add_shapes(&objects)?;
     let (mut routes, no_route) = match find_routes(&mut ground, &objects, choices, &mut guesses) {
@@ -58,36 +58,28 @@ pub fn interpret(drawing: &Drawing, choices: &Choices) -> Result<Reading, String
         return Err(problem.to_string());
     }
     let (legend, layers) = (legend(&ground), layers(&ground, &objects));
-    Ok(Reading {
-        name: drawing.name.clone(),
-        tiles: level.tiles,
-        routes: level.routes,
-        no_route,
-        guesses,
-        legend,
-        layers,
-    })
+    Ok(Reading { name: map.name.clone(), tiles: level.tiles, routes: level.routes, no_route, guesses, legend, layers })
 }
 
-fn layer_names(drawing: &Drawing) -> BTreeSet<&String> {
-    drawing.layers.iter().map(|layer| &layer.name).chain(drawing.objects.iter().map(|object| &object.layer)).collect()
+fn layer_names(map: &ImportedMap) -> BTreeSet<&String> {
+    map.layers.iter().map(|layer| &layer.name).chain(map.objects.iter().map(|object| &object.layer)).collect()
 }
 
 /// The choices with each layer under its full name. One that names nothing in the map is a mistake.
-fn resolved(drawing: &Drawing, choices: &Choices) -> Result<Choices, String> {
+fn resolved(map: &ImportedMap, choices: &Choices) -> Result<Choices, String> {
     let unknown = |what: &str, name: &str, known: &BTreeSet<&String>| {
         let listed: Vec<_> = known.iter().take(20).map(|name| format!("`{name}`")).collect();
         format!("the map has no {what} `{name}`; it has {}{}", listed.join(", "), did_you_mean(name, known))
     };
-    let keys: BTreeSet<_> = drawing.swatches.iter().map(|swatch| &swatch.key).collect();
+    let keys: BTreeSet<_> = map.swatches.iter().map(|swatch| &swatch.key).collect();
     if let Some(key) = choices.legend.keys().find(|key| !keys.contains(key)) {
         return Err(unknown("tile", key, &keys));
     }
-    let is_outside = |cell: &&Cell| drawing.index(cell.x.into(), cell.y.into()).is_none();
+    let is_outside = |cell: &&Cell| map.index(cell.x.into(), cell.y.into()).is_none();
     if let Some(cell) = choices.spawns.iter().chain(&choices.goals).find(is_outside) {
-        return Err(format!("{cell} is off the map, which runs to ({}, {})", drawing.width - 1, drawing.height - 1));
+        return Err(format!("{cell} is off the map, which runs to ({}, {})", map.width - 1, map.height - 1));
     }
-    let names = layer_names(drawing);
+    let names = layer_names(map);
     let full_name = |(name, &role): (&String, &LayerUse)| {
         let is_meant = |full: &&&String| full.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(name));
         let found = names.get(name).or_else(|| names.iter().find(is_meant));
@@ -96,9 +88,9 @@ fn resolved(drawing: &Drawing, choices: &Choices) -> Result<Choices, String> {
     Ok(Choices { layers: choices.layers.iter().map(full_name).collect::<Result<_, _>>()?, ..choices.clone() })
 }
 
-fn explained_objects<'a>(drawing: &'a Drawing, choices: &Choices) -> Objects<'a> {
+fn explained_objects<'a>(map: &'a ImportedMap, choices: &Choices) -> Objects<'a> {
     let choice = |object: &Object| choices.layers.get(&object.layer).copied();
-    let routes_are_chosen = drawing.objects.iter().any(|object| choice(object) == Some(LayerUse::Only));
+    let routes_are_chosen = map.objects.iter().any(|object| choice(object) == Some(LayerUse::Only));
     let explain = |object: &'a Object| {
         let guess = meaning_of_object(object);
         let shows_the_way = matches!(guess, None | Some(Meaning::ROAD | Meaning::Spawn | Meaning::Goal));
@@ -110,10 +102,10 @@ fn explained_objects<'a>(drawing: &'a Drawing, choices: &Choices) -> Objects<'a>
         };
         (object, meaning)
     };
-    drawing.objects.iter().map(explain).collect()
+    map.objects.iter().map(explain).collect()
 }
 
-fn meaning_of_object(object: &Object) -> Option<Meaning> {
+pub(super) fn meaning_of_object(object: &Object) -> Option<Meaning> {
     if drawn_routes::exported_mode(object).is_some() {
         return Some(Meaning::ROAD);
     }
@@ -125,7 +117,13 @@ fn meaning_of_object(object: &Object) -> Option<Meaning> {
         (Some(Meaning::ROAD), Some(end @ (Meaning::Spawn | Meaning::Goal))) => Some(end),
         (class, name) => class.or(name),
     };
-    let meaning = own.or_else(|| words::meaning_of_properties(&object.properties));
+    let meaning = match (own, words::says_buildable(&object.properties)) {
+        // The class may be that of a picture or template, which one object sets aside.
+        (Some(Meaning::Slot), Some(false)) => Some(Meaning::ROCK),
+        (Some(Meaning::ROCK), Some(true)) => Some(Meaning::Slot),
+        _ => own.or_else(|| words::meaning_of_properties(&object.properties)),
+    };
+    let meaning = meaning.or_else(|| words::meaning_of_properties(&object.layer_properties));
     let names_a_way = || [&object.class, &object.name, &object.layer].into_iter().any(|name| words::names_a_way(name));
     match (meaning.or_else(|| words::meaning_of_layer(&object.layer)), &object.figure) {
         // `pathToBase` and `towerDefensePath` are routes all the same.
@@ -141,12 +139,12 @@ fn find_routes(
     choices: &Choices,
     guesses: &mut Vec<String>,
 ) -> Result<Vec<Route>, String> {
-    let drawing = ground.drawing;
+    let map = ground.map;
     let markers = |chosen: &[Cell], meaning| -> Vec<Marker> {
-        let drawn = objects.iter().filter(|object| object.1 == Some(meaning)).map(|(object, _)| Marker {
-            cell: drawing.cell_at(object.centre()),
-            tag: words::pairing_tag(&object.name),
-        });
+        let drawn = objects
+            .iter()
+            .filter(|object| object.1 == Some(meaning))
+            .map(|(object, _)| Marker { cell: map.cell_at(object.centre()), tag: words::pairing_tag(&object.name) });
         match chosen {
             [] => drawn.chain(searched_routes::marker_tiles(ground, meaning)).collect(),
             _ => chosen.iter().map(|&cell| cell.into()).collect(),
@@ -154,9 +152,9 @@ fn find_routes(
     };
     let (mut spawns, mut goals) = (markers(&choices.spawns, Meaning::Spawn), markers(&choices.goals, Meaning::Goal));
     let mut about_drawn = Vec::new();
-    let mut drawn = drawn_routes::find(drawing, objects, &mut about_drawn);
+    let mut drawn = drawn_routes::find(map, objects, &mut about_drawn);
     if drawn.is_empty() && (spawns.is_empty() || goals.is_empty()) {
-        drawn = drawn_routes::find_in_unnamed_points(drawing, objects, &mut about_drawn);
+        drawn = drawn_routes::find_in_unnamed_points(map, objects, &mut about_drawn);
     }
     let ends_are_chosen = !(choices.spawns.is_empty() && choices.goals.is_empty());
     let is_exported = objects.iter().any(|(object, _)| drawn_routes::exported_mode(object).is_some());
@@ -174,7 +172,7 @@ fn find_routes(
         return Ok(drawn);
     }
     let ends = |end: fn(&Route) -> Option<&Point>| {
-        let cells: BTreeSet<_> = drawn.iter().filter_map(end).map(|&point| drawing.cell_at(point)).collect();
+        let cells: BTreeSet<_> = drawn.iter().filter_map(end).map(|&point| map.cell_at(point)).collect();
         cells.into_iter().map(Marker::from).collect()
     };
     if !drawn.is_empty() && choices.spawns.is_empty() {
@@ -232,7 +230,7 @@ fn report_marks(ground: &Ground, objects: &Objects, choices: &Choices, guesses: 
 }
 
 fn legend(ground: &Ground) -> Vec<Item> {
-    let swatches = ground.drawing.swatches.iter().zip(&ground.counts).zip(&ground.meanings);
+    let swatches = ground.map.swatches.iter().zip(&ground.counts).zip(&ground.meanings);
     let items = swatches.map(|((swatch, &count), &meaning)| Item { name: swatch.key.clone(), count, meaning });
     let mut items: Vec<_> = items.filter(|item| item.count > 0).collect();
     items.sort_by_key(|item| std::cmp::Reverse(item.count));
@@ -240,7 +238,7 @@ fn legend(ground: &Ground) -> Vec<Item> {
 }
 
 fn layers(ground: &Ground, objects: &Objects) -> Vec<Item> {
-    let of_tiles = ground.drawing.layers.iter().map(|layer| {
+    let of_tiles = ground.map.layers.iter().map(|layer| {
         let used = ground.layers.iter().find(|used| std::ptr::eq(used.layer, layer));
         let meaning = used.map_or(Some(Meaning::Ignore), |used| used.meaning);
         Item { name: layer.name.clone(), count: super::ground::filled(layer), meaning }

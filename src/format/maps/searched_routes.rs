@@ -1,9 +1,10 @@
 //! Routes for maps that have none drawn: from spawns to goals, over a road or an open field.
 
 use super::Meaning;
-use super::drawing::{Drawing, EMPTY};
 use super::ground::Ground;
-use super::road::{self, FAR, Region};
+use super::imported_map::{EMPTY, ImportedMap};
+use super::region::{FAR, Region};
+use super::road::{self, Ends};
 use crate::level::{Cell, Route, RouteMode, limits, routes};
 use std::collections::BTreeSet;
 
@@ -42,16 +43,16 @@ pub fn find(
     }
     let indices =
         |ground: &Ground, markers: &[Marker]| markers.iter().map(|m| ground.index(m.cell)).collect::<Vec<_>>();
-    let markers = [indices(ground, &spawns), indices(ground, &goals)].concat();
+    let ends = Ends { spawns: indices(ground, &spawns), goals: indices(ground, &goals) };
     let has_way = |ground: &Ground| ground.has(Meaning::ROAD) || ground.has(Meaning::FIELD);
     if !has_way(ground) {
-        guess_road(ground, &markers, guesses);
+        guess_road(ground, &ends, guesses);
     }
     guess_walls(ground, guesses);
     if spawns.is_empty() || goals.is_empty() {
         find_ends(ground, &mut spawns, &mut goals, guesses)?;
     } else if !has_way(ground) {
-        guess_field(ground, &markers, guesses);
+        guess_field(ground, &ends.all(), guesses);
     }
     spawns.iter_mut().chain(&mut goals).for_each(|marker| put_on_the_way(ground, marker, guesses));
     if pair(ground, &spawns, &goals).is_err() {
@@ -61,9 +62,8 @@ pub fn find(
     Ok(lay_routes(ground, &pairs, guesses))
 }
 
-fn keys(drawing: &Drawing, swatches: &BTreeSet<u16>) -> String {
-    let keys: Vec<_> =
-        swatches.iter().take(8).map(|&s| format!("`{}`", drawing.swatches[usize::from(s)].key)).collect();
+fn keys(map: &ImportedMap, swatches: &BTreeSet<u16>) -> String {
+    let keys: Vec<_> = swatches.iter().take(8).map(|&s| format!("`{}`", map.swatches[usize::from(s)].key)).collect();
     keys.join(", ") + if swatches.len() > keys.len() { " and more" } else { "" }
 }
 
@@ -76,9 +76,9 @@ fn assign(ground: &mut Ground, swatches: &BTreeSet<u16>, region: &Region, meanin
     }
 }
 
-fn guess_road(ground: &mut Ground, markers: &[usize], guesses: &mut Vec<String>) {
-    if let Some(road) = road::by_shape(ground, markers) {
-        let keys = keys(ground.drawing, &road.swatches);
+fn guess_road(ground: &mut Ground, ends: &Ends, guesses: &mut Vec<String>) {
+    if let Some(road) = road::by_shape(ground, ends) {
+        let keys = keys(ground.map, &road.swatches);
         guesses.push(format!("Tile {keys} in the layer `{}` is road, going by its long, thin shape.", road.layer));
         assign(ground, &road.swatches, &road.region, Meaning::ROAD);
     }
@@ -98,13 +98,13 @@ fn guess_walls(ground: &mut Ground, guesses: &mut Vec<String>) {
     let is_wall = |&swatch: &u16| {
         let frames =
             !inland.contains(&swatch) && ground.counts[usize::from(swatch)] >= all.width.min(cells.len() / all.width);
-        let is_wall_symbol = matches!(&*ground.drawing.swatches[usize::from(swatch)].key, "#" | "X" | "x" | "W" | "~");
+        let is_wall_symbol = matches!(&*ground.map.swatches[usize::from(swatch)].key, "#" | "X" | "x" | "W" | "~");
         swatch != EMPTY && (frames || is_wall_symbol)
     };
     let walls: BTreeSet<_> = kinds.into_iter().filter(is_wall).collect();
     let region = Region::of(ground, |index| walls.contains(&cells[index]));
     if !walls.is_empty() && all.indices().any(|index| !region.holds[index] && ground.tile(index).is_buildable()) {
-        guesses.push(format!("Tile {} is rock, since it looks like a wall.", keys(ground.drawing, &walls)));
+        guesses.push(format!("Tile {} is rock, since it looks like a wall.", keys(ground.map, &walls)));
         assign(ground, &walls, &region, Meaning::ROCK);
     }
 }
@@ -120,7 +120,7 @@ fn guess_field(ground: &mut Ground, markers: &[usize], guesses: &mut Vec<String>
             markers.iter().for_each(|&marker| region.holds[marker] = true);
             let steps = region.steps_from(&markers[..1]);
             if !swatches.is_empty() && markers.iter().all(|&marker| steps[marker] != FAR) {
-                let keys = keys(ground.drawing, &swatches);
+                let keys = keys(ground.map, &swatches);
                 guesses.push(format!("Tile {keys} is an open field, which enemies cross and towers may block."));
                 return assign(ground, &swatches, &region, Meaning::FIELD);
             }
@@ -188,11 +188,7 @@ fn order_by_own_numbers(ground: &Ground, ends: &mut [usize]) {
     let [only] = &ground.layers[..] else { return };
     let own_number = |&end: &usize| {
         let swatch = usize::from(only.layer.cells[end]);
-        ground.drawing.swatches[swatch]
-            .key
-            .parse::<u8>()
-            .ok()
-            .filter(|&number| number < 10 && ground.counts[swatch] == 1)
+        ground.map.swatches[swatch].key.parse::<u8>().ok().filter(|&number| number < 10 && ground.counts[swatch] == 1)
     };
     if ends.iter().all(|end| own_number(end).is_some()) {
         ends.sort_by_key(own_number);

@@ -1,6 +1,9 @@
 //! What authors mean by the names and properties that they give to layers, tiles and objects.
 
-use super::{Meaning, drawing::Properties};
+use super::{
+    Meaning,
+    imported_map::{Properties, Swatch},
+};
 
 /// Lower-case words, split at separators, digits and capitals: `nonTowerZone_2` is `non`, `tower`, `zone`.
 fn split(name: &str) -> Vec<String> {
@@ -64,6 +67,16 @@ pub fn meaning_of_layer(name: &str) -> Option<Meaning> {
     name.rsplit('/').find_map(|name| meaning_of_name(name).or_else(|| is_land(name)))
 }
 
+pub fn meaning_of_tile(tile: &Swatch) -> Option<Meaning> {
+    let is_unused =
+        || mentions(&split(&tile.label), "unused unusable* disabled outside bound").then_some(Meaning::ROCK);
+    meaning_of_properties(&tile.properties).or_else(|| meaning_of_name(&tile.label)).or_else(is_unused)
+}
+
+/// The properties that link a waypoint to the one after it.
+pub const NEXT: [&str; 7] =
+    ["next", "nextwaypoint", "nextwaypoints", "nextpoint", "nextpoints", "nextnode", "nextnodes"];
+
 pub fn names_a_way(name: &str) -> bool {
     mentions(&split(name), WALKING)
 }
@@ -81,13 +94,25 @@ pub fn names_a_region(name: &str) -> bool {
     mentions(&split(name), "zone* area* region* buildable* placeable* ground land")
 }
 
+pub fn says_buildable(properties: &Properties) -> Option<bool> {
+    properties.flag(&[
+        "buildable",
+        "isbuildable",
+        "canbuild",
+        "build",
+        "placeable",
+        "canplace",
+        "canplacetower",
+        "tower",
+    ])
+}
+
 pub fn meaning_of_properties(properties: &Properties) -> Option<Meaning> {
-    let builds = ["buildable", "isbuildable", "canbuild", "build", "placeable", "canplace", "canplacetower", "tower"];
     let walks = ["walkable", "iswalkable", "canwalk", "path", "ispath", "road", "isroad"];
     let blocks = ["collides", "collision", "collidable", "solid", "blocked", "obstacle", "wall"];
     let is_set = |names: &[&str]| properties.flag(names) == Some(true);
     let named = properties.get(&["type", "kind", "terrain", "tiletype", "role"]).and_then(meaning_of_name);
-    Some(match (properties.flag(&builds), is_set(&walks)) {
+    Some(match (says_buildable(properties), is_set(&walks)) {
         _ if is_set(&["spawn", "isspawn", "start", "isstart"]) => Meaning::Spawn,
         _ if is_set(&["goal", "isgoal", "end", "isend", "exit"]) => Meaning::Goal,
         (Some(true), true) => Meaning::FIELD,

@@ -61,6 +61,11 @@ pub(super) struct Sheet {
     pub rows: Vec<Row>,
 }
 
+pub struct GridRow {
+    pub number: usize,
+    pub words: Vec<String>,
+}
+
 /// The sheets of a workbook, or the one table of a text file.
 #[derive(Clone, Debug)]
 pub struct Book {
@@ -83,7 +88,7 @@ impl Book {
     /// Reads CSV, TSV, xlsx or ods, told apart by content.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let sheets = match bytes {
-            [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
+            _ if Self::is_workbook(bytes) => workbook::read(bytes)?,
             [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 return Err("this is an old or password-protected workbook; save it as plain xlsx, ods or CSV".into());
             }
@@ -94,6 +99,39 @@ impl Book {
         } else {
             Ok(Self { sheets })
         }
+    }
+
+    pub fn is_workbook(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"PK\x03\x04")
+    }
+
+    /// The sheets that may hold a map.
+    pub fn sheets_without_tables(&self) -> Vec<String> {
+        let is_grid = |sheet: &&Sheet| sheet.rows.len() > 1 && super::vocabulary::most_known(sheet) < 2;
+        self.sheets.iter().filter(is_grid).map(|sheet| sheet.name.clone()).collect()
+    }
+
+    /// Whether that sheet of a workbook, or any, is something other than a table.
+    pub fn may_hold_map(&self, sheet: Option<&str>) -> bool {
+        let is_meant = |name: &String| !name.is_empty() && sheet.is_none_or(|sheet| sheet.eq_ignore_ascii_case(name));
+        self.sheets_without_tables().iter().any(is_meant)
+    }
+
+    /// The rectangle that holds a sheet's cells, blank rows too.
+    pub fn grid(&self, name: &str, longest_side: usize) -> Result<Vec<GridRow>, Fault> {
+        let rows = self.sheets.iter().find(|sheet| sheet.name == name).map_or(&[][..], |sheet| &sheet.rows);
+        let (top, bottom) = rows.first().zip(rows.last()).map_or((1, 0), |(first, last)| (first.number, last.number));
+        let left = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_blank())).min().unwrap_or(0);
+        let right = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        if (right - left).max(bottom + 1 - top) > longest_side {
+            crate::level::limits::check_map_size(right - left, bottom + 1 - top)?;
+        }
+        let blank = |number| GridRow { number, words: vec![String::new(); right - left] };
+        let mut grid: Vec<_> = (top..=bottom).map(blank).collect();
+        for row in rows {
+            grid[row.number - top].words = (left..right).map(|column| row.cell(column).text()).collect();
+        }
+        Ok(grid)
     }
 
     /// Empty for a text file.

@@ -107,11 +107,15 @@ fn read_ron(bytes: &[u8]) -> bool {
 }
 
 fn read_map(bytes: &[u8]) -> bool {
-    let Ok(drawing) = maps::read(bytes, None, &mut |_| Some(bytes.to_vec())) else { return false };
+    let mut neighbours =
+        |path: &str| Some(if path.ends_with(".tx") { samples::TEMPLATE.into() } else { bytes.to_vec() });
+    let coarser = maps::ReadOptions { tile_size: Some(24.0), level: None };
+    _ = maps::read(bytes, &coarser, &mut neighbours).map(|map| maps::interpret(&map, &Default::default()));
+    let Ok(map) = maps::read(bytes, &Default::default(), &mut neighbours) else { return false };
     let ends = maps::Choices { spawns: vec![Cell::new(0, 1)], goals: vec![Cell::new(3, 2)], ..Default::default() };
     let goal = maps::Choices { spawns: Vec::new(), ..ends.clone() };
     for choices in [maps::Choices::default(), ends, goal] {
-        if let Ok(reading) = maps::interpret(&drawing, &choices) {
+        if let Ok(reading) = maps::interpret(&map, &choices) {
             assert_ne!(reading.no_route.is_some(), !reading.routes.is_empty());
             let mut level = samples::level();
             reading.apply_to(&mut level);
@@ -136,7 +140,7 @@ fn ron() {
 
 #[test]
 fn tmx() {
-    fuzz("tmx", &[TMX, &tmx::write(&samples::level(), "tiles.png")], read_map);
+    fuzz("tmx", &[TMX, samples::TEMPLATED_TMX, &tmx::write(&samples::level(), "tiles.png")], read_map);
 }
 
 #[test]
@@ -146,7 +150,7 @@ fn tiled_json() {
 
 #[test]
 fn ldtk() {
-    fuzz("ldtk", &[LDTK], read_map);
+    fuzz("ldtk", &[LDTK, samples::LINKED_LDTK], read_map);
 }
 
 #[test]
@@ -155,6 +159,9 @@ fn grid() {
         "Level 1\n0,1,0,0,0\n0,1,1,1,0\n0,0,0,1,1\n0,2,0,0,0\n",
         "#######\nS.....#\n#.##..#\n#.....E\n#######\n",
         ". = .\n. = =\n+ # .\n",
+        "S,1,2,7\n5,7,-2147483645,E\n7,7,5,7\n",
+        r#"{"levels": [{"name": "a", "rows": ["....", "S==E"]}, {"width": 3, "tiles": [0, 0, 0, 1, 1, 1]}]}"#,
+        "[[0, 0, null], [1, 1, 1], [0, 0, 0]]",
     ];
     fuzz("grid", &seeds, read_map);
 }

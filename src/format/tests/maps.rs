@@ -1,12 +1,15 @@
 use super::assert_mentions;
 use super::samples::{self, LDTK, TILED_JSON, TMX};
-use crate::format::maps::{self, Choices, LayerUse, Meaning, Reading};
+use crate::format::maps::{self, Choices, LayerUse, Meaning, ReadOptions, Reading};
 use crate::level::{Cell, RouteMode, check};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::io::Write;
 
 fn read_with(text: &str, choices: &Choices) -> Result<Reading, String> {
-    maps::interpret(&maps::read(text.as_bytes(), None, &mut |_| None).map_err(|fault| fault.to_string())?, choices)
+    maps::interpret(
+        &maps::read(text.as_bytes(), &ReadOptions::default(), &mut |_| None).map_err(|fault| fault.to_string())?,
+        choices,
+    )
 }
 
 #[track_caller]
@@ -67,6 +70,8 @@ fn a_grid_reads_alike_however_it_is_typed() {
         format!("level = [\n  [{}],\n]", plain.trim().replace('\n', "],\n  [")),
         format!("[[{}]]", plain.trim().replace('\n', "],[")),
         plain.trim().replace('\n', ",\n"),
+        plain.replacen("1,1", "-2147483647,1610612737", 2),
+        format!(",A,B,C,D,E,F\n{}", plain.lines().zip(1..).map(|(row, y)| format!("{y},{row}\n")).collect::<String>()),
     ] {
         let reading = read(&text);
         assert_eq!(reading.tiles.rows(), ["......", "====..", "...===", "......"], "{text}");
@@ -187,13 +192,123 @@ fn tilesets_templates_and_levels_are_read_from_their_own_files() {
     let slot = r#"<object template="slot.tx" x="50" y="0"/>"#;
     let text =
         tmx(&format!("{sets}{}<objectgroup>{LINE}{slot}</objectgroup>", layer("art", "211111 111111 111111 111111")));
-    let mut read = |text: &str, level| {
-        maps::interpret(&maps::read(text.as_bytes(), level, &mut neighbours).unwrap(), &Choices::default())
+    let mut read = |text: &str, level: Option<&str>| {
+        let options = ReadOptions { level: level.map(str::to_owned), tile_size: None };
+        maps::interpret(&maps::read(text.as_bytes(), &options, &mut neighbours).unwrap(), &Choices::default())
     };
     let reading = read(&text, None).unwrap();
     assert_eq!(reading.tiles.rows()[0], ".####.");
     assert_mentions(&reading.guesses[0], "`lost.tsx` is missing");
     assert_eq!(read(LDTK, Some("far")).unwrap().tiles.rows(), ["==#"]);
+}
+
+fn read_as(bytes: &[u8], level: Option<&str>, tile_size: Option<f64>) -> Result<Reading, String> {
+    let mut neighbours = |path: &str| {
+        match path {
+        "parts/pad.tx" => Some(samples::TEMPLATE.into()),
+        "parts/art.tsj" => Some(
+            r#"{"tilewidth": 5, "tileheight": 5, "tileoffset": {"x": 5, "y": 0}, "objectalignment": "topleft",
+                "tiles": [{"id": 1, "properties": [{"name": "rules", "type": "class", "value": {"buildable": true}}]}]}"#
+                .into(),
+        ),
+        "goal.tx" => Some("<template><object><point/></object></template>".into()),
+        "fence.tx" => Some(r#"<template><object type="wall" width="20" height="10" rotation="90"/></template>"#.into()),
+        _ => None,
+    }
+    };
+    let options = ReadOptions { level: level.map(str::to_owned), tile_size };
+    let map = maps::read(bytes, &options, &mut neighbours).map_err(|fault| fault.to_string())?;
+    maps::interpret(&map, &Choices::default())
+}
+
+#[test]
+fn a_template_gives_its_own_tileset_and_rotation_and_yields_to_the_object() {
+    let read = |text: &str| read_as(text.as_bytes(), None, None).unwrap();
+    assert_eq!(read(samples::TEMPLATED_TMX).tiles.rows(), ["##.###", "======", "######", "#####."]);
+    let fences =
+        r#"<object template="fence.tx" x="10" y="20"/><object template="fence.tx" x="30" y="30" rotation="0"/>"#;
+    assert_eq!(read(&objects(&format!("{LINE}{fences}"))).tiles.rows()[2..], ["#.....", "#..##."]);
+    let ends = r#"<object template="goal.tx" name="start" x="55" y="5"/><object template="goal.tx" x="5" y="5"/>"#;
+    assert_eq!(points(&read(&objects(ends))), [[(5.0, 0.0), (0.0, 0.0)]]);
+}
+
+#[test]
+fn an_infinite_map_grows_to_hold_its_slots_but_not_its_notes() {
+    let road = r#"<layer name="road"><data encoding="csv"><chunk x="0" y="0" width="3" height="1">1,1,1</chunk></data></layer>"#;
+    let things = r#"<object type="slot" x="-10" y="10" width="10" height="10"/><object name="to do" x="900" y="0"/>"#;
+    let text = tmx(&format!("{road}<objectgroup>{things}</objectgroup>")).replace("<map", r#"<map infinite="1""#);
+    assert_eq!(read(&text).tiles.rows(), ["#===", ".###"]);
+}
+
+#[test]
+fn a_tile_size_replaces_the_maps_own_grid() {
+    let freehand = objects(LINE).replace(
+        r#"width="6" height="4" tilewidth="10" tileheight="10""#,
+        r#"width="600" height="35" tilewidth="1" tileheight="1""#,
+    );
+    assert_mentions(read_as(freehand.as_bytes(), None, None).unwrap_err(), "--tile-size");
+    let reading = read_as(freehand.as_bytes(), None, Some(10.0)).unwrap();
+    assert_eq!((reading.tiles.width(), reading.tiles.height()), (60, 4));
+    assert_eq!(points(&reading), [[(0.0, 1.0), (5.0, 1.0)]]);
+    let fine = tmx(&layer("road", "000000 000000 111111 111111"));
+    assert_eq!(read_as(fine.as_bytes(), None, Some(20.0)).unwrap().tiles.rows(), ["...", "==="]);
+    assert_mentions(read_as(b"000\n111", None, Some(8.0)).unwrap_err(), "no pixels");
+}
+
+#[test]
+fn ldtk_routes_follow_lists_of_points_and_of_references() {
+    let read = |level| read_as(samples::LINKED_LDTK.as_bytes(), Some(level), None).unwrap();
+    let (straight, bent) = (vec![(0.0, 0.0), (2.0, 0.0), (3.0, 0.0)], vec![(0.0, 0.0), (2.0, 0.0), (2.0, 2.0)]);
+    assert_eq!(points(&read("Fork")), [straight.clone(), bent.clone()]);
+    let listed = read("Lists");
+    assert_eq!(points(&listed), [bent, straight]);
+    assert_eq!((&*listed.routes[0].id, listed.tiles.width()), ("south", 4));
+}
+
+#[test]
+fn a_grid_is_found_in_json_and_in_a_workbook() {
+    let rows = ["000000", "111100", "000111", "000000"];
+    let lists = rows.map(|row| row.bytes().map(|digit| digit - b'0').collect::<Vec<_>>());
+    let cells =
+        rows.map(|row| row.replace('0', " ").chars().map(String::from).collect::<Vec<_>>().join("|")).join("\n");
+    for bytes in [
+        serde_json::to_vec_pretty(&lists).unwrap(),
+        serde_json::json!({"path": [[0, 1], [3, 1]], "map": {"cells": lists}}).to_string().into(),
+        serde_json::json!({"tags": ["easy", "long"], "layout": rows}).to_string().into(),
+        serde_json::json!({"width": 6, "data": lists.concat()}).to_string().into(),
+        samples::workbook(&[("Foes", "id|hp\nimp|3"), ("Plan", &cells.replace(' ', "0"))]),
+    ] {
+        assert_eq!(points(&read_as(&bytes, None, None).unwrap()), [BEND], "{}", String::from_utf8_lossy(&bytes));
+    }
+    let two = serde_json::json!([{"grid": ["....", "...."]}, {"name": "Bend", "grid": rows}]).to_string();
+    assert_eq!(read_as(two.as_bytes(), Some("2.grid"), None).unwrap().name, "Bend");
+}
+
+#[test]
+fn a_road_of_many_kinds_is_found_among_scenery() {
+    // 1 and 2 are straights, 3 to 6 corners, 0 grass, and 7 to 9 trees that touch the road.
+    let scene = "070809007 111137080 097020900 800720078 051140700 729807090 020700807 861111111 700980070";
+    let road = [(0.0, 1.0), (4.0, 1.0), (4.0, 4.0), (1.0, 4.0), (1.0, 7.0), (8.0, 7.0)];
+    let marked = scene.replace(" 111137", " S11137").replace("1111 7", "111E 7");
+    for text in [scene, &marked] {
+        let reading = read(&text.replace(' ', "\n"));
+        assert_eq!(points(&reading), [road], "{text}");
+        assert_eq!(reading.tiles.rows().concat().matches('=').count(), 21);
+    }
+}
+
+#[test]
+fn each_lane_runs_between_its_own_ends() {
+    let reading = read(&format!("GGGGGGGG\n{}", "SRRRRRRE\nGGGGGGGG\n".repeat(6)));
+    let lanes: Vec<_> = (0..6).map(|lane| f64::from(2 * lane + 1)).map(|y| [(0.0, y), (7.0, y)]).collect();
+    assert_eq!(points(&reading), lanes);
+}
+
+#[test]
+fn tiles_around_a_marker_are_its_picture() {
+    let layers = layer("Road", "000000 111100 000111 000000") + &layer("Exit", "000000 000022 000000 000022");
+    let ends = r#"<object name="start" x="5" y="15"/><object name="exit" x="55" y="25"/>"#;
+    assert_eq!(points(&read(&tmx(&format!("{layers}<objectgroup>{ends}</objectgroup>")))), [BEND]);
 }
 
 #[test]
@@ -267,7 +382,7 @@ fn what_cannot_be_imported_is_refused_with_its_cause() {
         (objects(&LINE.repeat(65)), "past the limit of 64"),
         ("0,1,0\n0,1\n0,1,0\n0,1,0".into(), "line 2: this row has 2 tiles"),
         ("01\n".repeat(513), "limit of 512"),
-        ("{\"name\": 1}".into(), "neither a Tiled map nor an LDtk project"),
+        ("{\"name\": 1}".into(), "holds no Tiled map"),
     ] {
         assert_mentions(read_with(&text, &Choices::default()).unwrap_err(), cause);
     }
@@ -283,7 +398,7 @@ fn a_small_file_that_would_fill_the_memory_is_refused_by_a_limit() {
         format!("<map>{}</map>", r#"<a xmlns:a="b"/>"#.repeat(65)),
     ] {
         super::assert_mentions(
-            crate::format::maps::read(text.as_bytes(), None, &mut |_| None).unwrap_err(),
+            crate::format::maps::read(text.as_bytes(), &ReadOptions::default(), &mut |_| None).unwrap_err(),
             "the limit of",
         );
     }

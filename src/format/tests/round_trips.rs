@@ -88,8 +88,8 @@ proptest! {
 
     #[test]
     fn an_exported_map_imports_as_the_same_map(level in level()) {
-        let drawing = maps::read(tmx::write(&level, "a&b.png").as_bytes(), None, &mut |_| None).unwrap();
-        let reading = maps::interpret(&drawing, &maps::Choices::default()).unwrap();
+        let map = maps::read(tmx::write(&level, "a&b.png").as_bytes(), &Default::default(), &mut |_| None).unwrap();
+        let reading = maps::interpret(&map, &maps::Choices::default()).unwrap();
         prop_assert_eq!((reading.name, reading.tiles, reading.routes), (level.name, level.tiles, level.routes));
     }
 }

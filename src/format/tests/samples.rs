@@ -17,6 +17,9 @@ fixtures! {
     TMX "maps/bend.tmx"
     TILED_JSON "maps/bend.tmj"
     LDTK "maps/bend.ldtk"
+    TEMPLATED_TMX "maps/templated.tmx"
+    TEMPLATE "maps/parts/pad.tx"
+    LINKED_LDTK "maps/linked.ldtk"
     XLSX_SHEET "tables/sheet1.xml"
     ODS_CONTENT "tables/content.xml"
 }
@@ -35,20 +38,54 @@ fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-pub fn xlsx(sheet: &[u8]) -> Vec<u8> {
-    let link = |kind: &str, target: &str| {
-        let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
-        format!(r#"<Relationships><Relationship Id="rId1" Type="{kind}" Target="{target}"/></Relationships>"#)
-    };
-    let workbook = r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
-        <sheets><sheet name="Draft" sheetId="1" r:id="rId1"/></sheets></workbook>"#;
-    archive(&[
-        ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_bytes()),
+/// By their names. A sheet whose name begins with a dot is hidden.
+fn xlsx_of(sheets: &[(&str, &[u8])]) -> Vec<u8> {
+    const LINKS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link =
+        |id: usize, kind: &str, to: &str| format!(r#"<Relationship Id="r{id}" Type="{LINKS}/{kind}" Target="{to}"/>"#);
+    let paths: Vec<_> = (0..sheets.len()).map(|id| format!("xl/worksheets/sheet{id}.xml")).collect();
+    let (mut listed, mut links) = (String::new(), String::new());
+    for (id, (name, _)) in sheets.iter().enumerate() {
+        let state = if name.starts_with('.') { "hidden" } else { "visible" };
+        listed += &format!(r#"<sheet name="{name}" state="{state}" sheetId="{id}" r:id="r{id}"/>"#);
+        links += &link(id, "worksheet", &paths[id]["xl/".len()..]);
+    }
+    let workbook = format!(r#"<workbook xmlns:r="{LINKS}"><sheets>{listed}</sheets></workbook>"#);
+    let [root, links] = [link(0, "officeDocument", "xl/workbook.xml"), links]
+        .map(|links| format!("<Relationships>{links}</Relationships>"));
+    let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0&quot;%&quot;"/></numFmts><cellXfs>
+        <xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="164"/><xf numFmtId="45"/><xf numFmtId="20"/><xf numFmtId="14"/>
+        </cellXfs></styleSheet>"#;
+    let mut files = vec![
+        ("_rels/.rels", root.as_bytes()),
         ("xl/workbook.xml", workbook.as_bytes()),
-        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml").as_bytes()),
+        ("xl/_rels/workbook.xml.rels", links.as_bytes()),
+        ("xl/styles.xml", styles.as_bytes()),
         ("xl/sharedStrings.xml", b"<sst><si><t>ID</t></si><si><t>Cost</t></si></sst>"),
-        ("xl/worksheets/sheet1.xml", sheet),
-    ])
+    ];
+    files.extend(paths.iter().zip(sheets).map(|(path, sheet)| (path.as_str(), sheet.1)));
+    archive(&files)
+}
+
+/// Its styles from 1 on show a share as a percentage, a number with a % sign, mm:ss, h:mm and a date.
+pub fn xlsx(sheet: &[u8]) -> Vec<u8> {
+    xlsx_of(&[("Draft", sheet)])
+}
+
+/// Rows of cells split by `|`. A cell may be given as XML.
+pub fn sheet_xml(rows: &str) -> String {
+    let cell = |cell: &str| match cell.parse::<f64>() {
+        _ if cell.starts_with('<') => cell.to_owned(),
+        Ok(_) => format!("<c><v>{cell}</v></c>"),
+        Err(_) => format!(r#"<c t="inlineStr"><is><t>{cell}</t></is></c>"#),
+    };
+    let row = |row: &str| format!("<row>{}</row>", row.split('|').map(cell).collect::<String>());
+    format!("<worksheet><sheetData>{}</sheetData></worksheet>", rows.lines().map(row).collect::<String>())
+}
+
+pub fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let contents: Vec<_> = sheets.iter().map(|(_, rows)| sheet_xml(rows)).collect();
+    xlsx_of(&sheets.iter().zip(&contents).map(|(sheet, xml)| (sheet.0, xml.as_bytes())).collect::<Vec<_>>())
 }
 
 pub fn ods(content: &[u8]) -> Vec<u8> {

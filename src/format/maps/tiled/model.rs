@@ -1,6 +1,6 @@
 //! The parts of a Tiled file that matter here, named as in its JSON.
 
-use crate::format::maps::drawing::{MOST_LAYERS, MOST_OBJECTS, Properties, Swatch, short};
+use crate::format::maps::imported_map::{MOST_LAYERS, MOST_OBJECTS, Properties, Swatch, short};
 use crate::format::maps::json::{self, Value};
 use crate::level::Point;
 use serde::{Deserialize, Deserializer, de};
@@ -100,7 +100,7 @@ pub struct Object {
     pub y: f64,
     pub width: Option<f64>,
     pub height: Option<f64>,
-    pub rotation: f64,
+    pub rotation: Option<f64>,
     pub gid: Option<u32>,
     pub template: Option<String>,
     pub point: bool,
@@ -111,7 +111,8 @@ pub struct Object {
     pub properties: PropertyList,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
 pub struct Vertex {
     pub x: f64,
     pub y: f64,
@@ -120,6 +121,8 @@ pub struct Vertex {
 #[derive(Deserialize)]
 pub struct Template {
     pub object: Object,
+    /// What the object's `gid` counts in, whatever tilesets the map has.
+    pub tileset: Option<Tileset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -128,6 +131,9 @@ pub struct Tileset {
     pub firstgid: u32,
     pub source: Option<String>,
     pub objectalignment: String,
+    pub tilewidth: f64,
+    pub tileheight: f64,
+    pub tileoffset: Vertex,
     pub tiles: TileList,
     /// Before Tiled 1.2.
     pub tileproperties: BTreeMap<u32, PropertyList>,

@@ -5,7 +5,7 @@ use super::model::{
 };
 use crate::format::Fault;
 use crate::format::fault::excerpt;
-use crate::format::maps::drawing::{MOST_LAYERS, MOST_OBJECTS};
+use crate::format::maps::imported_map::{MOST_LAYERS, MOST_OBJECTS};
 use crate::level::limits;
 use roxmltree::{Document, Node, ParsingOptions};
 use std::str::FromStr;
@@ -46,7 +46,7 @@ pub fn tileset(text: &str) -> Result<Tileset, Fault> {
 pub fn template(text: &str) -> Result<Template, Fault> {
     with_root(text, "template", |node| {
         let inner = children(node, "object").next().ok_or("the template holds no object")?;
-        Ok(Template { object: object(inner)? })
+        Ok(Template { object: object(inner)?, tileset: children(node, "tileset").next().map(tileset_of).transpose()? })
     })
 }
 
@@ -88,9 +88,11 @@ fn number<T: FromStr>(node: Node, name: &str) -> Result<Option<T>, Fault> {
     node.attribute(name).map(parse).transpose()
 }
 
+/// The members of a class count as properties of their own.
 fn properties(node: Node) -> PropertyList {
     let mut list = PropertyList::default();
-    for property in children(node, "properties").flat_map(|all| children(all, "property")) {
+    let all = children(node, "properties").flat_map(|all| all.descendants());
+    for property in all.filter(|it| it.has_tag_name("property") && it.attribute("type") != Some("class")) {
         let value = property.attribute("value").or(property.text()).unwrap_or_default();
         list.0.add(property.attribute("name").unwrap_or_default(), value);
     }
@@ -105,7 +107,11 @@ fn tileset_of(node: Node) -> Result<Tileset, Fault> {
         let id = number(node, "id")?.unwrap_or_default();
         Ok(Tile { id, kind: word(node, "type"), class: word(node, "class"), properties: properties(node) })
     };
+    let offset = |axis| children(node, "tileoffset").next().map_or(Ok(None), |offset| number(offset, axis));
     Ok(Tileset {
+        tilewidth: number(node, "tilewidth")?.unwrap_or_default(),
+        tileheight: number(node, "tileheight")?.unwrap_or_default(),
+        tileoffset: Vertex { x: offset("x")?.unwrap_or_default(), y: offset("y")?.unwrap_or_default() },
         firstgid: number(node, "firstgid")?.unwrap_or_default(),
         source: node.attribute("source").map(str::to_owned),
         objectalignment: word(node, "objectalignment"),
@@ -182,7 +188,7 @@ fn object(node: Node) -> Result<Object, Fault> {
         y: number(node, "y")?.unwrap_or_default(),
         width: number(node, "width")?,
         height: number(node, "height")?,
-        rotation: number(node, "rotation")?.unwrap_or_default(),
+        rotation: number(node, "rotation")?,
         gid: number(node, "gid")?,
         template: node.attribute("template").map(str::to_owned),
         point: child("point").is_some(),

@@ -1,11 +1,15 @@
 //! A map as its author drew it, whichever editor that was in.
 
+use super::ReadOptions;
 use crate::format::Fault;
 use crate::level::{Cell, Point, limits};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// In all tile layers together: 64 layers of the largest map.
 pub(super) const MOST_CELLS: usize = 64 * limits::MAP_SIDE * limits::MAP_SIDE;
+/// The top four bits of a tile's number in Tiled flip and turn it.
+pub(super) const TILE_NUMBER: u32 = 0x0fff_ffff;
 pub(super) const MOST_LAYERS: usize = 256;
 pub(super) const MOST_OBJECTS: usize = 20_000;
 
@@ -15,7 +19,7 @@ pub(super) struct Properties(Vec<(String, String)>);
 
 impl Properties {
     /// More than any author sets. Tiles and templates hand theirs on to many objects.
-    const MOST: usize = 64;
+    pub const MOST: usize = 64;
 
     pub fn add(&mut self, name: &str, value: &str) {
         if self.0.len() < Self::MOST {
@@ -24,10 +28,12 @@ impl Properties {
         }
     }
 
+    /// The members of a class count as properties of their own.
     pub fn add_json(&mut self, name: &str, value: &super::json::Value) {
         if let Some(text) = &value.text {
             self.add(name, text);
         }
+        value.members.iter().for_each(|(name, text)| self.add(name, text));
     }
 
     pub fn inherit(&mut self, parent: &Self) {
@@ -82,16 +88,32 @@ pub(super) enum Figure {
 
 #[derive(Clone, Debug)]
 pub(super) struct Object {
-    /// What another object's `next` property would hold.
+    /// What another object's `next` would hold.
     pub id: String,
     pub name: String,
     pub class: String,
     pub layer: String,
     pub properties: Properties,
+    pub layer_properties: Arc<Properties>,
+    /// The ids of the waypoints that it leads to. Several are a fork.
+    pub next: Vec<String>,
     pub figure: Figure,
 }
 
 impl Object {
+    /// Its own, or else its layer's.
+    pub fn property(&self, names: &[&str]) -> Option<&str> {
+        self.properties.get(names).or_else(|| self.layer_properties.get(names))
+    }
+
+    pub fn move_points(&mut self, to: impl Fn(Point) -> Point) {
+        let points = match &mut self.figure {
+            Figure::Point(point) => std::slice::from_mut(point),
+            Figure::Line(points) | Figure::Box(points) | Figure::Polygon(points) => points,
+        };
+        points.iter_mut().for_each(|point| *point = to(*point));
+    }
+
     pub fn points(&self) -> &[Point] {
         match &self.figure {
             Figure::Point(point) => std::slice::from_ref(point),
@@ -127,7 +149,7 @@ impl Object {
 }
 
 #[derive(Clone, Debug)]
-pub struct Drawing {
+pub struct ImportedMap {
     pub(super) name: String,
     pub(super) width: usize,
     pub(super) height: usize,
@@ -137,14 +159,16 @@ pub struct Drawing {
     pub(super) objects: Vec<Object>,
     /// What the reader skipped or could not find.
     pub(super) notes: Vec<String>,
-    /// The levels of an LDtk project.
+    /// The file's maps, where it can hold several.
     pub levels: Vec<String>,
+    /// A tile's width and height. A plain grid has none.
+    pub tile_pixels: Option<Point>,
     swatch_by_source: HashMap<(usize, u32), u16>,
 }
 
-impl Drawing {
-    pub(super) fn new(width: usize, height: usize) -> Result<Self, Fault> {
-        limits::check_map_size(width, height)?;
+impl ImportedMap {
+    pub(super) fn new(width: usize, height: usize, options: &ReadOptions) -> Result<Self, Fault> {
+        options.check_size(width, height)?;
         Ok(Self {
             name: String::new(),
             width,
@@ -154,6 +178,7 @@ impl Drawing {
             objects: Vec::new(),
             notes: Vec::new(),
             levels: Vec::new(),
+            tile_pixels: None,
             swatch_by_source: HashMap::new(),
         })
     }
@@ -161,6 +186,35 @@ impl Drawing {
     /// Gives the map a name if its file holds none.
     pub fn named_by_default(self, name: &str) -> Self {
         if self.name.is_empty() { Self { name: name.to_owned(), ..self } } else { self }
+    }
+
+    /// Records the file's maps, of which this is the first unless the options name another.
+    pub(super) fn among(mut self, levels: Vec<String>, options: &ReadOptions) -> Self {
+        if options.level.is_none() && levels.len() > 1 {
+            self.notes.push(format!("Took `{}`, the first of the file's {} maps.", levels[0], levels.len()));
+        }
+        Self { levels, ..self }
+    }
+
+    /// The same map with tiles of this many pixels. Each takes what lies under its centre.
+    pub(super) fn resampled(mut self, pixels: f64) -> Result<Self, Fault> {
+        let own = self.tile_pixels.ok_or("a plain grid has no pixels, so it takes no tile size")?;
+        let (across, down) = (own.x / pixels, own.y / pixels);
+        let side = |tiles: usize, scale: f64| (tiles as f64 * scale - 1e-6).ceil() as usize;
+        let (width, height) = (side(self.width, across), side(self.height, down));
+        limits::check_map_size(width, height)?;
+        if self.layers.len() * width * height > MOST_CELLS {
+            return Err(format!("the map has more tiles than the limit of {MOST_CELLS}").into());
+        }
+        let under = |at: usize, scale: f64, tiles: usize| (((at as f64 + 0.5) / scale) as usize).min(tiles - 1);
+        for layer in &mut self.layers {
+            let source = |i| under(i / width, down, self.height) * self.width + under(i % width, across, self.width);
+            layer.cells = (0..width * height).map(|index| layer.cells[source(index)]).collect();
+        }
+        for object in &mut self.objects {
+            object.move_points(|at| Point::new((at.x + 0.5) * across - 0.5, (at.y + 0.5) * down - 0.5));
+        }
+        Ok(Self { width, height, ..self })
     }
 
     /// The swatch for a number in one of the file's sets of tiles, described when it is first met.
