@@ -118,7 +118,8 @@ fn the_playtest_needs_no_editor_disk_thread_or_system_clock() {
         for root in text.split("crate::").skip(1).flat_map(roots) {
             assert!(["app", "ui", "sim", "level"].contains(&root), "{} uses {root}", path.display());
         }
-        let words: BTreeSet<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let words: BTreeSet<_> = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
         for word in ["fs", "env", "thread", "rayon", "Instant", "SystemTime", "eframe", "rfd"] {
             assert!(!words.contains(word), "{} uses {word}", path.display());
         }

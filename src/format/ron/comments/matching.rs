@@ -43,9 +43,13 @@ fn pair_rows(pairs: &mut Pairs, old: &[Row], new: &[Row]) {
     }
     // Rows may be alike, so those at the ends that did not move go first.
     let is_same = |&(from, to): &(usize, usize)| old[from].values == new[to].values;
-    let (from, to) = (0..old.len(), 0..new.len());
-    let ends = from.clone().zip(to.clone()).take_while(is_same).chain(from.rev().zip(to.rev()).take_while(is_same));
-    ends.for_each(|(from, to)| pairs.join(from, to));
+    // A copy of a row comes after the row.
+    let is_copy = |&(from, to): &(usize, usize)| {
+        to > from && is_same(&(from, to - 1)) && !(from > 0 && is_same(&(from - 1, to - 1)))
+    };
+    let first = (0..old.len()).zip(0..new.len()).take_while(is_same);
+    let last = (0..old.len()).rev().zip((0..new.len()).rev()).take_while(|pair| is_same(pair) && !is_copy(pair));
+    first.chain(last).for_each(|(from, to)| pairs.join(from, to));
     pairs.join_equal(old, new, |row| Some(&row.values));
     pair_similar(pairs, old, new);
     // What is left was rewritten where it stood, if a new row follows the same neighbour.
