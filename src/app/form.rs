@@ -2,7 +2,7 @@
 
 use super::workspace::Workspace;
 use crate::editor::{ids, table::rows, table::title_of};
-use crate::level::fields::HasNumbers;
+use crate::level::fields::{Declared, Quantity};
 use crate::level::{Level, Place, limits::Bounds};
 use crate::ui::{self, NumberSpec, theme, words};
 use egui::{Align, Context, Frame, Layout, Margin, Panel, Ui};
@@ -38,21 +38,22 @@ pub fn field<R>(ui: &mut Ui, workspace: &mut Workspace, label: &str, help: &str,
 }
 
 /// A field for each number that a row declares. `owner` tells them apart from others of the same name.
-pub fn numbers<R: HasNumbers + Default>(
+pub fn numbers<R: Declared>(
     ui: &mut Ui,
     workspace: &mut Workspace,
     owner: &str,
     row: &R,
     find: impl Fn(&mut Level) -> &mut R,
 ) {
-    for number in R::NUMBERS {
+    for (leaf, Quantity { unit, bounds }) in R::TYPE.numbers() {
+        let (number, value) = (leaf.field, leaf.number(row).unwrap_or_default());
         let (title, name) = (title_of(number.name), format!("{owner} {}", number.name.replace('_', " ")));
         // A number that starts out as large as it can be is a cap.
-        let is_cap = (number.get)(&R::default()) == number.bounds.max && number.bounds.max > 1.0;
+        let is_cap = leaf.number((R::TYPE.blank)()) == Some(bounds.max) && bounds.max > 1.0;
         let add = if is_cap { ui::limit_field } else { ui::number_field };
-        let input = |ui: &mut Ui| add(ui, &name, (number.get)(row), spec(number.unit, number.bounds));
+        let input = |ui: &mut Ui| add(ui, &name, value, spec(unit, bounds));
         if let Some(value) = field(ui, workspace, &title, number.help, input) {
-            workspace.edit(&format!("Change {name}"), |level| (number.set)(find(level), value));
+            workspace.edit(&format!("Change {name}"), |level| leaf.set_number(find(level), value));
         }
     }
 }

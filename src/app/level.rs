@@ -3,7 +3,7 @@
 use super::looks::{LookEditor, Owner};
 use super::{form, preset::PresetLink, workspace::Workspace};
 use crate::editor::{ids, table::title_of};
-use crate::level::{Level, Pacing, Tile};
+use crate::level::{Increase, Level, Pacing, Tile};
 use crate::ui::{self, theme};
 use egui::{Frame, RichText, ScrollArea, Ui};
 
@@ -110,10 +110,12 @@ fn about(
 
 fn waves(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
     ui::section(ui, "Waves");
-    let (mut pacing, options) =
-        (level.pacing, [(Pacing::AfterClear, "After clear"), (Pacing::AfterSpawn, "After spawn")]);
+    let (mut pacing, options) = (
+        level.pacing,
+        [(Pacing::AfterClear, "After clear"), (Pacing::AfterSpawn, "After spawn"), (Pacing::Timed, "Timed")],
+    );
     let help =
-        "The next countdown starts when a wave is cleared, or when its last enemy appears, so that waves overlap.";
+        "The next countdown starts when a wave is cleared, when its last enemy appears, or as soon as it starts.";
     if form::field(ui, workspace, "Pacing", help, |ui| ui::segmented(ui, &mut pacing, &options)) {
         workspace.edit("Change pacing", |level| level.pacing = pacing);
     }
@@ -123,6 +125,11 @@ fn waves(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
     ui::section(ui, "Growth");
     ui::hint(ui, "Factors that compound from each wave to the next.");
     form::numbers(ui, workspace, "growth", &level.growth, |level| &mut level.growth);
+    if level.increase != Increase::default() {
+        ui::section(ui, "Increase");
+        ui::hint(ui, "What each wave adds, in a straight line.");
+        form::numbers(ui, workspace, "increase", &level.increase, |level| &mut level.increase);
+    }
 }
 
 fn offer(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {

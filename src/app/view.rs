@@ -23,8 +23,9 @@ impl View {
     pub fn of(place: Place) -> Self {
         match place {
             Place::Level | Place::Preset => Self::Level,
-            Place::Map | Place::Route(_) => Self::Map,
+            Place::Map | Place::Route(_) | Place::Built(_) | Place::Hero(_) => Self::Map,
             Place::Tower(_) | Place::Upgrade { .. } | Place::Ability(_) => Self::Towers,
+            Place::Ally(_) | Place::AllyUpgrade { .. } | Place::Effect(_) | Place::Skill(_) => Self::Towers,
             Place::Enemy(_) => Self::Enemies,
             Place::Wave(_) | Place::Group { .. } => Self::Waves,
         }

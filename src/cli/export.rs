@@ -27,7 +27,7 @@ enum Format {
     Json,
     /// For Tiled: the map and its routes, with a tileset image beside it
     Tmx,
-    /// For a spreadsheet: towers, upgrades, enemies and waves
+    /// For a spreadsheet: towers, upgrades, enemies, waves and any tables of format version 2
     Csv,
     /// The same tables, split by tabs
     Tsv,

@@ -1,7 +1,6 @@
 //! Figures that follow from the tables by arithmetic, with no game played.
 
-use crate::level::{EPSILON, Enemy, Level, Loadout, Preset, Stat, Tower, UpgradeSet, schedule};
-use std::collections::HashMap;
+use crate::level::{EPSILON, Enemy, Families, Group, Level, Loadout, Stat, Tower, UpgradeSet, schedule};
 
 /// Keeps the sums of enemies that split a thousand times over finite.
 const HUGE: f64 = 1e30;
@@ -51,33 +50,7 @@ pub fn kill(loadout: &Loadout, enemy: &Enemy, hp: f64, armor_floor: f64) -> Opti
     })
 }
 
-/// An enemy together with all that it splits into.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Family {
-    pub hp: f64,
-    pub bounty: f64,
-}
-
-pub fn families(preset: &Preset) -> HashMap<&str, Family> {
-    let by_id: HashMap<_, _> = preset.enemies.iter().map(|enemy| (enemy.id.as_str(), enemy)).collect();
-    let children =
-        |id: &&str| by_id[id].children.iter().filter_map(|it| by_id.get_key_value(&*it.enemy).map(|it| *it.0));
-    let ids: Vec<_> = by_id.keys().copied().collect();
-    let parents_first = pathfinding::prelude::topological_sort(&ids, children).unwrap_or_default();
-    let mut families = HashMap::<_, Family>::new();
-    for id in parents_first.into_iter().rev() {
-        let mut family = Family { hp: by_id[id].hp, bounty: by_id[id].bounty };
-        for child in &by_id[id].children {
-            let each = families.get(child.enemy.as_str()).copied().unwrap_or_default();
-            family.hp = (family.hp + each.hp * child.count as f64).min(HUGE);
-            family.bounty = (family.bounty + each.bounty * child.count as f64).min(HUGE);
-        }
-        families.insert(id, family);
-    }
-    families
-}
-
-/// One wave of a game, with growth and scale applied and children counted.
+/// One wave of a game, with growth and scale applied, and with what pools, children and spawners are expected to bring.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WaveTotals {
     pub row: usize,
@@ -91,16 +64,23 @@ pub struct WaveTotals {
 }
 
 pub fn wave_totals(level: &Level) -> Vec<WaveTotals> {
-    let (families, economy) = (families(&level.preset), &level.economy);
+    let (families, economy) = (Families::of(&level.preset), &level.economy);
+    let (family_hp, family_bounty) = (families.totals(|enemy| enemy.hp), families.totals(|enemy| enemy.bounty));
+    let mean = |group: &Group, totals: &[f64]| -> f64 {
+        group.shares().filter_map(|(id, share)| Some(totals[families.kind(id)?] * share)).sum()
+    };
+    // Once a row, however often it repeats.
+    let each = |group| (mean(group, &family_hp), mean(group, &family_bounty));
+    let rows: Vec<Vec<_>> = level.waves.iter().map(|wave| wave.groups.iter().map(each).collect()).collect();
     let mut gold = economy.gold as f64;
     let totals = schedule::waves(level).into_iter().map(|scheduled| {
         let (wave, scale) = (&level.waves[scheduled.row], scheduled.scale);
         let (mut hp, mut bounty, mut start, mut end) = (0.0, 0.0, f64::INFINITY, 0.0_f64);
-        for group in &wave.groups {
+        for (group, &(each_hp, each_bounty)) in wave.groups.iter().zip(&rows[scheduled.row]) {
             let count = f64::from(scale.count_of(group));
-            if let Some(family) = families.get(group.enemy.as_str()).filter(|_| count > 0.0) {
-                hp += count * family.hp * scale.hp;
-                bounty += count * family.bounty * scale.bounty;
+            if count * each_hp > 0.0 {
+                hp += count * each_hp * scale.hp;
+                bounty += count * each_bounty * scale.bounty;
                 (start, end) = (start.min(group.delay), end.max(group.delay + count * group.interval));
             }
         }

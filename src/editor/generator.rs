@@ -1,7 +1,7 @@
 //! Drafts waves from a budget of hp.
 
 use super::derived;
-use crate::level::{Group, Level, Wave, limits::Bounds, schedule};
+use crate::level::{Families, Group, Level, Wave, limits::Bounds, schedule};
 
 /// A group of more is made of tougher enemies instead, by the wave's hp factor.
 const MOST_IN_A_GROUP: f64 = 40.0;
@@ -72,8 +72,9 @@ impl Recipe {
     /// Writes the waves. With the level's scale and growth applied, each holds its budget to within about 1%.
     pub fn draft(&self, level: &mut Level) -> Result<(), String> {
         let preset = level.preset.clone();
-        let families = derived::families(&preset);
-        let with_hp = |id: &String| families.get_key_value(id.as_str()).map(|(id, family)| (*id, family.hp));
+        let families = Families::of(&preset);
+        let family_hp = families.totals(|enemy| enemy.hp);
+        let with_hp = |id: &String| families.kind(id).map(|kind| (preset.enemies[kind].id.as_str(), family_hp[kind]));
         // Kinds that need a particular answer come after the plain ones.
         let tricks = |id: &str| {
             let enemy = preset.enemy_index(id).map(|index| &preset.enemies[index]);

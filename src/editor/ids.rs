@@ -1,29 +1,22 @@
 //! Ids, and everything that refers to them.
 
-use crate::level::{Level, Place, check};
+use crate::level::fields::{self, Field, Record, RowKind, Slot, Text, Value};
+use crate::level::{Effect, Group, Level, Place, check};
 
-pub fn id_of(level: &Level, place: Place) -> Option<&String> {
-    let preset = &level.preset;
-    Some(match place {
-        Place::Route(index) => &level.routes.get(index)?.id,
-        Place::Tower(index) => &preset.towers.get(index)?.id,
-        Place::Upgrade { tower, upgrade } => &preset.towers.get(tower)?.upgrades.get(upgrade)?.id,
-        Place::Enemy(index) => &preset.enemies.get(index)?.id,
-        Place::Ability(index) => &preset.abilities.get(index)?.id,
-        _ => return None,
-    })
+pub fn id_of(level: &Level, place: Place) -> Option<&str> {
+    place.kind().and(place.record(level)).map(|row| row.text("id"))
 }
 
 /// Whether a row among those that `place` must differ from has this id.
 fn is_taken(level: &Level, place: Place, id: &str) -> bool {
-    let preset = &level.preset;
-    match place {
-        Place::Route(_) => level.route_index(id),
-        Place::Upgrade { tower, .. } => preset.towers[tower].upgrade_index(id),
-        Place::Enemy(_) => preset.enemy_index(id),
-        _ => preset.tower_index(id).or(preset.ability_index(id)),
+    let has = |kind| level.ids(kind, place).contains(&id);
+    match place.kind() {
+        Some(RowKind::Effect) => has(RowKind::Effect) || Effect::BUILT_IN.contains(&id),
+        Some(RowKind::Tower | RowKind::Ally | RowKind::Ability) | None => {
+            [RowKind::Tower, RowKind::Ally, RowKind::Ability].into_iter().any(has)
+        }
+        Some(kind) => has(kind),
     }
-    .is_some()
 }
 
 /// `wanted`, or that with the first number that makes it free for a row like `place`.
@@ -34,79 +27,110 @@ pub fn fresh(level: &Level, place: Place, wanted: &str) -> String {
     candidates.find(|id| !is_taken(level, place, id)).unwrap_or_default()
 }
 
+/// Tells whether a field at some place can name the row at `place`.
+fn links_to(level: &Level, place: Place) -> impl Fn(Place, &Field) -> bool + use<> {
+    let built: Vec<_> = (0..level.built.len()).map(|index| level.upgrade_owner(Place::Built(index))).collect();
+    move |from, field| {
+        let owner = if let Place::Built(index) = from { built.get(index).copied().flatten() } else { from.owner() };
+        let kind = field.words().and_then(Text::names).filter(|&kind| Some(kind) == place.kind());
+        kind.is_some_and(|kind| kind != RowKind::Upgrade || owner == place.owner())
+    }
+}
+
+/// Puts `new` for `old` in each field that `applies` takes. With none, takes `old` out.
+fn replace_word(level: &mut Level, applies: &dyn Fn(Place, &Field) -> bool, old: &str, new: Option<&str>) {
+    fields::walk_mut(level, Place::Level, &mut |place, field, slot| match slot {
+        _ if !applies(place, field) => {}
+        Slot::Text(text) if text == old => new.unwrap_or_default().clone_into(text),
+        Slot::Texts(texts) => texts.retain_mut(|text| text != old || new.map(|new| new.clone_into(text)).is_some()),
+        Slot::Map(map) => {
+            if let Some(number) = map.number(old) {
+                map.put(old, None);
+                new.into_iter().for_each(|new| map.put(new, Some(number)));
+            }
+        }
+        _ => {}
+    });
+}
+
+fn is_damage_type(_: Place, field: &Field) -> bool {
+    field.words() == Some(Text::DamageType)
+}
+
+/// Whether the row's id is also its damage type, since it names no other.
+fn implies_damage_type(level: &Level, place: Place) -> bool {
+    place.owner().is_none() && place.record(level).is_some_and(|row| matches!(row.get("damage_type"), Value::Text("")))
+}
+
+/// How a ban names the row, if one can.
+fn ban_of(level: &Level, place: Place) -> Option<String> {
+    let id = id_of(level, place)?;
+    match (place, place.owner()) {
+        (_, Some(owner)) => Some(format!("{}.{id}", id_of(level, owner)?)),
+        (Place::Tower(_) | Place::Ally(_) | Place::Ability(_), _) => Some(id.to_owned()),
+        _ => None,
+    }
+}
+
+/// The rest of a ban of the row that is named so, or of one of its upgrades.
+fn after_name<'a>(ban: &'a str, name: &str) -> Option<&'a str> {
+    ban.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn set_text(level: &mut Level, place: Place, field: &str, new: &str) {
+    if let Some(Slot::Text(text)) = place.record_mut(level).map(|row| row.get_mut(field)) {
+        new.clone_into(text);
+    }
+}
+
 /// Gives a row another id, and every use of it too.
 pub fn rename(level: &mut Level, place: Place, new: &str) -> Result<(), String> {
-    let Some(old) = id_of(level, place).filter(|old| *old != new).cloned() else { return Ok(()) };
+    let Some(old) = id_of(level, place).filter(|old| *old != new).map(str::to_owned) else { return Ok(()) };
     check::check_id(new)?;
     if is_taken(level, place, new) {
         return Err(format!("the id `{new}` is taken"));
     }
-    let follow = |id: &mut String| {
-        if *id == old {
-            new.clone_into(id);
-        }
-    };
-    let groups = level.waves.iter_mut().flat_map(|wave| &mut wave.groups);
-    match place {
-        Place::Route(index) => {
-            groups.map(|group| &mut group.route).chain([&mut level.routes[index].id]).for_each(follow);
-        }
-        Place::Enemy(_) => {
-            groups.for_each(|group| follow(&mut group.enemy));
-            for enemy in &mut level.preset.enemies {
-                enemy.children.iter_mut().map(|child| &mut child.enemy).chain([&mut enemy.id]).for_each(follow);
+    if implies_damage_type(level, place) {
+        rename_damage_type(level, place, &old, new);
+    }
+    let (old_ban, links) = (ban_of(level, place), links_to(level, place));
+    replace_word(level, &links, &old, Some(new));
+    set_text(level, place, "id", new);
+    if let Some((old_ban, new_ban)) = old_ban.zip(ban_of(level, place)) {
+        for ban in level.banned.iter_mut().chain(&mut level.targets.needed) {
+            if let Some(rest) = after_name(ban, &old_ban) {
+                *ban = format!("{new_ban}{rest}");
             }
         }
-        Place::Upgrade { tower, .. } => {
-            let tower = &mut level.preset.towers[tower];
-            for upgrade in &mut tower.upgrades {
-                upgrade.excludes.iter_mut().chain([&mut upgrade.id, &mut upgrade.after]).for_each(follow);
-            }
-            let ban = format!("{}.{old}", tower.id);
-            level.banned.iter_mut().filter(|it| **it == ban).for_each(|it| *it = format!("{}.{new}", tower.id));
-        }
-        _ => rename_weapon(level, &old, new),
     }
     Ok(())
 }
 
-/// A tower's or ability's id is also its damage type, unless it names another.
-fn rename_weapon(level: &mut Level, old: &str, new: &str) {
-    level.targets.needed.iter_mut().filter(|id| *id == old).for_each(|id| new.clone_into(id));
-    for ban in &mut level.banned {
-        if let Some(rest) = ban.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('.')) {
-            *ban = format!("{new}{rest}");
-        }
-    }
-    let preset = &mut level.preset;
-    let new_is_a_type = preset.damage_types().contains(new);
-    let towers = preset.towers.iter_mut().map(|tower| (&mut tower.id, &mut tower.damage_type));
-    let mut weapons = towers.chain(preset.abilities.iter_mut().map(|it| (&mut it.id, &mut it.damage_type)));
-    let Some((id, damage_type)) = weapons.find(|(id, _)| *id == old) else { return };
-    new.clone_into(id);
-    if !damage_type.is_empty() {
-        return;
-    }
-    if new_is_a_type {
-        // Taking the new id as its type would merge two types, and change how the game plays.
-        return old.clone_into(damage_type);
-    }
-    let towers = preset.towers.iter_mut().flat_map(|tower| {
-        tower.upgrades.iter_mut().map(|upgrade| &mut upgrade.damage_type).chain([&mut tower.damage_type])
+fn rename_damage_type(level: &mut Level, place: Place, old: &str, new: &str) {
+    // A skill may have the id, and so the type, of a tower, ally or ability.
+    let mut implied = 0;
+    fields::walk(&level.preset, Place::Preset, &mut |visit| {
+        let implies = visit.field.name == "id" && implies_damage_type(level, visit.place);
+        implied += usize::from(implies && visit.record.text("id") == old);
     });
-    let types = towers.chain(preset.abilities.iter_mut().map(|ability| &mut ability.damage_type));
-    types.filter(|name| *name == old).for_each(|name| new.clone_into(name));
-    for enemy in &mut preset.enemies {
-        if let Some(factor) = enemy.takes.remove(old) {
-            enemy.takes.insert(new.to_owned(), factor);
-        }
+    if implied > 1 || level.preset.damage_types().contains(new) {
+        // Taking the new id as its type would split a type or merge two, and change how the game plays.
+        set_text(level, place, "damage_type", old);
+    } else {
+        replace_word(level, &is_damage_type, old, Some(new));
     }
+}
+
+/// Whether nothing would be left to come in a group without this enemy.
+fn needs(group: &Group, enemy: &str) -> bool {
+    let mut kinds = group.shares().peekable();
+    kinds.peek().is_some() && kinds.all(|(id, _)| id == enemy)
 }
 
 /// A phrase for each place that refers to this row, with what [`forget`] does about it.
 pub fn uses(level: &Level, place: Place) -> Vec<String> {
     let Some(id) = id_of(level, place) else { return Vec::new() };
-    let in_waves = |names: &dyn Fn(&crate::level::Group) -> bool, outcome: &str| {
+    let in_waves = |names: &dyn Fn(&Group) -> bool, outcome: &str| {
         let rows = level.waves.iter().zip(1..).filter(|(wave, _)| wave.groups.iter().any(names));
         let rows: Vec<_> = rows.map(|(_, number): (_, usize)| number.to_string()).collect();
         let more = if rows.len() > 12 { format!(" and {} more", rows.len() - 12) } else { String::new() };
@@ -114,64 +138,86 @@ pub fn uses(level: &Level, place: Place) -> Vec<String> {
         (!rows.is_empty())
             .then(|| format!("`{id}` is in {noun} {}{more}: {outcome}", rows[..rows.len().min(12)].join(", ")))
     };
-    let enemies = level.preset.enemies.iter();
+    let mut phrases = Vec::new();
     match place {
-        Place::Route(_) => {
-            in_waves(&|group| group.route == *id, "those groups will take any route").into_iter().collect()
-        }
+        Place::Route(_) => phrases.extend(in_waves(&|group| group.route == id, "those groups will take any route")),
         Place::Enemy(_) => {
-            let parents = enemies.filter(|enemy| enemy.children.iter().any(|child| child.enemy == *id));
-            let parents = parents.map(|enemy| format!("`{}` splits into `{id}`: it will no longer", enemy.id));
-            in_waves(&|group| group.enemy == *id, "those groups will be deleted").into_iter().chain(parents).collect()
+            phrases.extend(in_waves(&|group| needs(group, id), "those groups will be deleted"));
+            let is_pooled = |group: &Group| group.pool.contains_key(id) && !needs(group, id);
+            phrases.extend(in_waves(&is_pooled, "those pools will draw the others"));
         }
-        Place::Upgrade { tower, .. } => {
-            let later = level.preset.towers[tower].upgrades.iter().filter(|upgrade| upgrade.after == *id);
-            later.map(|upgrade| format!("`{}` comes after `{id}`: it will take its place", upgrade.id)).collect()
-        }
-        _ => {
-            let resisting = enemies.filter(|enemy| enemy.takes.contains_key(id));
-            let needed =
-                level.targets.needed.contains(id).then(|| format!("`{id}` is a needed tower among the targets"));
-            resisting.map(|enemy| format!("`{}` has a factor for `{id}` damage", enemy.id)).chain(needed).collect()
-        }
+        _ => {}
     }
+    let (links, is_a_type) = (links_to(level, place), implies_damage_type(level, place));
+    fields::walk(level, Place::Level, &mut |visit| {
+        let is_resisted = is_a_type && visit.field.name == "takes";
+        if !(is_resisted || links(visit.place, visit.field)) || !visit.value.words().contains(&id) {
+            return;
+        }
+        let user = id_of(level, visit.place).unwrap_or_default();
+        phrases.push(match (visit.place, visit.field.name) {
+            (Place::Group { .. }, _) | (_, "excludes") => return,
+            (Place::Built(_), "tower") => format!("`{id}` stands on the map from the start: it will be taken away"),
+            (Place::Built(_), _) => format!("a tower that stands from the start has `{id}`: it will no longer"),
+            (Place::Hero(_), _) => format!("`{id}` is a hero of this level: it will be taken away"),
+            (Place::Enemy(_), "enemy") => format!("`{user}` splits into `{id}`: it will no longer"),
+            (Place::Skill(_), "enemy") => format!("`{user}` spawns `{id}`: it will no longer"),
+            (_, "after") => format!("`{user}` comes after `{id}`: it will take its place"),
+            (_, "takes") => format!("`{user}` has a factor for `{id}` damage"),
+            (_, field) => format!("`{user}` has `{id}` in its `{field}`: it will no longer"),
+        });
+    });
+    if matches!(place, Place::Tower(_)) && level.targets.needed.iter().any(|needed| needed == id) {
+        phrases.push(format!("`{id}` is a needed tower among the targets"));
+    }
+    phrases.dedup();
+    phrases
 }
 
 /// Removes a row and every reference to it. Waves and groups have no id, and are left alone.
 pub fn forget(level: &mut Level, place: Place) {
-    let Some(id) = id_of(level, place).cloned() else { return };
+    let (Some(row), Some(kind)) = (place.record(level), place.kind()) else { return };
+    let (id, parent) = (row.text("id").to_owned(), row.text("after").to_owned());
+    let deals_damage = place.owner().is_none() && row.record_type().field("damage_type").is_some();
+    if let Some(name) = ban_of(level, place) {
+        level.banned.retain(|ban| after_name(ban, &name).is_none());
+        level.targets.needed.retain(|needed| *needed != name);
+    }
+    if kind == RowKind::Enemy {
+        level.waves.iter_mut().for_each(|wave| wave.groups.retain(|group| !needs(group, &id)));
+    }
+    // A child, a hero or a built tower is nothing without the row that it names.
+    let can_stay = |row: &dyn Record| {
+        let needs = |field: &Field| field.is_required && field.words() == Some(Text::Link(kind));
+        !row.record_type().fields.iter().any(|field| needs(field) && row.text(field.name) == id)
+    };
+    fields::walk_mut(level, Place::Level, &mut |_, _, slot| {
+        if let Slot::Rows(rows) = slot {
+            rows.keep(&can_stay);
+        }
+    });
+    let links = links_to(level, place);
+    replace_word(level, &|from, field| field.name == "after" && links(from, field), &id, Some(&parent));
+    replace_word(level, &links, &id, None);
+    remove_row(level, place);
+    if deals_damage && !level.preset.damage_types().contains(&id) {
+        replace_word(level, &is_damage_type, &id, None);
+    }
+}
+
+fn remove_row(level: &mut Level, place: Place) {
     let preset = &mut level.preset;
     match place {
-        Place::Route(index) => {
-            level.routes.remove(index);
-            let groups = level.waves.iter_mut().flat_map(|wave| &mut wave.groups);
-            groups.filter(|group| group.route == id).for_each(|group| group.route.clear());
-        }
-        Place::Enemy(index) => {
-            preset.enemies.remove(index);
-            preset.enemies.iter_mut().for_each(|enemy| enemy.children.retain(|child| child.enemy != id));
-            level.waves.iter_mut().for_each(|wave| wave.groups.retain(|group| group.enemy != id));
-        }
-        Place::Upgrade { tower, upgrade } => {
-            let tower = &mut preset.towers[tower];
-            let parent = tower.upgrades.remove(upgrade).after;
-            for other in &mut tower.upgrades {
-                other.excludes.retain(|excluded| *excluded != id);
-                if other.after == id {
-                    other.after.clone_from(&parent);
-                }
-            }
-            level.banned.retain(|ban| ban.split_once('.') != Some((&tower.id, &id)));
-        }
-        _ => {
-            level.targets.needed.retain(|needed| *needed != id);
-            preset.towers.retain(|tower| tower.id != id);
-            preset.abilities.retain(|ability| ability.id != id);
-            level.banned.retain(|ban| ban.split('.').next() != Some(&id));
-            if !preset.damage_types().contains(&id) {
-                preset.enemies.iter_mut().for_each(|enemy| _ = enemy.takes.remove(&id));
-            }
-        }
+        Place::Route(index) => _ = level.routes.remove(index),
+        Place::Tower(index) => _ = preset.towers.remove(index),
+        Place::Upgrade { tower, upgrade } => _ = preset.towers[tower].upgrades.remove(upgrade),
+        Place::Ally(index) => _ = preset.allies.remove(index),
+        Place::AllyUpgrade { ally, upgrade } => _ = preset.allies[ally].upgrades.remove(upgrade),
+        Place::Enemy(index) => _ = preset.enemies.remove(index),
+        Place::Ability(index) => _ = preset.abilities.remove(index),
+        Place::Effect(index) => _ = preset.effects.remove(index),
+        Place::Skill(index) => _ = preset.skills.remove(index),
+        _ => {}
     }
 }
 

@@ -13,6 +13,12 @@ pub fn name_of(level: &Level, place: Place) -> Option<String> {
         Place::Upgrade { tower, .. } => format!("Upgrade {} of {}", id(place)?, id(Place::Tower(tower))?),
         Place::Enemy(_) => format!("Enemy {}", id(place)?),
         Place::Ability(_) => format!("Ability {}", id(place)?),
+        Place::Ally(_) => format!("Ally {}", id(place)?),
+        Place::AllyUpgrade { ally, .. } => format!("Upgrade {} of {}", id(place)?, id(Place::Ally(ally))?),
+        Place::Effect(_) => format!("Effect {}", id(place)?),
+        Place::Skill(_) => format!("Skill {}", id(place)?),
+        Place::Built(index) => format!("Built tower {}", level.built.get(index).map(|_| index + 1)?),
+        Place::Hero(index) => format!("Hero {}", level.heroes.get(index)?.ally),
         Place::Wave(wave) => format!("Wave row {}", level.waves.get(wave).map(|_| wave + 1)?),
         Place::Group { wave, group } => format!("Wave row {}, group {}", wave + 1, group + 1),
     })
@@ -23,7 +29,7 @@ pub fn describe(level: &Level, problem: &Problem) -> String {
     // The message about a refused value, such as "must be at least 0", leaves the field for the path to name.
     let is_refused = problem.severity == Severity::Invalid;
     let field = problem.path.rsplit('.').next().filter(|field| {
-        is_refused && field.parse::<usize>().is_err() && ids::id_of(level, problem.place).is_none_or(|id| id != field)
+        is_refused && field.parse::<usize>().is_err() && ids::id_of(level, problem.place).is_none_or(|id| id != *field)
     });
     match (name_of(level, problem.place), field.map(title_of)) {
         (Some(place), Some(field)) => format!("{place}, {}: {}", field.to_lowercase(), problem.message),

@@ -19,6 +19,7 @@ pub(super) struct CampaignFile {
 impl From<&Campaign> for CampaignFile {
     fn from(campaign: &Campaign) -> Self {
         let Campaign { name, notes, levels } = campaign.clone();
+        // No later version has added to a campaign.
         Self { version: 1, name, notes, levels }
     }
 }

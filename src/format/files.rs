@@ -2,8 +2,8 @@
 
 use super::{Fault, ron, ron::outline};
 use crate::level::{
-    Ability, Ally, BuiltTower, Economy, Effect, Enemy, Hero, Increase, Level, Pacing, Persona, Place, Plan, Preset,
-    Problem, Route, Scale, Skill, Step, Targets, TileLooks, TileMap, Tower, Wave,
+    Ability, Ally, BuiltTower, Economy, Effect, Enemy, Hero, Increase, Level, Pacing, Persona, Plan, Preset, Problem,
+    Route, Scale, Skill, Step, Targets, TileLooks, TileMap, Tower, Wave,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,8 +24,8 @@ impl FileKind {
     /// Told by the first field that only one kind has. A text with none is taken for the kind that was expected.
     pub fn of(text: &str) -> Option<Self> {
         let kind_of_field = |name| match name {
-            "preset" | "tiles" | "routes" | "waves" | "economy" => Some(Self::Level),
-            "towers" | "enemies" | "abilities" | "armor_floor" => Some(Self::Preset),
+            "preset" | "tiles" | "routes" | "waves" | "economy" | "built" | "heroes" => Some(Self::Level),
+            "towers" | "enemies" | "abilities" | "allies" | "effects" | "skills" | "armor_floor" => Some(Self::Preset),
             "steps" | "seed" => Some(Self::Plan),
             "levels" => Some(Self::Campaign),
             "noise" | "variety" | "reaction" | "foresight" | "patience" | "upgrading" | "mazing" | "study"
@@ -78,23 +78,23 @@ pub(super) struct LevelFile<P = PresetSource> {
     #[serde(default)]
     routes: Vec<Route>,
     #[serde(default)]
+    sealing: bool,
+    #[serde(default)]
+    built: Vec<BuiltTower>,
+    #[serde(default)]
+    heroes: Vec<Hero>,
+    #[serde(default)]
     pacing: Pacing,
     #[serde(default)]
     scale: Scale,
     #[serde(default)]
     growth: Scale,
     #[serde(default)]
+    increase: Increase,
+    #[serde(default)]
     waves: Vec<Wave>,
     #[serde(default)]
     targets: Targets,
-    #[serde(default)]
-    built: Vec<BuiltTower>,
-    #[serde(default)]
-    heroes: Vec<Hero>,
-    #[serde(default)]
-    sealing: bool,
-    #[serde(default)]
-    increase: Increase,
     #[serde(default)]
     custom: BTreeMap<String, String>,
 }
@@ -107,37 +107,28 @@ pub(super) enum PresetSource {
 
 impl From<&Level> for LevelFile {
     fn from(level: &Level) -> Self {
-        let preset = match &level.preset_link {
-            Some(link) => PresetSource::File(link.clone()),
-            None => PresetSource::Inline((&level.preset).into()),
-        };
-        Self::with_preset(level, preset)
+        match &level.preset_link {
+            Some(link) => Self::new(level, level.own_version(), PresetSource::File(link.clone())),
+            None => Self::new(level, level.version(), PresetSource::Inline((&level.preset).into())),
+        }
     }
 }
 
 impl<P> LevelFile<P> {
-    pub(super) fn with_preset(level: &Level, preset: P) -> Self {
-        Self {
-            version: 1,
-            name: level.name.clone(),
-            notes: level.notes.clone(),
-            preset,
-            banned: level.banned.clone(),
-            economy: level.economy.clone(),
-            tiles: level.tiles.rows(),
-            tile_looks: level.tile_looks.clone(),
-            routes: level.routes.clone(),
-            pacing: level.pacing,
-            scale: level.scale,
-            growth: level.growth,
-            waves: level.waves.clone(),
-            targets: level.targets.clone(),
-            built: level.built.clone(),
-            heroes: level.heroes.clone(),
-            sealing: level.sealing,
-            increase: level.increase,
-            custom: level.custom.clone(),
-        }
+    pub(super) fn new(level: &Level, version: u32, preset: P) -> Self {
+        // Every field is named, so that a new one cannot be left out of the file.
+        #[rustfmt::skip]
+        let Level {
+            name, notes, preset: _, preset_link: _, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
+            pacing, scale, growth, increase, waves, targets, custom,
+        } = level.clone();
+        let tiles = tiles.rows();
+        #[rustfmt::skip]
+        let file = Self {
+            version, name, notes, preset, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
+            pacing, scale, growth, increase, waves, targets, custom,
+        };
+        file
     }
 }
 
@@ -184,7 +175,7 @@ pub fn write_level(level: &Level) -> String {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Preset", default, deny_unknown_fields)]
 pub(super) struct PresetFile {
-    version: u32,
+    pub(super) version: u32,
     name: String,
     notes: String,
     armor_floor: f64,
@@ -205,7 +196,18 @@ impl Default for PresetFile {
 impl From<&Preset> for PresetFile {
     fn from(preset: &Preset) -> Self {
         let Preset { name, notes, armor_floor, towers, enemies, abilities, allies, effects, skills } = preset.clone();
-        Self { version: 1, name, notes, armor_floor, towers, enemies, abilities, allies, effects, skills }
+        Self {
+            version: preset.version(),
+            name,
+            notes,
+            armor_floor,
+            towers,
+            enemies,
+            abilities,
+            allies,
+            effects,
+            skills,
+        }
     }
 }
 
@@ -241,7 +243,7 @@ fn first_seed() -> u64 {
 
 impl From<&Plan> for PlanFile {
     fn from(plan: &Plan) -> Self {
-        Self { version: 1, seed: plan.seed, steps: plan.steps.clone() }
+        Self { version: plan.version(), seed: plan.seed, steps: plan.steps.clone() }
     }
 }
 
@@ -257,20 +259,17 @@ pub fn write_plan(plan: &Plan) -> String {
 pub fn read_persona(text: &str) -> Result<Persona, Fault> {
     let persona: Persona = FileKind::Persona.read(text)?;
     persona.check()?;
-    Ok(persona)
+    Ok(Persona { version: persona.lowest_version(), ..persona })
 }
 
 /// Every trait is written, so that a persona keeps its habits when the defaults change.
 pub fn write_persona(persona: &Persona) -> String {
-    ron::write(persona)
+    ron::write(&Persona { version: persona.lowest_version(), ..persona.clone() })
 }
 
 /// Whether a problem lies in the roster, which may have a file of its own.
 pub fn is_in_preset(problem: &Problem) -> bool {
-    matches!(
-        problem.place,
-        Place::Preset | Place::Tower(_) | Place::Upgrade { .. } | Place::Enemy(_) | Place::Ability(_)
-    )
+    problem.place.is_in_preset()
 }
 
 /// The line of a problem in the text of its level or preset.

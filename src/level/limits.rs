@@ -25,12 +25,12 @@ pub const CAMPAIGN_LEVELS: usize = 256;
 /// Of its levels together, each with its preset.
 pub const CAMPAIGN_BYTES: u64 = 2 * FILE_BYTES;
 /// Every tower, upgrade and ability of the largest roster.
-pub const BANS: usize = TOWERS * (1 + UPGRADES) + ABILITIES;
-/// An enemy's `children`, `takes` or `takes_effects`, or one kind of target.
+pub const BANS: usize = TOWERS + (TOWERS + ALLIES) * UPGRADES + ABILITIES;
+/// A list or map with no limit of its own.
 pub const LIST: usize = 1024;
-/// A tower's or upgrade's `hits` or `excludes`, which checks compare pair by pair.
+/// A list of choices, or an upgrade's `excludes`, which checks compare pair by pair.
 pub const SHORT_LIST: usize = UPGRADES;
-/// An id or damage type, which is copied into each path and loadout.
+/// An id, damage type or custom field's name, which is copied into each path and loadout.
 pub const ID_CHARACTERS: usize = 1000;
 pub const GOLD: u64 = 1_000_000_000_000;
 
@@ -55,6 +55,9 @@ impl Bounds {
     pub const ANGLE: Self = Self::real(0.0, 360.0);
     /// Troops, stacks and extra shots.
     pub const FEW: Self = Self::real(0.0, 64.0);
+    pub const COOLDOWN: Self = Self::real(1.0 / 60.0 - 1e-7, 3600.0);
+    /// How often something has happened.
+    pub const TALLY: Self = Self::whole(0.0, 1e9);
     pub const COUNT: Self = Self::whole(0.0, GROUP_COUNT as f64);
 
     pub const fn real(min: f64, max: f64) -> Self {

@@ -1,17 +1,35 @@
 //! How things are drawn. Nothing here changes a game.
 
 use super::Tile;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use super::fields::declare::*;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Look {
-    /// `#rrggbb`, or empty to have one chosen.
-    pub color: String,
-    pub shape: Shape,
-    /// A PNG file, relative to the file that names it, or empty for the shape.
-    pub sprite: String,
+choices! {
+    /// The outline of what has no sprite.
+    pub enum Shape { Auto, Circle, Square, Triangle, Diamond, Pentagon, Hexagon, Star }
+}
+
+records! {
+    /// How a thing is drawn.
+    pub struct Look {
+        /// `#rrggbb`, or empty to have one chosen.
+        color: String => text(Text::Color),
+        /// Its outline.
+        shape: Shape => choice::<Shape>(),
+        /// A PNG file, relative to the file that names it, or empty for the shape.
+        sprite: String => text(Text::Sprite),
+    }
+
+    /// How each kind of tile is drawn.
+    pub struct TileLooks {
+        /// Where towers stand.
+        grass: Look => part::<Look>(),
+        /// Where enemies walk.
+        road: Look => part::<Look>(),
+        /// Where towers stand and enemies walk.
+        field: Look => part::<Look>(),
+        /// Where neither does.
+        rock: Look => part::<Look>(),
+    }
 }
 
 impl Look {
@@ -21,28 +39,6 @@ impl Look {
         let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
         Some([red, green, blue])
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum Shape {
-    #[default]
-    Auto,
-    Circle,
-    Square,
-    Triangle,
-    Diamond,
-    Pentagon,
-    Hexagon,
-    Star,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct TileLooks {
-    pub grass: Look,
-    pub road: Look,
-    pub field: Look,
-    pub rock: Look,
 }
 
 impl TileLooks {

@@ -1,15 +1,21 @@
 //! All that a designer authors, and what follows from it without playing.
 
+mod attack;
 mod campaign;
 pub mod check;
+mod enemy;
+mod families;
 pub mod fields;
 pub mod limits;
+mod links;
 mod loadout;
 mod look;
 mod model;
 pub mod params;
 mod persona;
+mod place;
 mod plan;
+mod powers;
 mod preset;
 mod problem;
 pub mod routes;
@@ -17,20 +23,28 @@ pub mod schedule;
 mod stats;
 mod targets;
 mod tiles;
+mod tower;
+mod version;
+mod waves;
 
+pub use attack::{Facing, Flight, Layer, Targeting};
 pub use campaign::Campaign;
+pub use enemy::{Child, Enemy};
+pub use families::Families;
 pub use loadout::{Loadout, UpgradeBlock, UpgradeSet};
 pub use look::{Look, Shape, TileLooks};
-pub use model::{BuiltTower, Economy, Group, Hero, Increase, Level, Pacing, Route, RouteMode, Scale, Wave};
+pub use model::{BuiltTower, Economy, Hero, Level, Route, RouteMode};
 pub use persona::{Habit, Persona};
+pub use place::Place;
 pub use plan::{Action, Plan, Step};
-pub use preset::{
-    Ability, Ally, Child, Effect, Enemy, Facing, Flight, Layer, Preset, Skill, SkillTarget, Targeting, Tower, Upgrade,
-};
-pub use problem::{Place, Problem, Severity, did_you_mean};
-pub use stats::{EffectStat, Stat, StatMap, Stats};
+pub use powers::{Ability, Effect, Skill, SkillTarget};
+pub use preset::Preset;
+pub use problem::{Problem, Severity, did_you_mean};
+pub use stats::{EffectStat, Stat, StatMap, StatUsers, Stats};
 pub use targets::{LivesTarget, Targets, USUAL_BOT, WinRateTarget};
 pub use tiles::{Cell, Point, Tile, TileMap};
+pub use tower::{Ally, Tower, Upgrade};
+pub use waves::{Group, Increase, Pacing, Scale, Wave};
 
 /// The newest version of the file formats.
 pub const FORMAT_VERSION: u32 = 2;

@@ -1,5 +1,6 @@
 //! What is wrong with a level, and where.
 
+use super::Place;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -9,22 +10,6 @@ pub enum Severity {
     /// The level opens, edits and saves, but cannot be played.
     Unplayable,
     Warning,
-}
-
-/// The row that a problem is about, by index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Level,
-    Preset,
-    Map,
-
-    Route(usize),
-    Tower(usize),
-    Upgrade { tower: usize, upgrade: usize },
-    Enemy(usize),
-    Ability(usize),
-    Wave(usize),
-    Group { wave: usize, group: usize },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! The grid and the two kinds of position on it.
 
+use super::fields::declare::{Choice, Chosen, Holds, Slot, Value, Variant, choices};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{fmt, sync::Arc};
@@ -97,18 +98,12 @@ impl fmt::Display for Point {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Tile {
-    #[default]
-    Grass,
-    Road,
-    Field,
-    Rock,
+choices! {
+    /// A kind of ground.
+    pub enum Tile { Grass, Road, Field, Rock }
 }
 
 impl Tile {
-    pub const ALL: [Self; 4] = [Self::Grass, Self::Road, Self::Field, Self::Rock];
-
     pub fn symbol(self) -> char {
         ['.', '=', '+', '#'][self as usize]
     }
@@ -187,6 +182,12 @@ impl TileMap {
     #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         Cell::new((index % self.width) as i32, (index / self.width) as i32)
+    }
+
+    /// Whether a point lies on the map, its edges included.
+    pub fn holds(&self, point: Point) -> bool {
+        let within = |value: f64, side: usize| (-0.5..=side as f64 - 0.5).contains(&value);
+        within(point.x, self.width) && within(point.y, self.height)
     }
 
     pub fn get(&self, cell: Cell) -> Option<Tile> {

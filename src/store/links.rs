@@ -1,6 +1,7 @@
 //! Paths that one file holds to another, kept working when the file moves.
 
-use crate::level::{Level, Look, Preset, Tile};
+use crate::level::fields::{self, Slot, Text};
+use crate::level::{Level, Place, Preset, Tile};
 use std::path::{Component, Path, PathBuf};
 
 pub fn folder_of(file: &Path) -> &Path {
@@ -57,12 +58,11 @@ pub fn relocate(level: &mut Level, from: &Path, to: &Path) {
 }
 
 pub fn relocate_preset(preset: &mut Preset, from: &Path, to: &Path) {
-    let relocate = |look: &mut Look| move_link(&mut look.sprite, from, to);
-    for tower in &mut preset.towers {
-        let upgrades = tower.upgrades.iter_mut().flat_map(|upgrade| [&mut upgrade.look, &mut upgrade.shot_look]);
-        upgrades.chain([&mut tower.look, &mut tower.shot_look]).for_each(relocate);
-    }
-    preset.enemies.iter_mut().map(|enemy| &mut enemy.look).for_each(relocate);
+    fields::walk_mut(preset, Place::Preset, &mut |_, field, slot| {
+        if let (Some(Text::Sprite), Slot::Text(sprite)) = (field.words(), slot) {
+            move_link(sprite, from, to);
+        }
+    });
 }
 
 /// The absolute path with no symbolic link or `..` in it. Its last parts need not exist yet.

@@ -1,7 +1,8 @@
 //! The PNG files that looks name.
 
 use super::links;
-use crate::level::{Level, Look, Place, Problem, Severity, Tile};
+use crate::level::fields::{self, Text, Value};
+use crate::level::{Level, Place, Problem, Severity};
 use image::{ImageFormat, ImageReader, Limits, RgbaImage};
 use std::{collections::HashMap, fs::File, io::BufReader, path::Path};
 
@@ -26,33 +27,20 @@ pub fn read(path: &Path) -> Result<RgbaImage, String> {
 /// A warning for each look whose sprite cannot be read. `level_path` is the file that the links are relative to.
 pub fn problems(level: &Level, level_path: &Path) -> Vec<Problem> {
     let (mut problems, mut causes) = (Vec::new(), HashMap::new());
-    let mut try_look = |look: &Look, place, path: &dyn Fn() -> String| {
-        if look.sprite.is_empty() {
+    fields::walk(level, Place::Level, &mut |visit| {
+        let (Some(Text::Sprite), &Value::Text(sprite)) = (visit.field.words(), visit.value) else { return };
+        if sprite.is_empty() {
             return;
         }
-        let cause =
-            causes.entry(look.sprite.clone()).or_insert_with(|| read(&links::target(level_path, &look.sprite)).err());
-        if let Some(cause) = cause {
-            let message = format!("the sprite `{}` cannot be read, so the shape is drawn: {cause}", look.sprite);
-            problems.push(Problem { severity: Severity::Warning, place, path: path() + ".sprite", message });
+        if let Some(cause) = causes.entry(sprite).or_insert_with(|| read(&links::target(level_path, sprite)).err()) {
+            let message = format!("the sprite `{sprite}` cannot be read, so the shape is drawn: {cause}");
+            problems.push(Problem {
+                severity: Severity::Warning,
+                place: visit.place,
+                path: visit.path.to_string(),
+                message,
+            });
         }
-    };
-    for tile in Tile::ALL {
-        try_look(level.tile_looks.of(tile), Place::Level, &|| format!("tile_looks.{}", tile.name()));
-    }
-    for (index, tower) in level.preset.towers.iter().enumerate() {
-        for (look, field) in [(&tower.look, "look"), (&tower.shot_look, "shot_look")] {
-            try_look(look, Place::Tower(index), &|| format!("towers.{}.{field}", tower.id));
-        }
-        for (number, upgrade) in tower.upgrades.iter().enumerate() {
-            for (look, field) in [(&upgrade.look, "look"), (&upgrade.shot_look, "shot_look")] {
-                let path = || format!("towers.{}.upgrades.{}.{field}", tower.id, upgrade.id);
-                try_look(look, Place::Upgrade { tower: index, upgrade: number }, &path);
-            }
-        }
-    }
-    for (index, enemy) in level.preset.enemies.iter().enumerate() {
-        try_look(&enemy.look, Place::Enemy(index), &|| format!("enemies.{}.look", enemy.id));
-    }
+    });
     problems
 }

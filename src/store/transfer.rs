@@ -107,7 +107,7 @@ fn render(
                 let text = tables::write(level, table, delimiter)?;
                 Ok((out.join(table.name()).with_extension(format.name()), text.into()))
             };
-            Table::ALL.into_iter().map(file).collect()
+            Table::of(level).iter().copied().map(file).collect()
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::app::{file_dialog, file_dialog::FileDialog, plot, workspace::Workspac
 use crate::balance::batch::{MOST_RUNS, Sample};
 use crate::balance::verify::Panel;
 use crate::bots::Contestant;
-use crate::level::fields::HasNumbers;
+use crate::level::fields::{Declared, Quantity};
 use crate::level::{Habit, Persona, USUAL_BOT};
 use crate::store::personas;
 use crate::ui::{self, Explained, NumberSpec, Tone, icons};
@@ -174,12 +174,11 @@ impl Lineup {
             None => {}
         }
         let persona = &mut self.personas[index].0;
-        for field in Persona::NUMBERS {
-            let (label, bounds) = (ui::words::capitalized(field.name), field.bounds);
-            let spec = NumberSpec { unit: field.unit, min: bounds.min, max: bounds.max, whole: bounds.whole };
-            let edited =
-                ui::property(ui, &label, field.help, |ui| ui::number_field(ui, &label, (field.get)(persona), spec));
-            edited.into_iter().for_each(|value| (field.set)(persona, bounds.clamp(value)));
+        for (leaf, Quantity { unit, bounds }) in Persona::TYPE.numbers() {
+            let (label, value) = (ui::words::capitalized(leaf.field.name), leaf.number(persona).unwrap_or_default());
+            let spec = NumberSpec { unit, min: bounds.min, max: bounds.max, whole: bounds.whole };
+            let edited = ui::property(ui, &label, leaf.field.help, |ui| ui::number_field(ui, &label, value, spec));
+            edited.into_iter().for_each(|value| leaf.set_number(persona, bounds.clamp(value)));
         }
         ui::section(ui, "What it does");
         ui.horizontal_wrapped(|ui| {

@@ -83,8 +83,11 @@ impl TableImport {
 
     fn options(&mut self, ui: &mut Ui) {
         let Ask { table, choices, .. } = &mut self.ask;
-        let names: Vec<_> = Table::ALL.into_iter().zip(["Towers", "Upgrades", "Enemies", "Waves"]).collect();
-        if ui::property(ui, "It holds", "", |ui| ui::segmented(ui, table, &names)) {
+        let title = |table: Table| ui::words::capitalized(table.name());
+        let picked =
+            ui::property(ui, "It holds", "", |ui| ui::choice(ui, "It holds", &title(*table), Table::ALL.map(title)));
+        if let Some(index) = picked {
+            *table = Table::ALL[index];
             choices.columns.clear();
         }
         let sheets = self.book.sheet_names();
@@ -159,9 +162,9 @@ impl TableImport {
             workspace.open_document(Document::unsaved(imported.level.clone(), &self.path.with_extension("ron")));
         } else if workspace.edit(&format!("Import {}", table.name()), |level| level.clone_from(&imported.level)) {
             workspace.show(match table {
-                Table::Towers | Table::Upgrades => View::Towers,
                 Table::Enemies => View::Enemies,
                 Table::Waves => View::Waves,
+                _ => View::Towers,
             });
         } else {
             return;

@@ -241,7 +241,7 @@ impl Sheet {
         let named =
             ui.interact(rect.intersect(painter.clip_rect()), self.id.with((spot.row, spot.column)), Sense::hover());
         named.widget_info(|| {
-            let row = ids::id_of(&self.level, place).cloned().unwrap_or_else(|| format!("row {}", spot.row + 1));
+            let row = ids::id_of(&self.level, place).map_or_else(|| format!("row {}", spot.row + 1), str::to_owned);
             let info = WidgetInfo::labeled(Role::Cell, true, format!("{} of {row}", column.key.trim()));
             WidgetInfo { current_text_value: Some(value.text()), ..info }
         });

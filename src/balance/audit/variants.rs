@@ -1,7 +1,7 @@
 //! The altered levels that an audit plays.
 
-use crate::level::schedule::{self, ScheduledWave};
-use crate::level::{Enemy, Level, Stat, Tower, UpgradeSet, Wave, limits};
+use crate::level::schedule;
+use crate::level::{Enemy, Families, Level, Stat, Tower, UpgradeSet, Wave, limits};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn banning(level: &Level, ids: impl IntoIterator<Item = String>) -> Level {
@@ -43,40 +43,9 @@ pub fn strengthened(level: &Level, tower: usize, factor: f64) -> Level {
 
 /// For each kind of enemy, the hp that the judged waves bring of it, children included.
 pub fn hp_by_enemy(level: &Level) -> Vec<f64> {
-    let counts = enemy_counts(level, schedule::waves(level).iter().take(level.judged_waves() as usize));
+    let counts =
+        Families::of(&level.preset).counts_in(level, schedule::waves(level).iter().take(level.judged_waves() as usize));
     counts.iter().zip(&level.preset.enemies).map(|(count, enemy)| count * enemy.hp).collect()
-}
-
-/// By kind of enemy: how many some waves bring, children included.
-fn enemy_counts<'a>(level: &Level, waves: impl IntoIterator<Item = &'a ScheduledWave>) -> Vec<f64> {
-    let mut counts = vec![0.0; level.preset.enemies.len()];
-    for wave in waves {
-        for group in &level.waves[wave.row].groups {
-            if let Some(kind) = level.preset.enemy_index(&group.enemy) {
-                counts[kind] += f64::from(wave.scale.count_of(group));
-            }
-        }
-    }
-    with_children(level, counts)
-}
-
-/// Adds the descendants to counts by kind of enemy.
-fn with_children(level: &Level, mut counts: Vec<f64>) -> Vec<f64> {
-    let preset = &level.preset;
-    let mut generation = counts.clone();
-    while generation.iter().any(|&count| count > 0.0) {
-        let mut next = vec![0.0; counts.len()];
-        for (parent, &count) in preset.enemies.iter().zip(&generation).filter(|(_, count)| **count > 0.0) {
-            for (kind, child) in
-                parent.children.iter().filter_map(|child| preset.enemy_index(&child.enemy).zip(Some(child)))
-            {
-                next[kind] = f64::min(next[kind] + count * child.count as f64, 1e100);
-            }
-        }
-        counts.iter_mut().zip(&next).for_each(|(count, born)| *count += born);
-        generation = next;
-    }
-    counts
 }
 
 /// The value that this share of the level's hp does not exceed.
@@ -133,7 +102,8 @@ pub fn with_common_defences(level: &Level) -> Level {
 /// The hp that the wave of this index brings in all.
 pub fn wave_hp(level: &Level, wave: usize) -> f64 {
     let wave = &schedule::waves(level)[wave];
-    enemy_counts(level, [wave])
+    Families::of(&level.preset)
+        .counts_in(level, [wave])
         .iter()
         .zip(&level.preset.enemies)
         .map(|(count, enemy)| count * wave.scale.hp_of(enemy))
@@ -145,7 +115,7 @@ pub fn without_wave(level: &Level, wave: usize) -> Level {
     let waves = schedule::waves(level);
     let (row, scale) = (waves[wave].row, waves[wave].scale);
     let (original, preset) = (&level.waves[row], &level.preset);
-    let counts = enemy_counts(level, [&waves[wave]]);
+    let counts = Families::of(&level.preset).counts_in(level, [&waves[wave]]);
     let bounties: f64 = counts.iter().zip(&preset.enemies).map(|(count, enemy)| count * scale.bounty_of(enemy)).sum();
     let bonus = original.bonus.saturating_add(bounties as u64).min(limits::GOLD);
     let earlier = waves[..wave].iter().filter(|other| other.row == row).count() as u32;

@@ -1,4 +1,4 @@
-//! Moving, flipping and resizing parts of a map. A route goes along when all of its points are in the part.
+//! Moving, flipping and resizing parts of a map. A route, built tower or hero goes along when all of it is in the part.
 
 use super::shapes::Area;
 use crate::level::{Cell, Level, Point, Tile, TileMap, limits};
@@ -19,13 +19,25 @@ pub fn clear(tiles: &mut TileMap, area: Area) {
     area.cells().for_each(|cell| tiles.set(cell, Tile::Grass));
 }
 
-fn carry_routes(level: &mut Level, area: Area, moved: impl Fn(Point) -> Point) {
+fn carry(level: &mut Level, area: Area, moved: impl Fn(Point) -> Point) {
     // Spawns and goals may lie off the map, and still belong to the whole of it.
     let is_everything = area == Area::of_map(&level.tiles);
     for route in &mut level.routes {
         if is_everything || route.points.iter().all(|point| area.contains(point.nearest_cell())) {
             route.points.iter_mut().for_each(|point| *point = moved(*point));
         }
+    }
+    for built in &mut level.built {
+        let tower = level.preset.tower_index(&built.tower).map(|kind| &level.preset.towers[kind]);
+        let corners = [built.at, tower.and_then(|tower| tower.tiles_from(built.at).last()).unwrap_or(built.at)];
+        if is_everything || corners.iter().all(|&corner| area.contains(corner)) {
+            // A flip puts another of its corners at the top left.
+            let [one, other] = corners.map(|corner| moved(corner.centre()).nearest_cell());
+            built.at = Cell::new(one.x.min(other.x), one.y.min(other.y));
+        }
+    }
+    for hero in level.heroes.iter_mut().filter(|hero| is_everything || area.contains(hero.at.nearest_cell())) {
+        hero.at = moved(hero.at);
     }
 }
 
@@ -34,7 +46,7 @@ pub fn shift(level: &mut Level, area: Area, (dx, dy): (i32, i32)) {
     let block = copy(&level.tiles, area);
     clear(&mut level.tiles, area);
     stamp(&mut level.tiles, &block, Cell::new(area.min.x + dx, area.min.y + dy));
-    carry_routes(level, area, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
+    carry(level, area, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +72,7 @@ impl Flip {
 
     pub fn level(self, level: &mut Level, area: Area) {
         self.tiles(&mut level.tiles, area);
-        carry_routes(level, area, |point| self.apply(area, point));
+        carry(level, area, |point| self.apply(area, point));
     }
 }
 
@@ -70,7 +82,7 @@ pub fn resize(level: &mut Level, width: usize, height: usize, anchor: (i32, i32)
     let old = Area::of_map(&level.tiles);
     let dx = (width as i32 - old.width() as i32) * anchor.0 / 2;
     let dy = (height as i32 - old.height() as i32) * anchor.1 / 2;
-    carry_routes(level, old, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
+    carry(level, old, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
     let block = std::mem::replace(&mut level.tiles, TileMap::filled(width, height, Tile::Grass));
     stamp(&mut level.tiles, &block, Cell::new(dx, dy));
     Ok(())

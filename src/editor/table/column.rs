@@ -1,6 +1,6 @@
 //! One column: what it holds, and how its cells are read and written.
 
-use crate::level::fields::HasNumbers;
+use crate::level::fields::{Declared, Record};
 use crate::level::{Ability, Enemy, Group, Level, Place, Tower, Upgrade, Wave, did_you_mean, limits::Bounds};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +68,7 @@ pub fn title_of(name: &str) -> String {
 }
 
 /// A kind of row that a [`Place`] can name.
-pub trait Row: Sized + 'static {
+pub trait Row: Declared {
     fn at(level: &Level, place: Place) -> Option<&Self>;
     fn at_mut(level: &mut Level, place: Place) -> Option<&mut Self>;
 }
@@ -143,67 +143,40 @@ impl Column {
         }
     }
 
-    fn of<R: Row>(
+    /// A column that reads and writes only its own row. Delete gives a cell what a blank row has.
+    pub fn of<R: Row>(
         name: &str,
         kind: Kind,
         help: &str,
-        get: impl Fn(&R) -> Value + 'static,
-        set: impl Fn(&mut R, Value) + 'static,
+        get: impl Fn(&dyn Record) -> Value + 'static,
+        set: impl Fn(&mut dyn Record, Value) -> Result<(), String> + 'static,
     ) -> Self {
-        let set = move |level: &mut Level, place, value| {
-            R::at_mut(level, place).into_iter().zip([value]).for_each(|(row, value)| set(row, value));
-            Ok(())
-        };
-        Self::new(name, kind, help, move |level, place| R::at(level, place).map_or(Value::Blank, &get), set)
+        let cleared = get((R::TYPE.blank)());
+        let get = move |level: &Level, place| R::at(level, place).map_or(Value::Blank, |row| get(row));
+        let set = move |level: &mut Level, place, value| R::at_mut(level, place).map_or(Ok(()), |row| set(row, value));
+        Self { cleared, ..Self::new(name, kind, help, get, set) }
     }
 
-    pub fn number<R: Row>(
-        (name, unit, bounds, help): (&str, &'static str, Bounds, &str),
-        get: impl Fn(&R) -> f64 + 'static,
-        set: impl Fn(&mut R, f64) + 'static,
-    ) -> Self {
-        let set = move |row: &mut R, value: Value| value.number().into_iter().for_each(|number| set(row, number));
-        Self { unit, ..Self::of(name, Kind::Number(bounds), help, move |row| Value::Number(get(row)), set) }
-    }
-
-    /// A column for each number that a kind of row declares. Those named in `optional` are unused at their default.
-    pub fn numbers<R: Row + HasNumbers + Default>(optional: &[&str]) -> impl Iterator<Item = Self> {
-        R::NUMBERS.iter().map(|field| {
-            let column = Self::number((field.name, field.unit, field.bounds, field.help), field.get, field.set);
-            let cleared = Value::Number((field.get)(&R::default()));
-            Self { usual: optional.contains(&field.name).then(|| cleared.clone()), cleared, ..column }
-        })
-    }
-
-    pub fn flag<R: Row>(
-        name: &str,
-        help: &str,
-        get: impl Fn(&R) -> bool + 'static,
-        set: impl Fn(&mut R, bool) + 'static,
-    ) -> Self {
-        let set = move |row: &mut R, value| set(row, value == Value::Flag(true));
-        Self::of(name, Kind::Flag, help, move |row| Value::Flag(get(row)), set)
-    }
-
-    /// `kind` is text or a choice.
-    pub fn text<R: Row>(
-        name: &str,
-        kind: Kind,
-        help: &str,
-        get: impl Fn(&R) -> String + 'static,
-        set: impl Fn(&mut R, String) + 'static,
-    ) -> Self {
-        Self::of(name, kind, help, move |row| Value::Text(get(row)), move |row, value| set(row, value.text()))
-    }
-
-    /// Keeps the column out of the way while every row holds `usual`.
-    pub fn optional(self, usual: Value) -> Self {
-        Self { cleared: usual.clone(), usual: Some(usual), ..self }
-    }
-
-    /// As [`Self::optional`], for 0, false or empty text.
-    pub fn optional_when_clear(self) -> Self {
+    /// Keeps the column out of the way while every row holds what Delete would give it.
+    pub fn optional(self) -> Self {
         Self { usual: Some(self.cleared.clone()), ..self }
+    }
+
+    pub fn always_shown(self) -> Self {
+        Self { usual: None, ..self }
+    }
+
+    /// Does more to the level each time that a cell has been set.
+    pub fn then(mut self, follow: fn(&mut Level, Place)) -> Self {
+        let followed = |set: Setter| -> Setter {
+            Box::new(move |level, place, value| set(level, place, value).map(|()| follow(level, place)))
+        };
+        self.set = self.set.map(followed);
+        self
+    }
+
+    pub fn with_unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     pub fn titled(self, title: impl Into<String>) -> Self {

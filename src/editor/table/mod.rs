@@ -3,6 +3,7 @@
 
 mod cells;
 mod column;
+mod declared;
 mod roster;
 pub mod rows;
 mod waves;
@@ -66,12 +67,12 @@ impl Table {
     pub fn new(subject: Subject, level: &Level, is_revealed: impl Fn(&str) -> bool) -> Self {
         let rows = subject.rows(level);
         let columns = match subject {
-            Subject::Towers => roster::towers(),
-            Subject::Upgrades(tower) => roster::upgrades(level, tower),
-            Subject::Abilities => roster::abilities(),
-            Subject::Enemies => roster::enemies(level),
+            Subject::Towers => roster::towers(level, &rows),
+            Subject::Upgrades(_) => roster::upgrades(level, &rows),
+            Subject::Abilities => roster::abilities(level, &rows),
+            Subject::Enemies => roster::enemies(level, &rows),
             Subject::Kills(wave) => roster::kills(level, wave),
-            Subject::Waves => waves::columns(level),
+            Subject::Waves => waves::columns(level, &rows),
         };
         let shows =
             |it: &Column| is_revealed(&it.key) || it.usual.is_none() || rows.iter().any(|&row| it.is_used(level, row));

@@ -1,8 +1,9 @@
 //! The columns of the wave table. A wave's own cells are on the row of its first group.
 
 use super::column::{Column, Kind, Row, Value};
+use super::declared;
 use crate::editor::derived::{self, WaveTotals};
-use crate::level::{Group, Level, Place, Scale, Wave, fields::HasNumbers};
+use crate::level::{Group, Level, Place, Wave};
 use std::rc::Rc;
 
 pub fn rows_of(level: &Level, wave: usize) -> impl Iterator<Item = Place> {
@@ -10,7 +11,7 @@ pub fn rows_of(level: &Level, wave: usize) -> impl Iterator<Item = Place> {
     (0..count).map(move |group| Place::Group { wave, group }).chain((count == 0).then_some(Place::Wave(wave)))
 }
 
-pub fn columns(level: &Level) -> Vec<Column> {
+pub fn columns(level: &Level, rows: &[Place]) -> Vec<Column> {
     let totals: Rc<[WaveTotals]> = derived::wave_totals(level).into();
     // The index of the first wave that a row stands for.
     let first_wave = |totals: &[WaveTotals], place| {
@@ -41,12 +42,35 @@ pub fn columns(level: &Level) -> Vec<Column> {
         })
     });
 
+    let (leading, optional) = declared::columns::<Group>(level, rows);
+    let of_group = leading.into_iter().chain(optional).map(|column| match column.key.as_str() {
+        "enemy" => enemy(level, &column.help),
+        "pool" => column.then(|level, place| {
+            let drawing = Group::at_mut(level, place).filter(|group| !group.pool.is_empty());
+            drawing.into_iter().for_each(|group| group.enemy.clear());
+        }),
+        "route" if level.routes.len() > 1 => column.always_shown(),
+        _ => column.under(""),
+    });
+    let (leading, optional) = declared::columns::<Wave>(level, rows);
+    let of_wave = leading.into_iter().chain(optional).map(|mut column| {
+        // A group may have a custom field of the same name.
+        if column.key.starts_with("custom.") {
+            column.key.insert_str(0, "wave.");
+        }
+        column.under("Whole wave")
+    });
+    [number].into_iter().chain(of_group).chain(of_wave).chain(figures).collect()
+}
+
+/// Choosing one takes the place of a pool, and gives an empty wave its first group.
+fn enemy(level: &Level, help: &str) -> Column {
     let enemies = Kind::Choice(level.preset.enemies.iter().map(|enemy| enemy.id.clone()).collect());
-    let enemy_of =
+    let get =
         |level: &Level, place| Value::Text(Group::at(level, place).map(|it| it.enemy.clone()).unwrap_or_default());
-    let enemy = Column::new("enemy", enemies, "Who comes.", enemy_of, |level, place, enemy| {
+    let column = Column::new("enemy", enemies, help, get, |level, place, enemy| {
         match (place, Group::at_mut(level, place)) {
-            (_, Some(group)) => group.enemy = enemy.text(),
+            (_, Some(group)) => (group.enemy, group.pool) = (enemy.text(), Default::default()),
             (Place::Wave(wave), None) => {
                 level.waves[wave].groups.push(Group { enemy: enemy.text(), ..Group::default() })
             }
@@ -54,24 +78,6 @@ pub fn columns(level: &Level) -> Vec<Column> {
         }
         Ok(())
     });
-    let routes = Kind::Choice([String::new()].into_iter().chain(level.routes.iter().map(|it| it.id.clone())).collect());
-    let help = "The route that the group takes. With none named, each enemy draws one by weight.";
-    let mut route =
-        Column::text("route", routes, help, |it: &Group| it.route.clone(), |it, id| it.route = id).or_else("any");
-    route.usual = (level.routes.len() < 2).then(|| route.cleared.clone());
-    let help = "Scale and growth leave its count alone, as for a boss.";
-    let fixed = Column::flag("fixed_count", help, |it: &Group| it.fixed_count, |it, flag| it.fixed_count = flag);
-    let of_group = [enemy.or_else("nobody")]
-        .into_iter()
-        .chain(Column::numbers::<Group>(&[]))
-        .chain([route, fixed.optional_when_clear()]);
-
-    let factors = Scale::NUMBERS.iter().map(|field| {
-        let about = (&*format!("{}_factor", field.name), field.unit, field.bounds, field.help);
-        let column =
-            Column::number(about, |it: &Wave| (field.get)(&it.scale), |it, value| (field.set)(&mut it.scale, value));
-        column.optional(Value::Number(1.0))
-    });
-    let of_wave = Column::numbers::<Wave>(&["repeat"]).chain(factors).map(|column| column.under("Whole wave"));
-    [number].into_iter().chain(of_group).chain(of_wave).chain(figures).collect()
+    let has_pools = level.waves.iter().flat_map(|wave| &wave.groups).any(|group| !group.pool.is_empty());
+    column.or_else(if has_pools { "from the pool" } else { "nobody" })
 }

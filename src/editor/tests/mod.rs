@@ -5,6 +5,7 @@ mod files;
 mod history;
 mod map;
 mod tables;
+mod version_2;
 
 use crate::level::{Enemy, Group, Level, Point, Preset, Route, Stat, TileMap, Tower, Upgrade, Wave};
 

@@ -136,7 +136,7 @@ fn deleting_says_where_a_row_is_used_and_leaves_no_reference() {
     assert!(ids::uses(&entangled_level(), Place::Enemy(0))[0].contains("in wave 1:"));
     for place in ENTANGLED {
         let mut level = entangled_level();
-        let id = ids::id_of(&level, place).unwrap().clone();
+        let id = ids::id_of(&level, place).unwrap().to_owned();
         assert!(!ids::uses(&level, place).is_empty());
         rows::delete(&mut level, &[place]);
         assert!(!crate::format::files::write_level(&level).contains(&id), "{id}");

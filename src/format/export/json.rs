@@ -1,24 +1,29 @@
 //! A level as JSON, with all worked out that a game would otherwise have to know our rules for.
 
 use crate::format::files::{LevelFile, PresetFile};
+use crate::level::fields::{Declared, Kind, RecordType};
 use crate::level::schedule::{self, ScheduledWave};
-use crate::level::{Effect, Enemy, Group, Level, Point, Preset, Stat, TICK_RATE, routes};
-use schemars::{JsonSchema, generate::SchemaSettings};
+use crate::level::{Effect, Enemy, Group, Level, Point, Preset, Scale, Stat, StatMap, StatUsers, TICK_RATE, routes};
+use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 use std::collections::HashMap;
+
+pub use super::schema::schema;
 
 /// A level within its limits can hold billions of enemies. Past this many, `spawns` is left out.
 const MOST_SPAWNS: u64 = 500_000;
-/// In all waves together, repeats included.
+/// In all waves together, repeats included. Each kind in a pool counts as one more.
 const MOST_GROUPS: u64 = 200_000;
 const MOST_BYTES_OF_NAMES: u64 = 64 << 20;
 
 /// A Towerlab level. Distances are in tiles and times in seconds. (0, 0) is the centre of the top-left tile.
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "Towerlab level")]
-struct Export<'a> {
+pub(super) struct Export<'a> {
     #[serde(flatten)]
-    level: LevelFile<PresetFile>,
+    #[schemars(with = "LevelFile<PresetFile>")]
+    level: Value,
     /// The way that each route takes on the map with no towers.
     paths: Vec<Path<'a>>,
     /// Every wave of a game in order, with repeats, scale and growth applied.
@@ -49,6 +54,7 @@ struct PlayedWave<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct PlayedGroup<'a> {
+    /// Empty where a pool decides. Then `hp` and the like are the means of the pool.
     enemy: &'a str,
     /// Empty for one drawn by weight.
     route: &'a str,
@@ -58,12 +64,36 @@ struct PlayedGroup<'a> {
     hp: f64,
     speed: f64,
     bounty: f64,
+    /// Only in version 2, as are the fields below.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    armor: Option<f64>,
+    /// The factor on the damage of its attacks and skills.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    damage_factor: Option<f64>,
+    /// The kinds that it draws from. Empty where it names its enemy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pool: Option<Vec<PooledEnemy<'a>>>,
+    /// Whether one draw decides for the whole group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draw_once: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PooledEnemy<'a> {
+    enemy: &'a str,
+    /// Of being drawn, from 0 to 1.
+    chance: f64,
+    hp: f64,
+    speed: f64,
+    bounty: f64,
+    armor: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Spawn<'a> {
     /// From the start of the wave.
     time: f64,
+    /// Empty where the group's pool decides.
     enemy: &'a str,
     /// The index in the wave's `groups`, from 0.
     group: usize,
@@ -72,13 +102,14 @@ struct Spawn<'a> {
 pub fn write(level: &Level) -> Result<String, String> {
     let waves = schedule::waves(level);
     let groups = || waves.iter().flat_map(|wave| level.waves[wave.row].groups.iter().map(move |group| (wave, group)));
-    if groups().nth(MOST_GROUPS as usize).is_some() {
+    if groups().flat_map(|(_, group)| 0..=group.pool.len()).nth(MOST_GROUPS as usize).is_some() {
         return Err(format!("with repeats, the waves hold more groups than the export's limit of {MOST_GROUPS}"));
     }
     let count = |(wave, group): (&ScheduledWave, &Group)| u64::from(wave.scale.count_of(group));
     let lists_spawns = groups().map(count).sum::<u64>() <= MOST_SPAWNS;
     let names = |pair: (_, &Group)| {
-        (pair.1.enemy.len() + pair.1.route.len()) as u64 * (1 + u64::from(lists_spawns) * count(pair))
+        let pooled: usize = pair.1.pool.keys().map(String::len).sum();
+        (pair.1.enemy.len() + pair.1.route.len()) as u64 * (1 + u64::from(lists_spawns) * count(pair)) + pooled as u64
     };
     if groups().map(names).sum::<u64>() > MOST_BYTES_OF_NAMES {
         return Err(format!("the ids in the schedule pass the export's limit of {} MB", MOST_BYTES_OF_NAMES >> 20));
@@ -88,13 +119,14 @@ pub fn write(level: &Level) -> Result<String, String> {
         let points = routes::ground_path(&level.tiles, route).unwrap_or_default();
         Path { route: &route.id, length: routes::length(&points), points }
     });
+    let version = level.version();
     let export = Export {
-        level: LevelFile::with_preset(level, (&filled_in(&level.preset)).into()),
+        level: own_fields(level, version)?,
         paths: paths.collect(),
         schedule: waves
             .iter()
             .zip(1..)
-            .map(|(wave, number)| played(level, wave, number, &enemies, lists_spawns))
+            .map(|(wave, number)| played(level, wave, number, &enemies, lists_spawns, version))
             .collect(),
     };
     serde_json::to_string_pretty(&export).map(|text| text + "\n").map_err(|error| error.to_string())
@@ -106,23 +138,10 @@ fn played<'a>(
     number: usize,
     enemies: &HashMap<&str, &Enemy>,
     lists_spawns: bool,
+    version: u32,
 ) -> PlayedWave<'a> {
     let (row, scale) = (&level.waves[wave.row], &wave.scale);
-    let groups = row.groups.iter().map(|group| {
-        let scaled = |enemy: &&Enemy| (scale.hp_of(enemy), scale.speed_of(enemy), scale.bounty_of(enemy));
-        let (hp, speed, bounty) = enemies.get(group.enemy.as_str()).map(scaled).unwrap_or_default();
-        let Group { enemy, route, delay, interval, .. } = group;
-        PlayedGroup {
-            enemy,
-            route,
-            count: scale.count_of(group),
-            delay: *delay,
-            interval: *interval,
-            hp,
-            speed,
-            bounty,
-        }
-    });
+    let groups = row.groups.iter().map(|group| played_group(group, scale, enemies, version));
     let spawns = lists_spawns.then(|| {
         let of_group = |(index, group): (usize, &'a Group)| {
             let time = move |enemy| group.due_tick(enemy) as f64 / f64::from(TICK_RATE);
@@ -142,33 +161,91 @@ fn played<'a>(
     }
 }
 
-/// The roster with the defaults that depend on other fields written out too.
-fn filled_in(preset: &Preset) -> Preset {
-    let or_id = |text: &mut String, id: &String| {
-        if text.is_empty() {
-            text.clone_from(id);
+fn played_group<'a>(group: &'a Group, scale: &Scale, enemies: &HashMap<&str, &Enemy>, version: u32) -> PlayedGroup<'a> {
+    let scaled = |(enemy, chance)| {
+        let row = enemies.get(enemy)?;
+        let (hp, speed) = (scale.hp_of(row), scale.speed_of(row));
+        Some(PooledEnemy { enemy, chance, hp, speed, bounty: scale.bounty_of(row), armor: scale.armor_of(row) })
+    };
+    let kinds: Vec<_> = group.shares().filter_map(scaled).collect();
+    let mean = |of: fn(&PooledEnemy) -> f64| kinds.iter().fold(0.0, |sum, kind| sum + kind.chance * of(kind));
+    let is_version_2 = version >= 2;
+    PlayedGroup {
+        enemy: &group.enemy,
+        route: &group.route,
+        count: scale.count_of(group),
+        delay: group.delay,
+        interval: group.interval,
+        hp: mean(|kind| kind.hp),
+        speed: mean(|kind| kind.speed),
+        bounty: mean(|kind| kind.bounty),
+        armor: is_version_2.then(|| mean(|kind| kind.armor)),
+        damage_factor: is_version_2.then_some(scale.damage),
+        draw_once: is_version_2.then_some(group.draw_once),
+        pool: is_version_2.then(|| if group.enemy.is_empty() { kinds } else { Vec::new() }),
+    }
+}
+
+/// The level as its file has it, with every default that its version knows.
+fn own_fields(level: &Level, version: u32) -> Result<Value, String> {
+    let mut preset = PresetFile::from(&filled_in(&level.preset, version));
+    preset.version = version;
+    let mut json = serde_json::to_value(LevelFile::new(level, version, preset)).map_err(|error| error.to_string())?;
+    drop_later_fields(&mut json, Level::TYPE, version);
+    // A whole bounty is written with no point, since games read it into an integer.
+    for (row, enemy) in json["preset"]["enemies"].as_array_mut().into_iter().flatten().zip(&level.preset.enemies) {
+        if enemy.bounty.fract() == 0.0 {
+            row["bounty"] = (enemy.bounty as u64).into();
         }
+    }
+    Ok(json)
+}
+
+fn drop_later_fields(json: &mut Value, record_type: &RecordType, version: u32) {
+    match json {
+        Value::Array(rows) => rows.iter_mut().for_each(|row| drop_later_fields(row, record_type, version)),
+        Value::Object(fields) => fields.retain(|name, value| {
+            let Some(field) = record_type.field(name) else { return true };
+            if let Kind::Part(inner) | Kind::Rows(inner) = field.kind {
+                drop_later_fields(value, inner, version);
+            }
+            field.since <= version
+        }),
+        _ => {}
+    }
+}
+
+/// The roster with the defaults that depend on other fields written out too.
+fn filled_in(preset: &Preset, version: u32) -> Preset {
+    let or_id = |texts: &mut [&mut String], id: &String| {
+        texts.iter_mut().filter(|text| text.is_empty()).for_each(|text| text.clone_from(id));
+    };
+    let with_zeros = |stats: &mut StatMap, users| {
+        let usable = Stat::ALL.into_iter().filter(|stat| stat.since() <= version && stat.is_used_by(users));
+        usable.for_each(|stat| _ = stats.entry(stat).or_insert(0.0));
     };
     let mut preset = preset.clone();
     for tower in &mut preset.towers {
-        or_id(&mut tower.name, &tower.id);
-        or_id(&mut tower.damage_type, &tower.id);
-        Stat::ALL.into_iter().for_each(|stat| _ = tower.stats.entry(stat).or_insert(0.0));
-        tower.upgrades.iter_mut().for_each(|upgrade| or_id(&mut upgrade.name, &upgrade.id));
+        or_id(&mut [&mut tower.name, &mut tower.damage_type], &tower.id);
+        with_zeros(&mut tower.stats, StatUsers::TOWER);
+        tower.upgrades.iter_mut().for_each(|upgrade| or_id(&mut [&mut upgrade.name], &upgrade.id));
     }
+    for ally in &mut preset.allies {
+        or_id(&mut [&mut ally.name, &mut ally.damage_type], &ally.id);
+        with_zeros(&mut ally.stats, StatUsers::ALLY);
+        ally.upgrades.iter_mut().for_each(|upgrade| or_id(&mut [&mut upgrade.name], &upgrade.id));
+    }
+    let built_in = if version == 1 { &Effect::OF_STATS[..] } else { &Effect::BUILT_IN };
     for enemy in &mut preset.enemies {
-        or_id(&mut enemy.name, &enemy.id);
-        Effect::OF_STATS.into_iter().for_each(|effect| _ = enemy.takes_effects.entry(effect.into()).or_insert(1.0));
+        or_id(&mut [&mut enemy.name], &enemy.id);
+        with_zeros(&mut enemy.stats, StatUsers::ENEMY);
+        built_in.iter().for_each(|&name| _ = enemy.takes_effects.entry(name.into()).or_insert(1.0));
     }
-    for ability in &mut preset.abilities {
-        or_id(&mut ability.name, &ability.id);
-        or_id(&mut ability.damage_type, &ability.id);
+    for skill in &mut preset.skills {
+        or_id(&mut [&mut skill.name, &mut skill.damage_type], &skill.id);
+        with_zeros(&mut skill.stats, StatUsers::SKILL);
     }
+    preset.abilities.iter_mut().for_each(|row| or_id(&mut [&mut row.name, &mut row.damage_type], &row.id));
+    preset.effects.iter_mut().for_each(|effect| or_id(&mut [&mut effect.name], &effect.id));
     preset
-}
-
-/// The JSON Schema of what [`write()`] gives.
-pub fn schema() -> String {
-    let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Export>();
-    format!("{:#}\n", schema.as_value())
 }

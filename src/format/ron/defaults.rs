@@ -12,6 +12,9 @@ use std::{collections::HashMap, sync::LazyLock};
 
 type Fields = Vec<(&'static str, Node)>;
 
+/// A struct, a field that a reader of version 1 needs, and the later field that lets a row do without it.
+const NEEDED_WITHOUT: [(&str, &str, &str); 2] = [("Upgrade", "cost", "kills"), ("Group", "enemy", "pool")];
+
 /// One sample of each struct, holding its defaults. A struct that is not here is written whole.
 static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
     HashMap::from([
@@ -21,13 +24,18 @@ static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
         defaults_of(CampaignFile::from(&level::Campaign::default())),
         defaults_of(level::Economy::default()),
         defaults_of(level::Route::default()),
+        defaults_of(level::BuiltTower::default()),
+        defaults_of(level::Increase::default()),
+        defaults_of(level::Ally::default()),
+        defaults_of(level::Effect::default()),
+        defaults_of(level::Skill::default()),
         defaults_of(level::Scale::default()),
         defaults_of(level::Wave::default()),
         defaults_of(level::Group::default()),
         defaults_of(level::Tower::default()),
         defaults_of(level::Upgrade::default()),
         defaults_of(level::Enemy::default()),
-        defaults_of(level::Child { enemy: String::new(), count: 1 }),
+        defaults_of(level::Child::default()),
         defaults_of(level::Ability::default()),
         defaults_of(level::Targets::default()),
         defaults_of(level::WinRateTarget::default()),
@@ -56,7 +64,10 @@ pub fn leave_out(node: &mut Node, is_root: bool) {
         Node::Map(entries) => entries.iter_mut().for_each(|(_, value)| leave_out(value, false)),
         Node::Struct { name, fields, .. } => {
             if let Some(defaults) = DEFAULTS.get(name) {
-                fields.retain(|field| (is_root && field.0 == "version") || !defaults.contains(field));
+                let is_unused = |later| defaults.iter().any(|default| default.0 == later && fields.contains(default));
+                let needed = NEEDED_WITHOUT.iter().find(|it| it.0 == *name && is_unused(it.2)).map(|it| it.1);
+                let needed = if is_root { Some("version") } else { needed };
+                fields.retain(|field| Some(field.0) == needed || !defaults.contains(field));
             }
             fields.iter_mut().for_each(|(_, value)| leave_out(value, false));
         }

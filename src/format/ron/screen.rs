@@ -3,31 +3,25 @@
 use super::outline;
 use super::tokens::{self, Kind, Token};
 use crate::format::{Fault, fault::excerpt};
-use crate::level::{FORMAT_VERSION, limits};
-use std::{borrow::Cow, collections::HashSet};
+use crate::level::fields::{Declared, RecordType};
+use crate::level::{FORMAT_VERSION, Level, Persona, limits};
+use std::collections::{HashMap, HashSet};
+use std::{borrow::Cow, sync::LazyLock};
 
 const DEEPEST: usize = 32;
 
 /// Lists are counted before they are built, since a row in memory is many times the size of its text.
-const LIST_LIMITS: [(&str, usize); 17] = [
-    ("levels", limits::CAMPAIGN_LEVELS),
-    ("tiles", limits::MAP_SIDE),
-    ("routes", limits::ROUTES),
-    ("points", limits::ROUTE_POINTS),
-    ("towers", limits::TOWERS),
-    ("upgrades", limits::UPGRADES),
-    ("enemies", limits::ENEMIES),
-    ("abilities", limits::ABILITIES),
-    ("waves", limits::WAVES as usize),
-    ("banned", limits::BANS),
-    ("hits", limits::SHORT_LIST),
-    ("excludes", limits::SHORT_LIST),
-    ("children", limits::LIST),
-    ("win_rates", limits::LIST),
-    ("lives", limits::LIST),
-    ("needed", limits::LIST),
-    ("favourites", limits::LIST),
-];
+static LIST_LIMITS: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+    let mut limits = HashMap::from([("levels", limits::CAMPAIGN_LEVELS), ("tiles", limits::MAP_SIDE)]);
+    let types = [Level::TYPE, Persona::TYPE].into_iter().flat_map(RecordType::with_nested);
+    let declared = types.flat_map(|it| it.fields).filter(|field| field.name != "tiles");
+    let of_targets = ["win_rates", "lives", "needed"].map(|name| (name, limits::LIST));
+    // Where two kinds of row have a list of one name, the larger limit holds here.
+    for (name, most) in declared.filter(|it| it.is_list()).map(|it| (it.name, it.most)).chain(of_targets) {
+        limits.entry(name).and_modify(|limit| *limit = most.max(*limit)).or_insert(most);
+    }
+    limits
+});
 
 pub fn version(text: &str) -> Result<(), Fault> {
     let root = outline::root(text).ok_or("the file is empty")?;
@@ -44,10 +38,10 @@ fn known_version(text: &str, value: Token) -> Result<(), Fault> {
     let message = match value.number() {
         Some(version) if (1..=FORMAT_VERSION).any(|known| version == f64::from(known)) => return Ok(()),
         Some(version) if version > f64::from(FORMAT_VERSION) => format!(
-            "the file has format version {}, and this Towerlab reads version {FORMAT_VERSION}; update Towerlab",
+            "the file has format version {}, and this Towerlab reads up to version {FORMAT_VERSION}; update Towerlab",
             excerpt(value.text)
         ),
-        _ => format!("`version` must be {FORMAT_VERSION}, not {}", excerpt(value.text)),
+        _ => format!("`version` must be from 1 to {FORMAT_VERSION}, not {}", excerpt(value.text)),
     };
     Err(Fault::at_offset(text, value.start, message))
 }
@@ -84,7 +78,7 @@ pub fn tidy(text: &str) -> Result<String, Fault> {
         let starts_row = matches!(previous.kind, Kind::Open | Kind::Comma) && token.kind != Kind::Close;
         if let Some(scope) = scopes.last_mut().filter(|scope| starts_row && scope.bracket == "[") {
             scope.rows += 1;
-            if let Some((name, limit)) = LIST_LIMITS.iter().find(|list| scope.rows > list.1 && scope.field == list.0) {
+            if let Some((name, limit)) = LIST_LIMITS.get_key_value(scope.field).filter(|list| scope.rows > *list.1) {
                 return refuse(format!("`{name}` has more rows than the limit of {limit}"));
             }
         }

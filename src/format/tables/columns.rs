@@ -1,262 +1,194 @@
-//! The columns of each kind of row. Numbers and stats come from their declarations in `level`.
+//! The columns of each kind of row, which follow from its declaration in `level`.
 
 use super::text::{self, squeezed};
 use crate::format::{fault::excerpt, truth};
-use crate::level::fields::HasNumbers;
+use crate::level::fields::{Declared, Kind, Leaf, Map, Record, RecordType, Role, Slot, Text, Value, Variant};
 use crate::level::limits::Bounds;
-use crate::level::{Child, Effect, Enemy, Group, Layer, Stat, Tower, Upgrade, Wave, did_you_mean};
-use serde::{Serialize, de::DeserializeOwned};
+use crate::level::{Child, Group, StatUsers, did_you_mean};
 use std::collections::BTreeMap;
 
-pub struct Column<R> {
+/// Before the name of a stat that a row holds and cannot use.
+const UNUSED: &str = "unused.";
+/// Before a group's custom fields, since its wave's are in the same table.
+const OF_GROUP: &str = "group.";
+
+pub struct Column {
     pub name: String,
-    pub access: Access<R>,
+    leaf: Leaf,
 }
 
-type Get<R, T> = Box<dyn Fn(&R) -> T>;
-type SetNumber<R> = Box<dyn Fn(&mut R, Option<f64>)>;
-type SetText<R> = Box<dyn Fn(&mut R, &str) -> Result<(), String>>;
-
-/// A blank cell is `None` or empty text, and sets the default.
-pub enum Access<R> {
-    Number { bounds: Bounds, get: Get<R, Option<f64>>, set: SetNumber<R> },
-    Text { get: Get<R, String>, set: SetText<R> },
+/// The columns that every table of such rows has, but for those that say which row it is.
+pub fn usual(row_type: &RecordType) -> Vec<Column> {
+    let spread = |leaf: Leaf| match leaf.field.kind {
+        Kind::Map(map) => map.usual_keys().into_iter().map(|key| leaf.entry(key)).collect(),
+        Kind::Rows(rows) if rows.name != Child::TYPE.name => Vec::new(),
+        Kind::Text(Text::Id) | Kind::Custom | Kind::Points | Kind::Other => Vec::new(),
+        _ => vec![leaf],
+    };
+    let mut leaves: Vec<_> = Leaf::all(row_type).into_iter().flat_map(spread).collect();
+    // Scripts may read the columns of version 1 by position.
+    leaves.sort_by_key(|leaf| match leaf.field.kind {
+        _ if leaf.field.name == row_type.fields[0].name || leaf.field.name == "name" => 0,
+        Kind::Number(_) => 1,
+        Kind::Map(Map::Named { .. }) => 3,
+        _ if leaf.field.name == "fixed_count" => 3,
+        _ => 2,
+    });
+    leaves.into_iter().map(|leaf| Column::new(row_type, leaf)).collect()
 }
 
-pub trait Tabular: Clone + Default + PartialEq + 'static {
-    /// The columns that a new row cannot do without.
-    const REQUIRED: &'static [&'static str] = &[];
-
-    /// All but the columns that say which row it is.
-    fn columns() -> Vec<Column<Self>>;
-
-    /// A column whose name holds the user's own word, such as `takes.fire`.
-    fn open_column(_heading: &str) -> Option<Column<Self>> {
-        None
+/// The usual columns of a format version, and then one for each other key that these rows hold.
+pub fn for_rows(row_type: &RecordType, rows: &[&dyn Record], version: u32) -> Vec<Column> {
+    let mut open = BTreeMap::new();
+    for leaf in Leaf::all(row_type).into_iter().filter(|leaf| matches!(leaf.field.kind, Kind::Map(_) | Kind::Custom)) {
+        let mut keys: Vec<_> = rows.iter().flat_map(|&row| leaf.get(row).words()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        open.extend(keys.into_iter().map(|key| Column::new(row_type, leaf.entry(key))).map(|it| (it.name.clone(), it)));
     }
+    let mut columns = usual(row_type);
+    columns.retain(|column| column.leaf.since() <= version);
+    columns.iter().for_each(|column| _ = open.remove(&column.name));
+    columns.extend(open.into_values());
+    columns
 }
 
-/// A value that a cell holds as text.
-trait Written: Clone + 'static {
-    fn write(&self) -> String;
-    fn read(text: &str) -> Result<Self, String>;
+/// A column whose name holds the user's own word, such as `takes.fire`.
+pub fn open(row_type: &RecordType, heading: &str) -> Option<Column> {
+    let (is_unused, of_group) = (heading.starts_with(UNUSED), heading.starts_with(OF_GROUP));
+    let heading = heading.strip_prefix(UNUSED).or(heading.strip_prefix(OF_GROUP)).unwrap_or(heading);
+    let (name, key) = heading.split_once('.').or_else(|| heading.split_once([' ', ':', '_']))?;
+    let name = squeezed(name);
+    let field = row_type.fields.iter().find(|field| field.name.bytes().filter(|&it| it != b'_').eq(name.bytes()))?;
+    let fits = match field.kind {
+        Kind::Map(Map::Named { keys, .. }) => !is_unused && !of_group && (keys == Text::AnyEffect || !key.is_empty()),
+        Kind::Map(map) => is_unused && map.quantity(key).is_ok(),
+        Kind::Custom => !is_unused && of_group == (row_type.name == Group::TYPE.name) && !key.is_empty(),
+        _ => false,
+    };
+    fits.then(|| Column::new(row_type, Leaf { way: Vec::new(), field, key: Some(key.to_owned()) }))
 }
 
-impl Written for String {
-    fn write(&self) -> String {
-        self.clone()
-    }
-
-    fn read(text: &str) -> Result<Self, String> {
-        Ok(text.to_owned())
-    }
-}
-
-impl Written for bool {
-    fn write(&self) -> String {
-        self.to_string()
-    }
-
-    fn read(text: &str) -> Result<Self, String> {
-        truth(text).ok_or_else(|| format!("`{}` is neither true nor false", excerpt(text)))
-    }
-}
-
-impl Written for Vec<String> {
-    fn write(&self) -> String {
-        text::join(self)
-    }
-
-    fn read(list: &str) -> Result<Self, String> {
-        text::split(list)
-    }
-}
-
-impl Written for Vec<Layer> {
-    fn write(&self) -> String {
-        if self.is_empty() { "none".into() } else { text::join(self.iter().map(variant_name)) }
-    }
-
-    fn read(list: &str) -> Result<Self, String> {
-        match squeezed(list).as_str() {
-            "none" => Ok(Vec::new()),
-            "both" | "all" => Ok(vec![Layer::Ground, Layer::Air]),
-            _ => list
-                .split(|symbol: char| !symbol.is_alphanumeric())
-                .filter(|w| !matches!(*w, "" | "and"))
-                .map(variant)
-                .collect(),
-        }
-    }
-}
-
-impl Written for Vec<Child> {
-    fn write(&self) -> String {
-        text::join(self.iter().map(|child| format!("{}={}", child.enemy, child.count)))
-    }
-
-    fn read(list: &str) -> Result<Self, String> {
-        let child = |item: &String| {
-            let (enemy, count) = item.rsplit_once('=').unwrap_or((item, "1"));
-            let enemy = if count.starts_with(' ') { enemy.trim_end() } else { enemy };
-            let count = count.trim().parse().map_err(|_| format!("`{}` is not like `rat=3`", excerpt(item)))?;
-            Ok(Child { enemy: enemy.to_owned(), count })
+impl Column {
+    fn new(row_type: &RecordType, leaf: Leaf) -> Self {
+        let name = match (leaf.field.kind, leaf.stat()) {
+            (Kind::Map(Map::Stats { users, .. }), Some(stat)) if !stat.is_used_by(users) => {
+                format!("{UNUSED}{}", leaf.name())
+            }
+            // An enemy has numbers of its own under the names of stats.
+            (Kind::Map(Map::Stats { users, role: Role::Own }), Some(stat)) if users != StatUsers::ENEMY => {
+                stat.name().into()
+            }
+            (Kind::Custom, _) if row_type.name == Group::TYPE.name => format!("{OF_GROUP}{}", leaf.name()),
+            _ => leaf.name(),
         };
-        text::split(list)?.iter().map(child).collect()
+        Self { name, leaf }
+    }
+
+    /// `None` for a column of text.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.leaf.quantity().map(|quantity| quantity.bounds)
+    }
+
+    /// Whether a new row cannot do without it.
+    pub fn is_required(&self) -> bool {
+        self.leaf.field.is_required
+    }
+
+    /// Whether it holds a word for every row of an export, which a row of totals would not.
+    pub fn is_always_worded(&self) -> bool {
+        matches!(self.leaf.field.kind, Kind::Flag | Kind::Choice(_)) && self.leaf.since() == 1
+    }
+
+    /// Empty where a map leaves the key out.
+    pub fn get(&self, row: &dyn Record) -> String {
+        let child = |child: &dyn Record| match child.get("count") {
+            Value::Number(count) => format!("{}={count}", child.text("enemy")),
+            _ => String::new(),
+        };
+        match self.leaf.get(row) {
+            Value::Number(number) => number.to_string(),
+            Value::Flag(flag) => flag.to_string(),
+            Value::Text(text) => text.to_owned(),
+            Value::Texts(chosen) if chosen.is_empty() && matches!(self.leaf.field.kind, Kind::Choices(_)) => {
+                "none".into()
+            }
+            Value::Texts(texts) => text::join(texts),
+            Value::Rows(children) => text::join(children.into_iter().map(child)),
+            _ => String::new(),
+        }
+    }
+
+    /// A blank cell is `None`, and sets the default.
+    pub fn set_number(&self, row: &mut dyn Record, value: Option<f64>) {
+        match value {
+            Some(value) => self.leaf.set_number(row, value),
+            None => self.leaf.reset(row),
+        }
+    }
+
+    /// A blank cell sets the default.
+    pub fn set_text(&self, row: &mut dyn Record, cell: &str) -> Result<(), String> {
+        // A custom field may be there and empty.
+        if cell.is_empty() && matches!(self.leaf.get(row), Value::Text("")) {
+            return Ok(());
+        }
+        self.leaf.reset(row);
+        if cell.is_empty() {
+            return Ok(());
+        }
+        let positions = match self.leaf.field.kind {
+            Kind::Choice(variants) => vec![variant(variants, cell)?],
+            Kind::Choices(variants) => variant_list(variants, &self.leaf.get(row).words(), cell)?,
+            _ => Vec::new(),
+        };
+        match self.leaf.slot(row) {
+            Slot::Flag(flag) => {
+                *flag = truth(cell).ok_or_else(|| format!("`{}` is neither true nor false", excerpt(cell)))?;
+            }
+            Slot::Text(text) => cell.clone_into(text),
+            Slot::Texts(texts) => *texts = text::split(cell)?,
+            Slot::Choice(chosen) => chosen.choose(&positions),
+            Slot::Custom(map) => map.extend(self.leaf.key.clone().zip(Some(cell.to_owned()))),
+            Slot::Rows(rows) => {
+                if let Some(children) = (rows as &mut dyn std::any::Any).downcast_mut::<Vec<Child>>() {
+                    *children = text::split(cell)?.iter().map(|item| child(item)).collect::<Result<_, _>>()?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }
 
-fn variant_name(value: &impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+fn child(item: &str) -> Result<Child, String> {
+    let (enemy, count) = item.rsplit_once('=').unwrap_or((item, "1"));
+    let enemy = if count.starts_with(' ') { enemy.trim_end() } else { enemy };
+    let count = count.trim().parse().map_err(|_| format!("`{}` is not like `rat=3`", excerpt(item)))?;
+    Ok(Child { enemy: enemy.to_owned(), count })
 }
 
-/// A one-word variant, in any case.
-fn variant<T: DeserializeOwned>(word: &str) -> Result<T, String> {
-    let mut name = squeezed(word);
-    name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    ron::from_str(&format!("r#{name}")).map_err(|error| match error.code {
-        ron::Error::NoSuchEnumVariant { expected, .. } => {
-            format!("`{}` is none of {}{}", excerpt(word), expected.join(", "), did_you_mean(word, expected))
-        }
-        _ => format!("`{}` is not one of the choices", excerpt(word)),
+/// The position of a word among the variants, in any case.
+fn variant(variants: &[Variant], word: &str) -> Result<usize, String> {
+    let (wanted, names) = (squeezed(word), || variants.iter().map(|variant| variant.name));
+    names().position(|name| name.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
+        format!("`{}` is none of {}{}", excerpt(word), Vec::from_iter(names()).join(", "), did_you_mean(word, names()))
     })
 }
 
-macro_rules! variants {
-    ($($type:ty),*) => {$(
-        impl Written for $type {
-            fn write(&self) -> String {
-                variant_name(self)
-            }
-
-            fn read(word: &str) -> Result<Self, String> {
-                variant(word)
-            }
+/// `all` is what the row can have. For `hits` that is its default, or with none what a tower has.
+fn variant_list(variants: &[Variant], default: &[&str], list: &str) -> Result<Vec<usize>, String> {
+    match squeezed(list).as_str() {
+        "none" => Ok(Vec::new()),
+        "both" | "all" => {
+            let has_later = variants.iter().any(|it| it.since > 1 && default.contains(&it.name));
+            let is_meant = |it: &Variant| if has_later { default.contains(&it.name) } else { it.since == 1 };
+            Ok((0..variants.len()).filter(|&position| is_meant(&variants[position])).collect())
         }
-    )*};
-}
-
-variants!(crate::level::Targeting, crate::level::Shape);
-
-fn written<R: Tabular, T: Written>(name: &str, get: fn(&R) -> &T, get_mut: fn(&mut R) -> &mut T) -> Column<R> {
-    let default = get(&R::default()).clone();
-    let set = move |row: &mut R, text: &str| {
-        *get_mut(row) = if text.is_empty() { default.clone() } else { T::read(text)? };
-        Ok(())
-    };
-    Column {
-        name: name.into(),
-        access: Access::Text { get: Box::new(move |row| get(row).write()), set: Box::new(set) },
-    }
-}
-
-macro_rules! texts {
-    ($($first:ident $(. $rest:ident)*),*) => {
-        vec![$(written(
-            concat!(stringify!($first) $(, ".", stringify!($rest))*),
-            |row: &Self| &row.$first$(.$rest)*,
-            |row| &mut row.$first$(.$rest)*,
-        )),*]
-    };
-}
-
-fn numbers_of<R: Tabular, Part: HasNumbers>(
-    prefix: &str,
-    part: fn(&R) -> &Part,
-    part_mut: fn(&mut R) -> &mut Part,
-) -> Vec<Column<R>> {
-    let column = |field: &'static crate::level::fields::NumberField<Part>| {
-        let default = (field.get)(part(&R::default()));
-        let get = Box::new(move |row: &R| Some((field.get)(part(row))));
-        let set = Box::new(move |row: &mut R, value: Option<f64>| (field.set)(part_mut(row), value.unwrap_or(default)));
-        Column { name: format!("{prefix}{}", field.name), access: Access::Number { bounds: field.bounds, get, set } }
-    };
-    Part::NUMBERS.iter().map(column).collect()
-}
-
-fn numbers<R: Tabular + HasNumbers>() -> Vec<Column<R>> {
-    numbers_of("", |row| row, |row| row)
-}
-
-/// A row's map, for reading and for writing.
-type MapOf<R, K> = (fn(&R) -> &BTreeMap<K, f64>, fn(&mut R) -> &mut BTreeMap<K, f64>);
-
-fn entry<R: 'static, K: Ord + Clone + 'static>(name: String, key: K, bounds: Bounds, map: MapOf<R, K>) -> Column<R> {
-    let read_key = key.clone();
-    let get = Box::new(move |row: &R| map.0(row).get(&read_key).copied());
-    let set = Box::new(move |row: &mut R, value: Option<f64>| match value {
-        Some(value) => _ = map.1(row).insert(key.clone(), value),
-        None => _ = map.1(row).remove(&key),
-    });
-    Column { name, access: Access::Number { bounds, get, set } }
-}
-
-fn stats<R: 'static>(prefix: &str, bounds: fn(Stat) -> Bounds, map: MapOf<R, Stat>) -> Vec<Column<R>> {
-    Stat::ALL.map(|stat| entry(format!("{prefix}{}", stat.name()), stat, bounds(stat), map)).into()
-}
-
-fn all<R, const N: usize>(parts: [Vec<Column<R>>; N]) -> Vec<Column<R>> {
-    parts.into_iter().flatten().collect()
-}
-
-impl Tabular for Tower {
-    const REQUIRED: &'static [&'static str] = &["cost"];
-
-    fn columns() -> Vec<Column<Self>> {
-        all([
-            texts!(name),
-            numbers(),
-            stats("", Stat::bounds, (|row| &row.stats, |row| &mut row.stats)),
-            texts!(targeting, fixed_targeting, hits, detects, damage_type),
-            texts!(look.color, look.shape, look.sprite, shot_look.color, shot_look.shape, shot_look.sprite),
-        ])
-    }
-}
-
-impl Tabular for Upgrade {
-    const REQUIRED: &'static [&'static str] = &["cost"];
-
-    fn columns() -> Vec<Column<Self>> {
-        all([
-            texts!(name),
-            numbers(),
-            texts!(after, excludes),
-            stats("add.", Stat::add_bounds, (|row| &row.add, |row| &mut row.add)),
-            stats("multiply.", |_| Bounds::FACTOR, (|row| &row.multiply, |row| &mut row.multiply)),
-            texts!(hits, detects, damage_type),
-            texts!(look.color, look.shape, look.sprite, shot_look.color, shot_look.shape, shot_look.sprite),
-        ])
-    }
-}
-
-impl Tabular for Enemy {
-    const REQUIRED: &'static [&'static str] = &["hp", "speed"];
-
-    fn columns() -> Vec<Column<Self>> {
-        let effect = |effect| Self::open_column(&format!("takes_effects.{effect}"));
-        let effects = Effect::OF_STATS.into_iter().filter_map(effect).collect();
-        all([texts!(name), numbers(), texts!(flying, hidden, children, look.color, look.shape, look.sprite), effects])
-    }
-
-    fn open_column(heading: &str) -> Option<Column<Self>> {
-        let (field, key) = heading.split_once('.').or_else(|| heading.split_once([' ', ':', '_']))?;
-        let (field, map): (_, MapOf<Self, String>) = match squeezed(field).as_str() {
-            "takes" if !key.is_empty() => ("takes", (|row| &row.takes, |row| &mut row.takes)),
-            "takeseffects" => ("takes_effects", (|row| &row.takes_effects, |row| &mut row.takes_effects)),
-            _ => return None,
-        };
-        Some(entry(format!("{field}.{key}"), key.to_owned(), Bounds::FACTOR, map))
-    }
-}
-
-impl Tabular for Wave {
-    fn columns() -> Vec<Column<Self>> {
-        all([numbers(), numbers_of("scale.", |row: &Self| &row.scale, |row| &mut row.scale)])
-    }
-}
-
-impl Tabular for Group {
-    fn columns() -> Vec<Column<Self>> {
-        all([texts!(enemy), numbers(), texts!(route, fixed_count)])
+        _ => list
+            .split(|symbol: char| !symbol.is_alphanumeric())
+            .filter(|word| !matches!(*word, "" | "and"))
+            .map(|word| variant(variants, word))
+            .collect(),
     }
 }

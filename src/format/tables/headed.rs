@@ -1,13 +1,14 @@
 //! A sheet whose columns are known, and its cells read into rows.
 
 use super::Table;
-use super::columns::{Access, Column, Tabular};
+use super::columns::{self, Column};
 use super::number::Convention;
 use super::sheet::{Row, Sheet, Value};
 use super::text::squeezed;
 use super::vocabulary::{IGNORE, MOST_COLUMNS, Vocabulary, renamed};
 use crate::format::{Fault, fault::excerpt};
-use crate::level::{Effect, Enemy, Group, Preset, Tower, Upgrade, Wave, did_you_mean};
+use crate::level::fields::{Record, RecordType};
+use crate::level::{Effect, Preset, did_you_mean};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Under a `%` heading, a number this large is not a factor that is shown as a percentage.
@@ -24,8 +25,11 @@ fn keyed_fields(preset: &Preset) -> BTreeSet<String> {
     let types =
         preset.damage_types().into_iter().chain(preset.enemies.iter().flat_map(|enemy| enemy.takes.keys().cloned()));
     let effects = preset.enemies.iter().flat_map(|enemy| enemy.takes_effects.keys()).map(String::as_str);
-    let effects = effects.chain(Effect::OF_STATS).map(|effect| format!("takes_effects.{effect}"));
-    types.map(|name| format!("takes.{name}")).chain(effects).collect()
+    let own_effects = || preset.effects.iter().map(|effect| effect.id.as_str());
+    let effects = effects.chain(Effect::BUILT_IN).chain(own_effects()).map(|effect| format!("takes_effects.{effect}"));
+    let inflicted = own_effects().map(|effect| format!("inflicts.{effect}"));
+    let pooled = preset.enemies.iter().map(|enemy| format!("pool.{}", enemy.id));
+    types.map(|name| format!("takes.{name}")).chain(effects).chain(inflicted).chain(pooled).collect()
 }
 
 /// `Takes Fire` is about the roster's `fire`, unless it has a `Fire` too.
@@ -48,7 +52,7 @@ pub struct Headed<'a> {
 }
 
 /// A field and its column.
-pub type Bound<R> = (usize, Column<R>);
+pub type Bound = (usize, Column);
 
 impl<'a> Headed<'a> {
     /// An unknown heading is skipped with a note, unless it is so near a field that it must be a slip.
@@ -119,16 +123,8 @@ impl<'a> Headed<'a> {
     }
 
     fn with_convention(mut self, table: Table, delimiter: Option<u8>) -> Self {
-        fn numeric<R: Tabular>(sheet: &Headed) -> Vec<usize> {
-            let bound = sheet.bind::<R>().into_iter();
-            bound.filter(|(_, column)| matches!(column.access, Access::Number { .. })).map(|(at, _)| at).collect()
-        }
-        let mut columns = match table {
-            Table::Towers => numeric::<Tower>(&self),
-            Table::Upgrades => numeric::<Upgrade>(&self),
-            Table::Enemies => numeric::<Enemy>(&self),
-            Table::Waves => [numeric::<Wave>(&self), numeric::<Group>(&self)].concat(),
-        };
+        let bound = table.record_types().iter().flat_map(|row_type| self.bind(row_type));
+        let mut columns: Vec<_> = bound.filter(|(_, column)| column.bounds().is_some()).map(|(at, _)| at).collect();
         columns.sort_unstable();
         let cells = self.rows.iter().flat_map(|row| columns.iter().map_while(|&column| row.cells.get(column)));
         let texts = cells.filter_map(|cell| if let Value::Text(text) = cell { Some(text.as_str()) } else { None });
@@ -145,20 +141,22 @@ impl<'a> Headed<'a> {
     }
 
     /// The fields of this kind of row that the sheet gives, from left to right.
-    pub fn bind<R: Tabular>(&self) -> Vec<Bound<R>> {
-        let mut columns: HashMap<_, _> = R::columns().into_iter().map(|column| (column.name.clone(), column)).collect();
-        let bind = |(name, &at): (&String, &usize)| Some((at, columns.remove(name).or_else(|| R::open_column(name))?));
+    pub fn bind(&self, row_type: &RecordType) -> Vec<Bound> {
+        let mut columns: HashMap<_, _> =
+            columns::usual(row_type).into_iter().map(|column| (column.name.clone(), column)).collect();
+        let bind = |(name, &at): (&String, &usize)| {
+            Some((at, columns.remove(name).or_else(|| columns::open(row_type, name))?))
+        };
         let mut bound: Vec<_> = self.fields.iter().filter_map(bind).collect();
         bound.sort_by_key(|(at, _)| *at);
         bound
     }
 
     /// Copies one cell into a row. A blank sets the default, or changes nothing where there is no default.
-    pub fn fill<R: Tabular>(&self, target: &mut R, row: &Row, (at, column): &Bound<R>) -> Result<(), Fault> {
+    pub fn fill(&self, target: &mut dyn Record, row: &Row, (at, column): &Bound) -> Result<(), Fault> {
         let fault = |cause: String| row.fault(*at, &format!("{}: {cause}", excerpt(&column.name)));
-        let (bounds, set) = match &column.access {
-            Access::Text { set, .. } => return set(target, &row.cell(*at).text()).map_err(fault),
-            Access::Number { bounds, set, .. } => (bounds, set),
+        let Some(bounds) = column.bounds() else {
+            return column.set_text(target, &row.cell(*at).text()).map_err(fault);
         };
         let largest_percent = self.in_percent.get(at).copied();
         let value = match row.cell(*at) {
@@ -184,8 +182,8 @@ impl<'a> Headed<'a> {
             &Value::Number(number) => Some(number),
         };
         value.map_or(Ok(()), |value| bounds.check(value)).map_err(fault)?;
-        if value.is_some() || !R::REQUIRED.contains(&column.name.as_str()) {
-            set(target, value);
+        if value.is_some() || !column.is_required() {
+            column.set_number(target, value);
         }
         Ok(())
     }

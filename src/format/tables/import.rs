@@ -1,12 +1,13 @@
 //! A sheet's rows, merged into a level.
 
-use super::columns::Tabular;
+use super::columns;
 use super::headed::Headed;
 use super::sheet::{Book, Row, Sheet};
 use super::vocabulary::Vocabulary;
 use super::{Table, text::squeezed, waves};
 use crate::format::{Fault, fault::excerpt};
-use crate::level::{Enemy, Level, Tower, Upgrade, check, did_you_mean, limits};
+use crate::level::fields::Declared;
+use crate::level::{Ability, Ally, Effect, Enemy, Level, Preset, Skill, Tower, Upgrade, check, did_you_mean, limits};
 use std::collections::{BTreeMap, HashSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,8 +48,14 @@ impl Imported {
 pub fn recognise(book: &Book) -> Option<Table> {
     let known = |table| {
         let vocabulary = Vocabulary::of(table);
-        let headers = book.sheets.iter().filter_map(|sheet| vocabulary.header(sheet, &BTreeMap::new()));
-        Some((table, headers.map(|(_, known)| known).max().filter(|&known| known > 1)?))
+        // Several tables have an `hp` and a `speed`, so the columns that a table cannot do without count twice.
+        let fit = |sheet: &Sheet| {
+            vocabulary.header(sheet, &BTreeMap::new()).filter(|&(_, known)| known > 1).map(|(_, known)| {
+                let fields = vocabulary.headings(sheet, &BTreeMap::new()).into_iter().filter_map(|(_, field)| field);
+                known + fields.filter(|field| vocabulary.required.contains(field)).count()
+            })
+        };
+        Some((table, book.sheets.iter().filter_map(fit).max()?))
     };
     Table::ALL.into_iter().rev().filter_map(known).max_by_key(|&(_, known)| known).map(|(table, _)| table)
 }
@@ -70,8 +77,12 @@ pub fn import(book: &Book, table: Table, level: &Level, choices: &Choices) -> Re
     let mut merge = Merge { sheet, replace: choices.replace, result: &mut result };
     match table {
         Table::Towers => merge.rows(&mut level.preset.towers, &sheet.rows, "")?,
-        Table::Upgrades => merge.upgrades(&mut level.preset.towers)?,
+        Table::Upgrades => merge.upgrades(&mut level.preset)?,
         Table::Enemies => merge.rows(&mut level.preset.enemies, &sheet.rows, "")?,
+        Table::Abilities => merge.rows(&mut level.preset.abilities, &sheet.rows, "")?,
+        Table::Allies => merge.rows(&mut level.preset.allies, &sheet.rows, "")?,
+        Table::Effects => merge.rows(&mut level.preset.effects, &sheet.rows, "")?,
+        Table::Skills => merge.rows(&mut level.preset.skills, &sheet.rows, "")?,
         Table::Waves => waves::merge(&mut level, sheet, choices.replace, &mut result)?,
     }
     result.notes.truncate(50);
@@ -97,7 +108,7 @@ fn choose_sheet<'a>(book: &'a Book, table: Table, choices: &Choices) -> Result<&
     Ok(book.sheets.iter().rev().max_by_key(fit).ok_or("the file is empty")?)
 }
 
-pub(super) trait Named: Tabular {
+pub(super) trait Named: Declared {
     const MOST: usize;
 
     fn id(&self) -> &str;
@@ -125,7 +136,8 @@ macro_rules! named {
     )*};
 }
 
-named!(Tower: limits::TOWERS, Upgrade: limits::UPGRADES, Enemy: limits::ENEMIES);
+named!(Tower: limits::TOWERS, Upgrade: limits::UPGRADES, Enemy: limits::ENEMIES, Ability: limits::ABILITIES);
+named!(Ally: limits::ALLIES, Effect: limits::EFFECTS, Skill: limits::SKILLS);
 
 /// The row with this id. Failing that, sheets often have `Archer` for `archer`, or the row's name.
 pub(super) fn find<R: Named>(rows: &[R], word: &str) -> Option<usize> {
@@ -152,27 +164,34 @@ struct Merge<'a> {
 }
 
 impl Merge<'_> {
-    fn upgrades(&mut self, towers: &mut [Tower]) -> Result<(), Fault> {
+    fn upgrades(&mut self, preset: &mut Preset) -> Result<(), Fault> {
+        let Preset { towers, allies, .. } = preset;
         let column = self.sheet.column("tower").ok_or_else(|| self.sheet.missing("tower"))?;
-        let (mut rows_by_tower, mut tower) = (vec![Vec::new(); towers.len()], None);
+        let (mut rows_by_tower, mut tower) = (vec![Vec::new(); towers.len() + allies.len()], None);
         for &row in &self.sheet.rows {
             let word = row.cell(column).text();
             // A blank repeats the cell above, as under merged cells.
-            match find(towers, &word).or(tower.filter(|_| word.is_empty())) {
+            let ally = find(allies, &word);
+            let owner = find(towers, &word).filter(|_| ally.is_none_or(|ally| allies[ally].id != word));
+            match owner.or(ally.map(|ally| towers.len() + ally)).or(tower.filter(|_| word.is_empty())) {
                 Some(index) => rows_by_tower[*tower.insert(index)].push(row),
                 None if is_remark(row) => self.result.notes.push(skipped(row)),
                 None => {
-                    let hint = did_you_mean(&word, towers.iter().map(|tower| &tower.id));
+                    let hint =
+                        did_you_mean(&word, towers.iter().map(|it| &it.id).chain(allies.iter().map(|it| &it.id)));
                     return Err(row.fault(column, &format!("the level has no tower `{}`{hint}", excerpt(&word))));
                 }
             }
         }
-        let mut both = towers.iter_mut().zip(rows_by_tower);
-        both.try_for_each(|(tower, rows)| self.rows(&mut tower.upgrades, &rows, &format!("{}.", tower.id)))
+        let of_towers = towers.iter_mut().map(|tower| (&tower.id, &mut tower.upgrades));
+        let mut both = of_towers.chain(allies.iter_mut().map(|ally| (&ally.id, &mut ally.upgrades))).zip(rows_by_tower);
+        both.try_for_each(|((owner, upgrades), rows)| self.rows(upgrades, &rows, &format!("{owner}.")))
     }
 
     fn rows<R: Named>(&mut self, existing: &mut Vec<R>, rows: &[&Row], prefix: &str) -> Result<(), Fault> {
-        let (sheet, bound) = (self.sheet, self.sheet.bind::<R>());
+        let (sheet, bound) = (self.sheet, self.sheet.bind(R::TYPE));
+        let usual = columns::usual(R::TYPE);
+        let worded = usual.iter().rfind(|column| column.is_always_worded()).and_then(|it| sheet.column(&it.name));
         let key = sheet.column("id").or(sheet.column("name")).ok_or_else(|| sheet.missing("id"))?;
         let listed: HashSet<_> = rows.iter().map(|row| row.cell(key).text()).collect();
         let mut merged = Vec::<R>::new();
@@ -181,12 +200,11 @@ impl Merge<'_> {
             let is_meant = |&index: &usize| existing[index].id() == word || !listed.contains(existing[index].id());
             let before = find(existing, &word).filter(is_meant).map(|index| &existing[index]);
             // A row of ours that is named `total` has every column filled in.
-            if before.is_none() && is_remark(row) && sheet.column("look.shape").is_none_or(|at| row.cell(at).is_blank())
-            {
+            if before.is_none() && is_remark(row) && worded.is_none_or(|at| row.cell(at).is_blank()) {
                 self.result.notes.push(skipped(row));
                 continue;
             }
-            let mut new = before.cloned().map_or_else(|| self.new_row(row, key), Ok)?;
+            let mut new = before.cloned().map_or_else(|| self.new_row(row, key, &usual), Ok)?;
             if merged.iter().any(|other| other.id() == new.id()) {
                 return Err(row.fault(key, &format!("the id `{}` is repeated", excerpt(&word))));
             } else if merged.len() == R::MOST {
@@ -205,11 +223,21 @@ impl Merge<'_> {
         Ok(())
     }
 
-    fn new_row<R: Named>(&self, row: &Row, key: usize) -> Result<R, Fault> {
+    fn new_row<R: Named>(&self, row: &Row, key: usize, usual: &[columns::Column]) -> Result<R, Fault> {
         let id = row.cell(key).text();
         let id = if self.sheet.column("id").is_some() { id } else { id.to_lowercase().replace([' ', '.', '='], "_") };
         check::check_id(&id).map_err(|cause| row.fault(key, &excerpt(&cause)))?;
-        match R::REQUIRED.iter().find(|field| self.sheet.column(field).is_none_or(|at| row.cell(at).is_blank())) {
+        // A sheet that leaves out the price of an upgrade has more likely lost it than means it to be free.
+        let is_earned = self.sheet.column("kills").is_some_and(|at| !row.cell(at).is_blank());
+        let is_needed = |it: &&columns::Column| {
+            it.is_required() || (R::TYPE.name == Upgrade::TYPE.name && it.name == "cost" && !is_earned)
+        };
+        match usual
+            .iter()
+            .filter(is_needed)
+            .map(|it| &it.name)
+            .find(|field| self.sheet.column(field).is_none_or(|at| row.cell(at).is_blank()))
+        {
             Some(field) => {
                 Err(row.fault(key, &format!("`{}` is new, so it needs a value for `{field}`", excerpt(&id))))
             }

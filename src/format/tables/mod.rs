@@ -1,4 +1,4 @@
-//! Towers, upgrades, enemies and waves as spreadsheet tables.
+//! A level's roster and waves as spreadsheet tables.
 
 mod columns;
 mod csv_text;
@@ -16,26 +16,69 @@ pub use csv_text::{CsvCell, csv_text};
 pub use import::{Choices, Imported, headings, import, recognise};
 pub use number::Convention;
 pub use sheet::Book;
-pub use text::{guard, unguard};
+pub use text::{guard, join, split, unguard};
 pub use vocabulary::IGNORE;
 pub use write::write;
 
-use crate::level::did_you_mean;
+use crate::level::fields::{Declared, RecordType};
+use crate::level::{Ability, Ally, Effect, Enemy, Group, Level, Skill, Tower, Upgrade, Wave, did_you_mean};
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Table {
     Towers,
+    /// Of towers and of allies.
     Upgrades,
     Enemies,
     Waves,
+    Abilities,
+    Allies,
+    Effects,
+    Skills,
 }
 
 impl Table {
-    pub const ALL: [Self; 4] = [Self::Towers, Self::Upgrades, Self::Enemies, Self::Waves];
+    pub const ALL: [Self; 8] = [
+        Self::Towers,
+        Self::Upgrades,
+        Self::Enemies,
+        Self::Waves,
+        Self::Abilities,
+        Self::Allies,
+        Self::Effects,
+        Self::Skills,
+    ];
+
+    /// Those that an export of the level has.
+    pub fn of(level: &Level) -> &'static [Self] {
+        if level.version() == 1 { &Self::ALL[..4] } else { &Self::ALL }
+    }
 
     pub fn name(self) -> &'static str {
-        ["towers", "upgrades", "enemies", "waves"][self as usize]
+        ["towers", "upgrades", "enemies", "waves", "abilities", "allies", "effects", "skills"][self as usize]
+    }
+
+    /// The columns that say which row it is.
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Upgrades => &["tower", "id"],
+            Self::Waves => &["wave"],
+            _ => &["id"],
+        }
+    }
+
+    /// What its other columns are the fields of.
+    fn record_types(self) -> &'static [&'static RecordType] {
+        match self {
+            Self::Towers => &[Tower::TYPE],
+            Self::Upgrades => &[Upgrade::TYPE],
+            Self::Enemies => &[Enemy::TYPE],
+            Self::Waves => &[Group::TYPE, Wave::TYPE],
+            Self::Abilities => &[Ability::TYPE],
+            Self::Allies => &[Ally::TYPE],
+            Self::Effects => &[Effect::TYPE],
+            Self::Skills => &[Skill::TYPE],
+        }
     }
 
     /// The names of its columns.

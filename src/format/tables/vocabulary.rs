@@ -1,10 +1,9 @@
 //! Finding a table's header in a sheet, and the field that each heading names.
 
 use super::Table;
-use super::columns::Tabular;
+use super::columns;
 use super::sheet::{Row, Sheet, Value};
 use super::text::squeezed;
-use crate::level::{Enemy, Group, Tower, Upgrade, Wave};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
@@ -15,7 +14,7 @@ pub const MOST_COLUMNS: usize = 16_384;
 pub const IGNORE: &str = "ignore";
 
 /// Other words for a field. They count where the table has that field, and no column of the word's own.
-const SYNONYMS: [(&str, &str); 12] = [
+const SYNONYMS: [(&str, &str); 16] = [
     ("price", "cost"),
     ("health", "hp"),
     ("hitpoints", "hp"),
@@ -28,6 +27,10 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("towerid", "id"),
     ("enemy", "id"),
     ("upgrade", "id"),
+    ("ability", "id"),
+    ("ally", "id"),
+    ("effect", "id"),
+    ("skill", "id"),
 ];
 
 /// Units that a heading may add in brackets. Another, such as `ms`, would change what its numbers mean.
@@ -38,44 +41,43 @@ const UNITS: [&str; 13] =
 pub struct Vocabulary {
     table: Table,
     pub names: Vec<String>,
+    /// Those that a new row cannot do without.
+    pub required: Vec<String>,
     by_spelling: HashMap<String, String>,
 }
 
 impl Vocabulary {
     pub fn of(table: Table) -> &'static Self {
-        static ALL: LazyLock<[Vocabulary; 4]> = LazyLock::new(|| Table::ALL.map(Vocabulary::new));
+        static ALL: LazyLock<[Vocabulary; Table::ALL.len()]> = LazyLock::new(|| Table::ALL.map(Vocabulary::new));
         &ALL[table as usize]
     }
 
     fn new(table: Table) -> Self {
-        fn names<R: Tabular>(keys: &[&str]) -> Vec<String> {
-            keys.iter().map(|&key| key.to_owned()).chain(R::columns().into_iter().map(|column| column.name)).collect()
-        }
-        let names = match table {
-            Table::Towers => names::<Tower>(&["id"]),
-            Table::Upgrades => names::<Upgrade>(&["tower", "id"]),
-            Table::Enemies => names::<Enemy>(&["id"]),
-            Table::Waves => [names::<Group>(&["wave"]), names::<Wave>(&[])].concat(),
-        };
+        let usual = || table.record_types().iter().flat_map(|row_type| columns::usual(row_type));
+        let names: Vec<_> = table.keys().iter().map(|&key| key.to_owned()).chain(usual().map(|it| it.name)).collect();
+        let required = usual().filter(|column| column.is_required()).map(|column| column.name).collect();
         let mut by_spelling = HashMap::new();
         // Later spellings win: synonyms, then `damage` for `add.damage` and `stats.damage` for `damage`, then the names.
         let synonyms = SYNONYMS.iter().filter(|(_, name)| names.iter().any(|known| known == name));
         by_spelling.extend(synonyms.map(|&(word, name)| (word.to_owned(), name.to_owned())));
         for name in &names {
-            by_spelling
-                .insert(name.strip_prefix("add.").map_or(format!("stats{}", squeezed(name)), squeezed), name.clone());
+            by_spelling.insert(
+                name.strip_prefix("add.")
+                    .filter(|_| table == Table::Upgrades)
+                    .map_or(format!("stats{}", squeezed(name)), squeezed),
+                name.clone(),
+            );
         }
         by_spelling.extend(names.iter().map(|name| (squeezed(name), name.clone())));
-        Self { table, names, by_spelling }
+        Self { table, names, required, by_spelling }
     }
 
     pub fn field(&self, heading: &str) -> Option<String> {
         let (stem, unit) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
-        let open =
-            (self.table == Table::Enemies).then(|| Enemy::open_column(heading)).flatten().map(|column| column.name);
+        let open = self.table.record_types().iter().find_map(|it| columns::open(it, heading)).map(|column| column.name);
         let known = self.by_spelling.get(&squeezed(stem)).filter(|_| UNITS.contains(&squeezed(unit).as_str())).cloned();
         // After a dot the user's own word is taken letter for letter.
-        if heading.starts_with("takes") && heading.contains('.') { open.or(known) } else { known.or(open) }
+        if open.as_deref() == Some(heading) { open } else { known.or(open) }
     }
 
     /// Each heading, and the field that it gives or [`IGNORE`].

@@ -4,14 +4,14 @@ use super::headed::{Bound, Headed};
 use super::import::{Imported, find, is_remark, skipped};
 use super::sheet::Row;
 use crate::format::{Fault, fault::excerpt};
-use crate::level::{Group, Level, Wave, limits};
+use crate::level::{Group, Level, Wave, fields::Declared, limits};
 use std::collections::{BTreeMap, HashMap};
 
 /// A sheet that gives the enemies of waves 1 to N is the whole list. Any other changes the waves that it names.
 pub fn merge(level: &mut Level, sheet: &Headed, replace: bool, result: &mut Imported) -> Result<(), Fault> {
     let by_wave = rows_by_wave(sheet, &mut result.notes)?;
     let is_whole = sheet.column("enemy").is_some() && by_wave.keys().next_back() == Some(&by_wave.len());
-    let (wave_columns, group_columns) = (sheet.bind::<Wave>(), sheet.bind::<Group>());
+    let (wave_columns, group_columns) = (sheet.bind(Wave::TYPE), sheet.bind(Group::TYPE));
     let (old_count, mut enemy_ids) = (level.waves.len(), HashMap::new());
     for (&number, rows) in &by_wave {
         if number > level.waves.len() + 1 {
@@ -76,7 +76,7 @@ fn rows_by_wave<'a>(sheet: &Headed<'a>, notes: &mut Vec<String>) -> Result<BTree
 }
 
 /// A wave's own numbers may stand on any of its rows, or on all, so long as they agree.
-fn fill_wave(wave: &mut Wave, sheet: &Headed, rows: &[&Row], columns: &[Bound<Wave>]) -> Result<(), Fault> {
+fn fill_wave(wave: &mut Wave, sheet: &Headed, rows: &[&Row], columns: &[Bound]) -> Result<(), Fault> {
     let groups = std::mem::take(&mut wave.groups);
     for column in columns {
         let mut given = rows.iter().filter(|row| !row.cell(column.0).is_blank());
@@ -93,10 +93,16 @@ fn fill_wave(wave: &mut Wave, sheet: &Headed, rows: &[&Row], columns: &[Bound<Wa
     Ok(())
 }
 
-fn fill_groups(groups: &mut Vec<Group>, sheet: &Headed, rows: &[&Row], columns: &[Bound<Group>]) -> Result<(), Fault> {
+fn fill_groups(groups: &mut Vec<Group>, sheet: &Headed, rows: &[&Row], columns: &[Bound]) -> Result<(), Fault> {
     let rows: Vec<_> = rows.iter().filter(|row| columns.iter().any(|column| !row.cell(column.0).is_blank())).collect();
     if sheet.column("enemy").is_some() {
         groups.resize(rows.len(), Group::default());
+        // An enemy that the sheet names takes the place of a pool that it has no columns for.
+        let named = groups
+            .iter_mut()
+            .zip(&rows)
+            .filter(|(_, row)| sheet.column("enemy").is_some_and(|at| !row.cell(at).is_blank()));
+        named.for_each(|(group, _)| group.pool.clear());
     } else if rows.len() > groups.len() {
         return Err(sheet.missing("enemy"));
     }

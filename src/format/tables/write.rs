@@ -1,82 +1,61 @@
 //! A table as CSV or TSV.
 
-use super::columns::{Access, Column, Tabular};
+use super::columns::{self, Column};
 use super::sheet::{MOST_CELLS, too_many_cells};
 use super::{CsvCell, Table, csv_text};
-use crate::level::{Enemy, Group, Level, Tower, Upgrade, Wave};
-use std::collections::BTreeSet;
+use crate::level::fields::{Record, RecordType, Value};
+use crate::level::{Level, Wave};
 
-/// Every column, so that the sheet shows all that can be set.
+/// The cells that say which row it is, and a record for each of the table's kinds, where it has one.
+type Line<'a> = (Vec<CsvCell>, Vec<Option<&'a dyn Record>>);
+
+/// Every column of the level's format version, so that the sheet shows all that can be set.
 pub fn write(level: &Level, table: Table, delimiter: u8) -> Result<String, String> {
-    let preset = &level.preset;
-    let rows = match table {
-        Table::Towers => rows(["id"], &Tower::columns(), preset.towers.iter().map(|tower| ([&tower.id], tower))),
-        Table::Upgrades => {
-            let upgrades = preset.towers.iter().flat_map(|t| t.upgrades.iter().map(move |u| ([&t.id, &u.id], u)));
-            rows(["tower", "id"], &Upgrade::columns(), upgrades)
-        }
-        Table::Enemies => rows(["id"], &enemy_columns(&preset.enemies)?, preset.enemies.iter().map(|e| ([&e.id], e))),
-        Table::Waves => wave_rows(&level.waves),
+    let (lines, version) = (lines(level, table), level.version());
+    let columns_of = |(at, row_type): (usize, &&RecordType)| {
+        let rows: Vec<_> = lines.iter().filter_map(|(_, records)| records[at]).collect();
+        columns::for_rows(row_type, &rows, version)
     };
-    Ok(csv_text(rows, delimiter))
-}
-
-fn enemy_columns(enemies: &[Enemy]) -> Result<Vec<Column<Enemy>>, String> {
-    let names = enemies.iter().flat_map(|enemy| {
-        let effects = enemy.takes_effects.keys().map(|key| format!("takes_effects.{key}"));
-        enemy.takes.keys().map(|key| format!("takes.{key}")).chain(effects)
-    });
-    let (mut columns, mut names) = (Enemy::columns(), names.collect::<BTreeSet<_>>());
-    names.retain(|name| columns.iter().all(|column| column.name != *name));
-    if names.len() * enemies.len() > MOST_CELLS {
+    let columns: Vec<_> = table.record_types().iter().enumerate().map(columns_of).collect();
+    let own_words = columns.iter().flatten().count().saturating_sub(table.fields().count());
+    if own_words * lines.len() > MOST_CELLS {
         return Err(too_many_cells().message);
     }
-    columns.extend(names.iter().filter_map(|name| Enemy::open_column(name)));
-    Ok(columns)
-}
-
-fn headings<R>(columns: &[Column<R>]) -> impl Iterator<Item = CsvCell> {
-    columns.iter().map(|column| CsvCell::Text(column.name.clone()))
-}
-
-fn cells<R>(columns: &[Column<R>], row: Option<&R>) -> impl Iterator<Item = CsvCell> {
-    columns.iter().map(move |column| match (&column.access, row) {
-        (Access::Number { get, .. }, Some(row)) => {
-            CsvCell::Number(get(row).map(|number| number.to_string()).unwrap_or_default())
+    let names = table.keys().iter().copied().chain(columns.iter().flatten().map(|column| column.name.as_str()));
+    let rows = lines.into_iter().map(|(mut cells, records)| {
+        for (columns, record) in columns.iter().zip(records) {
+            cells.extend(columns.iter().map(|column| cell(column, record)));
         }
-        (Access::Text { get, .. }, Some(row)) => CsvCell::Text(get(row)),
-        (_, None) => CsvCell::Text(String::new()),
-    })
+        cells
+    });
+    let header = names.map(|name| CsvCell::Text(name.into())).collect();
+    Ok(csv_text(std::iter::once(header).chain(rows), delimiter))
 }
 
-fn rows<'a, R: 'a, const KEYS: usize>(
-    keys: [&str; KEYS],
-    columns: &[Column<R>],
-    rows: impl Iterator<Item = ([&'a String; KEYS], &'a R)>,
-) -> Vec<Vec<CsvCell>> {
-    let header = keys.into_iter().map(|key| CsvCell::Text(key.into())).chain(headings(columns)).collect();
-    let rows = rows
-        .map(|(ids, row)| ids.iter().map(|&id| CsvCell::Text(id.clone())).chain(cells(columns, Some(row))).collect());
-    std::iter::once(header).chain(rows).collect()
+fn cell(column: &Column, record: Option<&dyn Record>) -> CsvCell {
+    let content = record.map(|record| column.get(record)).unwrap_or_default();
+    if column.bounds().is_some() { CsvCell::Number(content) } else { CsvCell::Text(content) }
+}
+
+fn lines(level: &Level, table: Table) -> Vec<Line<'_>> {
+    fn line<'a>(owner: Option<&String>, row: &'a dyn Record) -> Line<'a> {
+        let ids = owner.map(String::as_str).into_iter().chain([row.text("id")]);
+        (ids.map(|id| CsvCell::Text(id.into())).collect(), vec![Some(row)])
+    }
+    match (table, level.preset.get(table.name())) {
+        (_, Value::Rows(rows)) => rows.into_iter().map(|row| line(None, row)).collect(),
+        (Table::Waves, _) => level.waves.iter().zip(1..).flat_map(wave_lines).collect(),
+        _ => {
+            let lists = level.preset.upgrade_lists();
+            lists.flat_map(|(owner, rows)| rows.iter().map(move |row| line(Some(owner), row))).collect()
+        }
+    }
 }
 
 /// A wave's own numbers stand on its first row alone, so that there is one place to change them.
-fn wave_rows(waves: &[Wave]) -> Vec<Vec<CsvCell>> {
-    let (of_groups, of_waves) = (Group::columns(), Wave::columns());
-    let mut rows = vec![
-        [CsvCell::Text("wave".into())].into_iter().chain(headings(&of_groups)).chain(headings(&of_waves)).collect(),
-    ];
-    for (wave, number) in waves.iter().zip(1_usize..) {
-        for index in 0..wave.groups.len().max(1) {
-            let own = cells(&of_waves, Some(wave).filter(|_| index == 0));
-            rows.push(
-                [CsvCell::Number(number.to_string())]
-                    .into_iter()
-                    .chain(cells(&of_groups, wave.groups.get(index)))
-                    .chain(own)
-                    .collect(),
-            );
-        }
-    }
-    rows
+fn wave_lines((wave, number): (&Wave, usize)) -> impl Iterator<Item = Line<'_>> {
+    (0..wave.groups.len().max(1)).map(move |index| {
+        let records = vec![wave.groups.get(index).map(|group| group as _), (index == 0).then_some(wave as _)];
+        (vec![CsvCell::Number(number.to_string())], records)
+    })
 }

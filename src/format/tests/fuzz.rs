@@ -17,7 +17,7 @@ const SHORT_RUN: usize = 300;
 const NUMBERS: &str = "0 1 -1 2 3 0.5 -0.0 5.0 1,5 1.200 40% 17 255 512 513 1024 65536 100000 2147483647 -2147483648 \
                        4294967295 4294967296 18446744073709551615 1e12 1e308 -1e308 1e999 1e-320 NaN inf";
 const PIECES: &str = "( ) [ ] { } < > \" ' \\ , ; : . = # / /* */ // r#\" \n \r \t \0 é \u{feff} \u{1f3f0} &amp; &#0; null true \
-                      spawn goal path tower next mode Pathfind total takes.";
+                      spawn goal path tower next mode Pathfind total takes. pool. custom. unused.";
 
 struct Mutator(TestRng);
 
@@ -98,7 +98,7 @@ fn read_ron(bytes: &[u8]) -> bool {
             files::line_of_problem(&text, files::FileKind::Level, problem);
         }
         if check::invalid(level).is_empty() && level.wave_count() < 20 && level.scale.count < 20.0 {
-            _ = (json::write(level), tmx::write(level, ""));
+            _ = (json::write(level), tmx::write(level, ""), Table::ALL.map(|table| tables::write(level, table, b',')));
         }
     }
     let plan = files::read_plan(&text)
@@ -127,15 +127,25 @@ fn read_map(bytes: &[u8]) -> bool {
 }
 
 fn read_table(bytes: &[u8]) -> bool {
+    read_table_into(bytes, &samples::level())
+}
+
+fn read_table_into(bytes: &[u8], level: &Level) -> bool {
     let Ok(book) = Book::read(bytes) else { return false };
     let table = tables::recognise(&book).unwrap_or(Table::Towers);
-    let imported = tables::import(&book, table, &samples::level(), &tables::Choices::default());
+    let imported = tables::import(&book, table, level, &tables::Choices::default());
     imported.inspect(|imported| assert_saves(&imported.level)).is_ok()
 }
 
 #[test]
 fn ron() {
     fuzz("ron", &[LEVEL, PRESET, PLAN, CAMPAIGN, &files::write_level(&samples::level())], read_ron);
+}
+
+#[test]
+fn ron_of_version_2() {
+    let whole = files::write_level(&samples::level_2());
+    fuzz("ron-2", &[samples::LEVEL_2, samples::PRESET_2, samples::PLAN_2, &whole], read_ron);
 }
 
 #[test]
@@ -168,9 +178,16 @@ fn grid() {
 
 #[test]
 fn csv() {
-    let exports = Table::ALL.map(|table| tables::write(&samples::level(), table, b',').unwrap());
+    let level = samples::level();
+    let exports: Vec<_> = Table::of(&level).iter().map(|&table| tables::write(&level, table, b',').unwrap()).collect();
     let typed = "Towers;;\r\n;;\r\nID;Cost;Slow (%)\r\n\"tar\";1.200;12,5\r\n".to_owned();
     fuzz("csv", &[&exports[..], &[typed]].concat(), read_table);
+}
+
+#[test]
+fn csv_of_version_2() {
+    let exports = Table::ALL.map(|table| tables::write(&samples::level_2(), table, b',').unwrap());
+    fuzz("csv-2", &exports, |bytes| read_table_into(bytes, &samples::level_2()));
 }
 
 #[test]

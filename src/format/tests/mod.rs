@@ -4,6 +4,7 @@ mod ron;
 mod round_trips;
 mod samples;
 mod tables;
+mod versions;
 
 #[track_caller]
 fn assert_mentions(message: impl ToString, part: &str) {

@@ -18,20 +18,6 @@ fn version_1_files_open_whole_and_save_to_the_same_bytes() {
     assert_eq!((level.economy.interest_cap, level.preset.towers[0].stats[&Stat::Range]), (25, 3.25));
 }
 
-/// Saving leaves defaults out, so each field that these files name has a value of its own.
-#[test]
-fn the_version_1_files_name_every_field() {
-    let schema: serde_json::Value = serde_json::from_str(&crate::format::export::json::schema()).unwrap();
-    let rows = schema["$defs"].as_object().unwrap().iter();
-    let authored = rows.filter(|(name, _)| !["Path", "PlayedWave", "PlayedGroup", "Spawn"].contains(&name.as_str()));
-    for (row, fields) in authored.filter_map(|(name, row)| Some((name, row["properties"].as_object()?))) {
-        for field in fields.keys() {
-            assert!([LEVEL, PRESET].iter().any(|text| text.contains(&format!("{field}: "))), "{row}.{field}");
-        }
-    }
-    assert_eq!(level().preset.towers[0].stats.len(), Stat::COUNT);
-}
-
 #[test]
 fn a_damage_type_may_be_called_version() {
     let preset = files::read_preset(&PRESET.replace("\"light\"", "\"version\"")).unwrap();

@@ -4,7 +4,7 @@ use super::samples;
 use crate::format::export::{json, tmx};
 use crate::format::tables::{self, Book, Table};
 use crate::format::{files, maps};
-use crate::level::{Level, Point, Tile, TileMap, check, params};
+use crate::level::{Level, Point, Preset, Route, Tile, TileMap, check, params};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -22,16 +22,17 @@ fn ids() -> impl Strategy<Value = Vec<String>> {
     prop::collection::btree_set(text().prop_map(|text| text.replace(['.', '='], "@")), 4).prop_map(Vec::from_iter)
 }
 
-/// The level that sets every field, with other names, numbers and tiles.
+/// A level that sets every field of its version, with other names, numbers and tiles.
 fn level() -> impl Strategy<Value = Level> {
     let share = prop_oneof![0.0..1.0_f64, (0..2000).prop_map(|n| f64::from(n) / 1e3), 0.0..1e13_f64, Just(0.0)];
     let tiles = (1..9_usize, prop::collection::vec(select(&Tile::ALL[..]), 24));
     let points = prop::collection::vec((-9000..9000, -9000..9000), 1..6);
-    (ids(), text(), prop::collection::vec(share, 150), tiles, points).prop_map(
-        |(ids, name, numbers, (width, tiles), points)| {
-            let mut level = samples::level();
+    (any::<bool>(), ids(), text(), prop::collection::vec(share, 400), tiles, points).prop_map(
+        |(is_version_2, ids, name, numbers, (width, tiles), points)| {
+            let mut level = if is_version_2 { samples::level_2() } else { samples::level() };
             for (param, number) in params::list(&level).into_iter().zip(numbers) {
                 let most = if param.path.ends_with("repeat") { 3.0 } else { f64::MAX };
+                let number = if param.path.ends_with("bounty") && !is_version_2 { number.round() } else { number };
                 params::set(&mut level, &param.path, param.bounds.clamp(number.min(most))).unwrap();
             }
             level.tiles = TileMap::filled(width, 24 / width, Tile::Grass);
@@ -47,9 +48,21 @@ fn level() -> impl Strategy<Value = Level> {
                 ("grub", 1),
                 ("light", 2),
                 ("low", 3),
+                ("bolt", 0),
+                ("guard", 1),
+                ("reserves", 2),
+                ("heavy", 3),
+                ("biter", 0),
+                ("mite", 1),
+                ("chill", 2),
+                ("daze", 3),
+                ("meteor", 0),
+                ("brood", 1),
+                ("sfx", 2),
+                ("cue", 3),
             ];
             let new_name = |old: &str| match old {
-                "Lamp" | "Moth" | "Every field" => Some(&name),
+                "Lamp" | "Moth" | "Every field" | "Captain" | "bolt.wav" | "drums" | "horn" => Some(&name),
                 _ => renames.iter().find(|rename| rename.0 == old).map(|rename| &ids[rename.1]),
             };
             let saved = files::write_level(&level);
@@ -75,8 +88,10 @@ proptest! {
     #[test]
     fn exported_tables_rebuild_the_level_and_change_nothing_in_it(level in level(), delimiter in select(&b",\t"[..])) {
         let mut rebuilt = level.clone();
-        (rebuilt.preset.towers, rebuilt.preset.enemies, rebuilt.waves) = Default::default();
-        for table in Table::ALL {
+        let Preset { towers, enemies, abilities, allies, effects, skills, .. } = &mut rebuilt.preset;
+        (*towers, *enemies, *abilities, *allies, *effects, *skills, rebuilt.waves) = Default::default();
+        // Upgrades need their owners.
+        for table in [Table::Allies].into_iter().chain(Table::ALL) {
             let book = Book::read(tables::write(&level, table, delimiter).unwrap().as_bytes()).unwrap();
             let import = |into: &Level| tables::import(&book, table, into, &tables::Choices::default()).unwrap();
             let again = import(&level);
@@ -90,7 +105,8 @@ proptest! {
     fn an_exported_map_imports_as_the_same_map(level in level()) {
         let map = maps::read(tmx::write(&level, "a&b.png").as_bytes(), &Default::default(), &mut |_| None).unwrap();
         let reading = maps::interpret(&map, &maps::Choices::default()).unwrap();
-        prop_assert_eq!((reading.name, reading.tiles, reading.routes), (level.name, level.tiles, level.routes));
+        let routes: Vec<_> = level.routes.into_iter().map(|route| Route { custom: Default::default(), ..route }).collect();
+        prop_assert_eq!((reading.name, reading.tiles, reading.routes), (level.name, level.tiles, routes));
     }
 }
 
@@ -128,7 +144,38 @@ fn json_lists_groups_alone_where_there_are_millions_of_enemies() {
 fn the_schema_names_each_field_of_an_export() {
     let schema: Value = serde_json::from_str(&json::schema()).unwrap();
     let keys = |value: &Value| value.as_object().unwrap().keys().cloned().collect::<std::collections::BTreeSet<_>>();
-    let export = exported(&samples::level());
+    let export = exported(&samples::level_2());
     assert_eq!(keys(&schema["properties"]), keys(&export));
     assert_eq!(keys(&schema["$defs"]["Tower"]["properties"]), keys(&export["preset"]["towers"][0]));
+}
+
+#[test]
+fn the_schema_requires_what_every_version_has_and_describes_each_field() {
+    let schema: Value = serde_json::from_str(&json::schema()).unwrap();
+    let names = |value: &Value| Vec::from_iter(value.as_object().unwrap().keys().cloned());
+    let export = exported(&samples::level());
+    assert_eq!(schema["required"], json!(names(&export)));
+    assert_eq!(schema["$defs"]["Enemy"]["required"], json!(names(&export["preset"]["enemies"][0])));
+    assert_eq!(schema["$defs"]["PlayedGroup"]["required"], json!(names(&export["schedule"][0]["groups"][0])));
+    let tower = &schema["$defs"]["Tower"]["properties"];
+    assert_eq!((&tower["size"]["maximum"], &tower["size"]["default"]), (&json!(8.0), &json!(1)));
+    assert!(tower["stats"]["properties"]["fan"]["description"].as_str().unwrap().contains("360 makes a ring"));
+}
+
+#[test]
+fn json_works_out_pools_and_straight_growth() {
+    let export = exported(&samples::level_2());
+    assert_eq!((&export["version"], &export["preset"]["enemies"][0]["bounty"]), (&json!(2), &json!(2.5)));
+    assert_eq!(export["preset"]["allies"][0]["damage_type"], "guard");
+    // The third wave: 4 × (1 + 0.5 × 2) enemies, with hp × (1 + 0.2 × 2).
+    let group = &export["schedule"][2]["groups"][0];
+    assert_eq!((&group["count"], &group["enemy"], &group["draw_once"]), (&json!(8), &json!(""), &json!(true)));
+    assert_eq!((&group["pool"][0]["enemy"], &group["pool"][0]["chance"]), (&json!("biter"), &json!(0.25)));
+    for (found, expected) in [
+        (&group["pool"][0]["hp"], 56.0),
+        (&group["hp"], 0.25 * 56.0 + 0.75 * 7.0),
+        (&group["damage_factor"], 0.9 * 1.1 * 1.1 * 1.2),
+    ] {
+        assert!((found.as_f64().unwrap() - expected).abs() < 1e-9, "{found} for {expected}");
+    }
 }

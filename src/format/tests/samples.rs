@@ -14,6 +14,9 @@ fixtures! {
     PLAN "v1/plan.ron"
     CAMPAIGN "v1/campaign.ron"
     PERSONA "v1/persona.ron"
+    LEVEL_2 "v2/level.ron"
+    PRESET_2 "v2/preset.ron"
+    PLAN_2 "v2/plan.ron"
     TMX "maps/bend.tmx"
     TILED_JSON "maps/bend.tmj"
     LDTK "maps/bend.ldtk"
@@ -27,6 +30,11 @@ fixtures! {
 /// The level that sets every field, with its preset embedded.
 pub fn level() -> Level {
     Level { preset: files::read_preset(PRESET).unwrap(), preset_link: None, ..files::read_level(LEVEL).unwrap() }
+}
+
+/// The level that sets every field that came with version 2, with its preset embedded.
+pub fn level_2() -> Level {
+    Level { preset: files::read_preset(PRESET_2).unwrap(), preset_link: None, ..files::read_level(LEVEL_2).unwrap() }
 }
 
 fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {

@@ -1,12 +1,14 @@
 //! Checks of a level, from what no file may hold to what is merely odd.
 
 mod invalid;
+mod standing;
 mod unplayable;
 mod warnings;
 
 pub use invalid::check_id;
 
 use super::{Level, Place, Problem, Severity};
+use std::fmt::Display;
 
 /// A broken file can have a problem in each of a million rows, and nobody reads past the first screens.
 const MOST_PROBLEMS: usize = 200;
@@ -48,9 +50,14 @@ impl Findings {
         self.problems.len() >= MOST_PROBLEMS
     }
 
-    fn add(&mut self, place: Place, path: impl Into<String>, message: impl Into<String>) {
+    fn add(&mut self, place: Place, path: impl Display, message: impl Into<String>) {
         if !self.is_full() {
-            self.problems.push(Problem { severity: self.severity, place, path: path.into(), message: message.into() });
+            self.problems.push(Problem {
+                severity: self.severity,
+                place,
+                path: path.to_string(),
+                message: message.into(),
+            });
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What an unfinished level may hold, but a game cannot.
 
-use super::Findings;
-use crate::level::{Level, Place, Route, RouteMode, TileMap, did_you_mean, routes};
-use std::collections::HashSet;
+use super::{Findings, standing};
+use crate::level::fields::{self, RowKind, Text, Value};
+use crate::level::{Level, Place, Route, RouteMode, TileMap, routes};
+use std::collections::{HashMap, HashSet};
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     if level.routes.is_empty() {
@@ -16,7 +17,9 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
             findings.add(Place::Route(index), format!("routes.{}", route.id), cause);
         }
     }
-    references(level, findings);
+    groups(level, findings);
+    links(level, findings);
+    standing::find(level, findings);
 }
 
 fn walk(tiles: &TileMap, route: &Route) -> Result<(), String> {
@@ -42,45 +45,45 @@ fn walk(tiles: &TileMap, route: &Route) -> Result<(), String> {
     Ok(())
 }
 
-fn references(level: &Level, findings: &mut Findings) {
-    let enemies = &level.preset.enemies;
-    let enemy_ids: HashSet<_> = enemies.iter().map(|enemy| enemy.id.as_str()).collect();
-    let unknown_enemy =
-        |id: &str| format!("there is no enemy `{id}`{}", did_you_mean(id, enemies.iter().map(|e| &e.id)));
+fn groups(level: &Level, findings: &mut Findings) {
     let none_drawn = !level.routes.is_empty() && level.routes.iter().all(|route| route.weight == 0.0);
     for (w, wave) in level.waves.iter().enumerate() {
         for (g, group) in wave.groups.iter().enumerate() {
-            if findings.is_full() {
-                return;
-            }
-            let place = Place::Group { wave: w, group: g };
-            let path = |field| format!("waves.{}.groups.{}.{field}", w + 1, g + 1);
-            if !enemy_ids.contains(group.enemy.as_str()) {
-                findings.add(place, path("enemy"), unknown_enemy(&group.enemy));
+            let mut refuse = |field: &str, cause: &str| {
+                let place = Place::Group { wave: w, group: g };
+                findings.add(place, format_args!("waves.{}.groups.{}.{field}", w + 1, g + 1), cause);
+            };
+            match (group.enemy.is_empty(), group.pool.values().any(|&weight| weight > 0.0)) {
+                (true, false) if group.pool.is_empty() => refuse("enemy", "the group needs an `enemy` or a `pool`"),
+                (true, false) => refuse("pool", "nobody can be drawn: every weight in the `pool` is 0"),
+                (false, true) => refuse("pool", "the group has both an `enemy` and a `pool`; keep one of them"),
+                _ => {}
             }
             if group.route.is_empty() && none_drawn {
-                findings.add(place, path("route"), "the group names no route, and every route has weight 0");
-            } else if !group.route.is_empty() && level.route_index(&group.route).is_none() {
-                let hint = did_you_mean(&group.route, level.routes.iter().map(|route| &route.id));
-                findings.add(place, path("route"), format!("there is no route `{}`{hint}", group.route));
+                refuse("route", "the group names no route, and every route has weight 0");
             }
         }
     }
-    for (index, enemy) in enemies.iter().enumerate() {
-        if let Some(child) = enemy.children.iter().find(|child| !enemy_ids.contains(child.enemy.as_str())) {
-            findings.add(Place::Enemy(index), format!("enemies.{}.children", enemy.id), unknown_enemy(&child.enemy));
+}
+
+/// The first id in each field that names no row.
+fn links(level: &Level, findings: &mut Findings) {
+    let mut known = HashMap::<_, HashSet<_>>::new();
+    fields::walk(level, Place::Level, &mut |visit| {
+        let Some(Text::Link(kind)) = visit.field.words() else { return };
+        let is_left_empty = visit.field.is_required && matches!(visit.value, Value::Text(""));
+        let words = if is_left_empty { vec![""] } else { visit.value.words() };
+        if words.is_empty() || findings.is_full() {
+            return;
         }
-    }
-    for (index, tower) in level.preset.towers.iter().enumerate() {
-        for (number, upgrade) in tower.upgrades.iter().enumerate() {
-            let after = Some(("after", &upgrade.after)).filter(|(_, id)| !id.is_empty());
-            let mut named = after.into_iter().chain(upgrade.excludes.iter().map(|id| ("excludes", id)));
-            if let Some((field, id)) = named.find(|(_, id)| tower.upgrade_index(id).is_none()) {
-                let hint = did_you_mean(id, tower.upgrades.iter().map(|other| &other.id));
-                let path = format!("towers.{}.upgrades.{}.{field}", tower.id, upgrade.id);
-                let place = Place::Upgrade { tower: index, upgrade: number };
-                findings.add(place, path, format!("this tower has no upgrade `{id}`{hint}"));
-            }
+        let owner = (kind == RowKind::Upgrade).then(|| level.upgrade_owner(visit.place));
+        // A built tower of an unknown kind has its own finding.
+        if owner == Some(None) {
+            return;
         }
-    }
+        let ids = known.entry((kind, owner)).or_insert_with(|| level.ids(kind, visit.place).into_iter().collect());
+        if let Some(word) = words.into_iter().find(|word| !ids.contains(word)) {
+            findings.add(visit.place, visit.path, level.unknown_word(Text::Link(kind), visit.place, word));
+        }
+    });
 }

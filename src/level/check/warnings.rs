@@ -2,9 +2,10 @@
 
 use super::Findings;
 use crate::level::{
-    Effect, Enemy, Level, Loadout, Place, Point, RouteMode, Stat, Stats, Tower, UpgradeSet, did_you_mean, routes,
+    Enemy, Families, Level, Loadout, Place, Point, RouteMode, Stat, Stats, Tower, UpgradeSet, did_you_mean,
+    fields::Text, routes,
 };
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 /// A stat that does nothing while its partner is 0.
 const PAIRS: [(Stat, Stat); 8] = [
@@ -158,7 +159,7 @@ fn abilities(level: &Level, findings: &mut Findings) {
 }
 
 fn enemies(level: &Level, findings: &mut Findings) {
-    let (types, effects) = (level.preset.damage_types(), Effect::OF_STATS);
+    let (types, effects) = (level.preset.damage_types(), level.known_words(Text::AnyEffect, Place::Preset));
     for (index, enemy) in level.preset.enemies.iter().enumerate() {
         if findings.is_full() {
             return;
@@ -172,8 +173,8 @@ fn enemies(level: &Level, findings: &mut Findings) {
                 format!("no tower or ability deals `{key}` damage{}", did_you_mean(key, &types)),
             );
         }
-        for key in enemy.takes_effects.keys().filter(|key| !effects.contains(&key.as_str())).take(20) {
-            let message = format!("`{key}` is none of slow, burn and shred{}", did_you_mean(key, effects));
+        for key in enemy.takes_effects.keys().filter(|key| !effects.contains(key)).take(20) {
+            let message = level.unknown_word(Text::AnyEffect, Place::Preset, key);
             warn(format!("takes_effects.{key}"), message);
         }
         if enemy.heal > 0.0 && enemy.heal_range == 0.0 {
@@ -212,15 +213,7 @@ fn out_of_reach(level: &Level, findings: &mut Findings) {
         let pierces = best_shot > enemy.armor || (best_shot > 0.0 && preset.armor_floor > 0.0);
         stats[Stat::FireRate] > 0.0 && loadout.factor_against(enemy) > 0.0 && (pierces || burns || shreds)
     };
-    let by_id: HashMap<_, _> = preset.enemies.iter().enumerate().map(|(index, enemy)| (&enemy.id, index)).collect();
-    let groups = level.waves.iter().filter(|wave| wave.repeat > 0).flat_map(|wave| &wave.groups);
-    let mut coming: Vec<_> = groups.filter(|group| group.count > 0).map(|group| &group.enemy).collect();
-    let mut comes = vec![false; preset.enemies.len()];
-    while let Some(id) = coming.pop() {
-        if let Some(&index) = by_id.get(id).filter(|&&index| !std::mem::replace(&mut comes[index], true)) {
-            coming.extend(preset.enemies[index].children.iter().map(|child| &child.enemy));
-        }
-    }
+    let comes = Families::of(preset).met_in(level);
     for (index, enemy) in preset.enemies.iter().enumerate() {
         if comes[index] && !loadouts.iter().any(|loadout| hurts(loadout, enemy)) {
             let message = format!("no tower on offer can hurt `{}`", enemy.id);
