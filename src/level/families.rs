@@ -1,7 +1,7 @@
 //! The enemies that others bring: children where they die, and what their skills spawn.
 
 use super::schedule::ScheduledWave;
-use super::{Child, Enemy, Level, Preset, Skill, Stat};
+use super::{Child, Enemy, Group, Level, Preset, Skill, Stat};
 use std::collections::{BTreeSet, HashMap};
 
 /// How long a spawner lives depends on the player. On paper it lives this long.
@@ -100,12 +100,12 @@ impl<'a> Families<'a> {
         self.with_offspring(counts)
     }
 
-    /// By kind, whether a game of the level can meet it.
-    pub fn met_in(&self, level: &Level) -> Vec<bool> {
-        let mut counts = vec![0.0; self.enemies.len()];
+    /// By kind, whether a game can meet it in the groups that `counts` takes.
+    pub fn met_in(&self, level: &Level, counts: impl Fn(&Group) -> bool) -> Vec<bool> {
+        let mut named = vec![0.0; self.enemies.len()];
         let groups = level.waves.iter().filter(|wave| wave.repeat > 0).flat_map(|wave| &wave.groups);
-        let named = groups.filter(|group| group.count > 0).flat_map(|group| group.shares());
-        named.filter_map(|(id, _)| self.kind(id)).for_each(|kind| counts[kind] = 1.0);
-        self.with_offspring(counts).into_iter().map(|count| count > 0.0).collect()
+        let shares = groups.filter(|group| group.count > 0 && counts(group)).flat_map(Group::shares);
+        shares.filter_map(|(id, _)| self.kind(id)).for_each(|kind| named[kind] = 1.0);
+        self.with_offspring(named).into_iter().map(|count| count > 0.0).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! All that a designer authors, and what follows from it without playing.
 
+mod arsenal;
 mod attack;
 mod campaign;
 pub mod check;
@@ -27,6 +28,7 @@ mod tower;
 mod version;
 mod waves;
 
+pub use arsenal::Arsenal;
 pub use attack::{Facing, Flight, Layer, Targeting};
 pub use campaign::Campaign;
 pub use enemy::{Child, Enemy};

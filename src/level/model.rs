@@ -1,7 +1,7 @@
 //! A level: its map, routes and economy, and what stands on it at the start.
 
 use super::fields::declare::*;
-use super::{Cell, Increase, Pacing, Point, Preset, Scale, Targets, Tile, TileLooks, TileMap, Wave};
+use super::{Cell, Increase, Pacing, Point, Preset, Scale, Targets, Tile, TileLooks, TileMap, Tower, UpgradeSet, Wave};
 
 records! {
     @in_memory
@@ -121,5 +121,12 @@ impl Level {
     /// The number of waves in a game, repeats included.
     pub fn wave_count(&self) -> u64 {
         self.waves.iter().map(|wave| u64::from(wave.repeat)).sum()
+    }
+}
+
+impl BuiltTower {
+    /// `tower` is the row of its kind.
+    pub fn upgrade_set(&self, tower: &Tower) -> UpgradeSet {
+        self.upgrades.iter().filter_map(|id| tower.upgrade_index(id)).fold(UpgradeSet::NONE, UpgradeSet::with)
     }
 }

@@ -8,20 +8,16 @@ fn lowest(record: &dyn Record, place: Place, counts: fn(Place) -> bool) -> u32 {
     let mut version = 1;
     fields::walk(record, place, &mut |visit| {
         let field = visit.field;
-        if !counts(visit.place) {
+        let holds_others = matches!(visit.value, Value::Part(_) | Value::Rows(_));
+        if !counts(visit.place) || (holds_others && field.since == 1) || visit.record.is_default(field.name) {
             return;
-        }
-        if field.since > version && !visit.record.is_default(field.name) {
-            version = field.since;
         }
         let since = |word: &str| match field.kind {
             Kind::Choice(all) | Kind::Choices(all) => all.iter().find(|it| it.name == word).map(|it| it.since),
             Kind::Map(map) => map.stat(word).map(|stat| stat.since()),
             _ => None,
         };
-        if !matches!(visit.value, Value::Custom(_)) {
-            version = visit.value.words().into_iter().filter_map(since).fold(version, u32::max);
-        }
+        version = visit.value.words().into_iter().filter_map(since).fold(version.max(field.since), u32::max);
     });
     version
 }

@@ -7,7 +7,7 @@ use crate::balance::report::words::{factor, interval, number, percent};
 use crate::balance::stats::Estimate;
 use crate::balance::{Halt, compile};
 use crate::bots::practised_reach;
-use crate::level::{Enemy, Level, Persona, Stat, Tower, UpgradeSet};
+use crate::level::{Arsenal, Level, Persona, Stat, Tower, UpgradeSet};
 
 /// A dominant tower alone beats this many times the hp that all the others beat together.
 const DOMINANT_LEAD: f64 = 1.4;
@@ -68,15 +68,6 @@ fn gold_share(usage: &[Usage], tower: usize) -> f64 {
     own / towers().map(|row| row.gold).sum::<f64>().max(1.0)
 }
 
-/// Whether the tower can hurt the enemy, with any upgrade on offer.
-fn can_hurt(level: &Level, tower: &Tower, enemy: &Enemy) -> bool {
-    let offered =
-        (0..tower.upgrades.len()).filter(|&index| !level.is_upgrade_banned(&tower.id, &tower.upgrades[index].id));
-    let mut loadouts =
-        offered.map(|index| tower.lineage(index)).chain([UpgradeSet::NONE]).map(|set| tower.loadout(set));
-    !level.is_banned(&tower.id) && loadouts.any(|loadout| loadout.dps() > 0.0 && loadout.factor_against(enemy) > 0.0)
-}
-
 /// The only answer to flyers is needed, not dominant. So a suspect must also lead where no enemy needs an answer.
 fn dominant(
     case: &mut Case,
@@ -96,9 +87,8 @@ fn dominant(
         }
     };
     let is_rival = |other: &&Tower| {
-        other.id != tower.id
-            && !variants::is_support(other)
-            && plain.preset.enemies.iter().any(|enemy| can_hurt(plain, other, enemy))
+        let arsenal = Arsenal::of_tower(plain, other);
+        other.id != tower.id && !other.is_support() && plain.preset.enemies.iter().any(|enemy| arsenal.can_hurt(enemy))
     };
     let others = case.gauge.measure(&variants::banning(plain, [tower.id.clone()]))?;
     let lead = case.gauge.measure(&variants::only(plain, tower))?.relative_to(&others);
@@ -118,7 +108,7 @@ fn dominant(
             interval(lead, factor)
         );
         case.report(Kind::Dominant, &tower.id, text);
-    } else if has_rival && variants::is_support(tower) && left.value.max(trial.banned.value) < DOMINANT_SUPPORT_SHARE {
+    } else if has_rival && tower.is_support() && left.value.max(trial.banned.value) < DOMINANT_SUPPORT_SHARE {
         case.report(Kind::Dominant, &tower.id, format!("{opening} No enemy calls for it: it simply outdoes the rest."));
     } else if trial.banned.value < 0.8 {
         case.notes.push(format!("{name} is needed: without it a player beats {banned} of the hp."));

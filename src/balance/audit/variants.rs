@@ -1,7 +1,7 @@
 //! The altered levels that an audit plays.
 
 use crate::level::schedule;
-use crate::level::{Enemy, Families, Level, Stat, Tower, UpgradeSet, Wave, limits};
+use crate::level::{Enemy, Families, Level, Stat, Tower, Wave, limits};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn banning(level: &Level, ids: impl IntoIterator<Item = String>) -> Level {
@@ -16,14 +16,6 @@ pub fn only(level: &Level, tower: &Tower) -> Level {
 
 pub fn upgrade_ids(tower: &Tower) -> impl Iterator<Item = String> {
     tower.upgrades.iter().map(|upgrade| format!("{}.{}", tower.id, upgrade.id))
-}
-
-/// Whether it helps in other ways than by its own damage.
-pub fn is_support(tower: &Tower) -> bool {
-    let stats = tower.loadout(UpgradeSet::NONE).stats;
-    [Stat::Slow, Stat::Shred, Stat::BoostDamage, Stat::BoostRate, Stat::WaveIncome]
-        .iter()
-        .any(|&stat| stats[stat] > 0.0)
 }
 
 /// With all that the tower does before upgrades multiplied.

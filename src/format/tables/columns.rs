@@ -90,6 +90,11 @@ impl Column {
         self.leaf.quantity().map(|quantity| quantity.bounds)
     }
 
+    /// The format version that brought it.
+    pub fn since(&self) -> u32 {
+        self.leaf.since()
+    }
+
     /// Whether a new row cannot do without it.
     pub fn is_required(&self) -> bool {
         self.leaf.field.is_required

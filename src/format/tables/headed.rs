@@ -76,6 +76,8 @@ impl<'a> Headed<'a> {
             return Err(format!("the table has more columns than the limit of {MOST_COLUMNS}").into());
         }
         let keyed = keyed_fields(preset);
+        // A sheet's own `Sales` is no slip for `faces` in a roster that has no use for that.
+        let likely = if preset.version() == 1 { &vocabulary.first_names } else { &vocabulary.names };
         for (column, cell) in header.cells.iter().enumerate().filter(|(_, cell)| !cell.is_blank()) {
             let text = cell.text();
             let (heading, shown) = (renamed(&text, renames), excerpt(&text));
@@ -85,7 +87,7 @@ impl<'a> Headed<'a> {
                 }
             } else if heading != IGNORE {
                 let stem = heading.split(['(', '[']).next().unwrap_or_default().trim().replace(' ', "_");
-                let hint = did_you_mean(&stem, vocabulary.names.iter().map(|name| name.trim_start_matches("add.")));
+                let hint = did_you_mean(&stem, likely.iter().map(|name| name.trim_start_matches("add.")));
                 if !hint.is_empty()
                     && !matches!(squeezed(&stem).as_str(), "note" | "notes" | "role" | "type" | "dps" | "xp")
                 {

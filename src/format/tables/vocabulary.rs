@@ -41,6 +41,8 @@ const UNITS: [&str; 13] =
 pub struct Vocabulary {
     table: Table,
     pub names: Vec<String>,
+    /// Those that format version 1 has.
+    pub first_names: Vec<String>,
     /// Those that a new row cannot do without.
     pub required: Vec<String>,
     by_spelling: HashMap<String, String>,
@@ -55,6 +57,8 @@ impl Vocabulary {
     fn new(table: Table) -> Self {
         let usual = || table.record_types().iter().flat_map(|row_type| columns::usual(row_type));
         let names: Vec<_> = table.keys().iter().map(|&key| key.to_owned()).chain(usual().map(|it| it.name)).collect();
+        let later: HashSet<_> = usual().filter(|column| column.since() > 1).map(|column| column.name).collect();
+        let first_names = names.iter().filter(|name| !later.contains(*name)).cloned().collect();
         let required = usual().filter(|column| column.is_required()).map(|column| column.name).collect();
         let mut by_spelling = HashMap::new();
         // Later spellings win: synonyms, then `damage` for `add.damage` and `stats.damage` for `damage`, then the names.
@@ -69,7 +73,7 @@ impl Vocabulary {
             );
         }
         by_spelling.extend(names.iter().map(|name| (squeezed(name), name.clone())));
-        Self { table, names, required, by_spelling }
+        Self { table, names, first_names, required, by_spelling }
     }
 
     pub fn field(&self, heading: &str) -> Option<String> {

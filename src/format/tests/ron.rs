@@ -95,7 +95,7 @@ fn a_mistake_is_named_with_its_line() {
         ("\"high\"", "“high”", "line 18: `id` takes text in straight double quotes"),
         ("========", "=======", "line 12: tiles: row 2 has 7 tiles"),
         ("routes: [", &many_routes, "line 17: `routes` has more rows than the limit of 64"),
-        ("version: 1,", "heroes: [(1, 2)], version: 2,", "line 2: the file has format version 2"),
+        ("version: 1,", "heroes: [(1, 2)], version: 3,", "line 2: the file has format version 3"),
         ("version: 1,", "", "`version` is missing"),
         ("    ),\n)", "    ),", "line 1: the file ends before this `(` is closed"),
     ] {

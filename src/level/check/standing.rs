@@ -1,14 +1,8 @@
 //! Whether the towers and heroes that a level starts with can stand where it puts them.
 
 use super::Findings;
-use crate::level::{BuiltTower, Cell, Level, Place, RouteMode, Stat, Tile, TileMap, Tower, UpgradeSet, routes};
+use crate::level::{Cell, Level, Place, RouteMode, Stat, Tile, TileMap, routes};
 use std::collections::HashMap;
-
-impl BuiltTower {
-    pub fn upgrade_set(&self, tower: &Tower) -> UpgradeSet {
-        self.upgrades.iter().filter_map(|id| tower.upgrade_index(id)).fold(UpgradeSet::NONE, UpgradeSet::with)
-    }
-}
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     built(level, findings);
