@@ -1,4 +1,5 @@
 mod economy;
+mod frozen;
 mod maze;
 pub mod random;
 mod rules;
