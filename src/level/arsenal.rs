@@ -1,52 +1,7 @@
 //! What the player's side can do to an enemy at all, on paper.
 
-use super::{Ally, Effect, EffectStat, Enemy, Level, Loadout, Scale, Skill, SkillTarget, Stat, Tower, UpgradeSet};
+use super::{Effect, EffectStat, Enemy, Level, Loadout, Scale, SkillTarget, Stat, Tower, UpgradeSet};
 use std::collections::{BTreeSet, HashSet};
-
-impl Ally {
-    /// A tower with the same attack and upgrades.
-    pub fn as_tower(&self) -> Tower {
-        let Self { id, stats, targeting, hits, detects, damage_type, flight, faces, .. } = self.clone();
-        let Self { lock, fresh_first, inflicts, skills, upgrades, .. } = self.clone();
-        let tower = Tower { lock, fresh_first, inflicts, skills, upgrades, ..Tower::default() };
-        Tower { id, stats, targeting, hits, detects, damage_type, flight, faces, ..tower }
-    }
-}
-
-impl Skill {
-    /// A tower whose own attack is this skill, and that fires as often.
-    pub fn as_tower(&self) -> Tower {
-        let Self {
-            id,
-            mut stats,
-            targeting,
-            hits,
-            detects,
-            damage_type,
-            flight,
-            faces,
-            lock,
-            fresh_first,
-            inflicts,
-            ..
-        } = self.clone();
-        stats.insert(Stat::FireRate, 1.0 / self.cooldown);
-        Tower {
-            id,
-            stats,
-            targeting,
-            hits,
-            detects,
-            damage_type,
-            flight,
-            faces,
-            lock,
-            fresh_first,
-            inflicts,
-            ..Tower::default()
-        }
-    }
-}
 
 impl Loadout {
     /// Whether its stats make other towers do more.

@@ -2,7 +2,7 @@
 
 use super::attack::*;
 use super::fields::declare::*;
-use super::{Child, EffectStat, StatMap, StatUsers, preset::or_id};
+use super::{Child, EffectStat, Stat, StatMap, StatUsers, Tower, preset::or_id};
 use std::collections::BTreeMap;
 
 choices! {
@@ -114,6 +114,19 @@ impl Effect {
 }
 
 impl Skill {
+    /// A tower whose own attack is this skill, and that fires as often.
+    #[rustfmt::skip]
+    pub fn as_tower(&self) -> Tower {
+        let Self {
+            id, mut stats, targeting, hits, detects, damage_type, flight, faces, lock, fresh_first, inflicts, ..
+        } = self.clone();
+        stats.insert(Stat::FireRate, 1.0 / self.cooldown);
+        Tower {
+            id, stats, targeting, hits, detects, damage_type, flight, faces, lock, fresh_first, inflicts,
+            ..Tower::default()
+        }
+    }
+
     pub fn label(&self) -> &str {
         or_id(&self.name, &self.id)
     }

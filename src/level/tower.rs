@@ -145,6 +145,19 @@ impl Upgrade {
 }
 
 impl Ally {
+    /// A tower with the same attack, skills and upgrades.
+    #[rustfmt::skip]
+    pub fn as_tower(&self) -> Tower {
+        let Self {
+            id, name, stats, targeting, hits, detects, damage_type, flight, faces, lock, fresh_first, inflicts,
+            skills, look, shot_look, custom, upgrades,
+        } = self.clone();
+        Tower {
+            id, name, stats, targeting, hits, detects, damage_type, flight, faces, lock, fresh_first, inflicts,
+            skills, look, shot_look, custom, upgrades, ..Tower::default()
+        }
+    }
+
     pub fn label(&self) -> &str {
         or_id(&self.name, &self.id)
     }

@@ -64,7 +64,7 @@ records! {
     /// Enemies that come one after another.
     pub struct Group {
         /// Who comes. Empty where a pool decides.
-        enemy: String => link(RowKind::Enemy).basic(),
+        enemy: String => link(RowKind::Enemy).required_without("pool"),
         /// How often a kind of enemy is drawn, in place of one named enemy.
         pool: BTreeMap<String, f64> => map(Text::Link(RowKind::Enemy), "", Bounds::FACTOR, Some(0.0)).since(2),
         /// One draw from the pool decides for the whole group.

@@ -72,7 +72,9 @@ impl Lane<'_> {
     /// Returns its bar.
     fn paint(&self, ui: &mut Ui, ruler: Ruler, color: Color32, is_selected: bool) -> Rect {
         let ((_, lane), tokens) = (ui.allocate_space(vec2(ui.available_width(), LANE)), tokens(ui));
-        let name = format!("{} × {}", numbers::grouped(self.count.into()), self.group.enemy);
+        let kinds: Vec<_> = self.group.shares().take(4).map(|(id, _)| id).collect();
+        let more = if self.group.shares().count() > kinds.len() { " or others" } else { "" };
+        let name = format!("{} × {}{more}", numbers::grouped(self.count.into()), kinds.join(" or "));
         let (names, at) =
             (ui.painter_at(lane.with_max_x(ruler.left - GRIP)), lane.left_center() + vec2(theme::SPACE_M, 0.0));
         names.text(at, Align2::LEFT_CENTER, name, theme::font(12.0), tokens.text);

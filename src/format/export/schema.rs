@@ -27,7 +27,7 @@ pub fn schema() -> String {
 fn describe(property: &mut Value, field: &Field) {
     let since = |version| if version > 1 { format!(" Since format version {version}.") } else { String::new() };
     let number = |property: &mut Value, help: String, Quantity { unit, bounds }| {
-        let unit = if matches!(unit, "" | "×") { String::new() } else { format!(" In {unit}.") };
+        let unit = if matches!(unit, "" | "×") { String::new() } else { format!(" Unit: {unit}.") };
         property["description"] = (help + &unit).into();
         (property["minimum"], property["maximum"]) = (bounds.min.into(), bounds.max.into());
     };

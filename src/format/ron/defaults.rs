@@ -12,8 +12,8 @@ use std::{collections::HashMap, sync::LazyLock};
 
 type Fields = Vec<(&'static str, Node)>;
 
-/// A struct, a field that a reader of version 1 needs, and the later field that lets a row do without it.
-const NEEDED_WITHOUT: [(&str, &str, &str); 2] = [("Upgrade", "cost", "kills"), ("Group", "enemy", "pool")];
+/// A struct, a field that a reader of version 1 needs, its blank value, and the later field that can stand in for it.
+const STAND_INS: [[&str; 4]; 2] = [["Upgrade", "cost", "0", "kills"], ["Group", "enemy", "\"\"", "pool"]];
 
 /// One sample of each struct, holding its defaults. A struct that is not here is written whole.
 static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
@@ -64,10 +64,14 @@ pub fn leave_out(node: &mut Node, is_root: bool) {
         Node::Map(entries) => entries.iter_mut().for_each(|(_, value)| leave_out(value, false)),
         Node::Struct { name, fields, .. } => {
             if let Some(defaults) = DEFAULTS.get(name) {
-                let is_unused = |later| defaults.iter().any(|default| default.0 == later && fields.contains(default));
-                let needed = NEEDED_WITHOUT.iter().find(|it| it.0 == *name && is_unused(it.2)).map(|it| it.1);
-                let needed = if is_root { Some("version") } else { needed };
-                fields.retain(|field| Some(field.0) == needed || !defaults.contains(field));
+                let is_used = |later| fields.iter().any(|field| field.0 == later && !defaults.contains(field));
+                let waived = STAND_INS.iter().find(|it| it[0] == *name).map(|it| (it[1], it[2], is_used(it[3])));
+                fields.retain(|field| match waived {
+                    Some((needed, blank, is_waived)) if field.0 == needed => {
+                        !is_waived || field.1 != Node::Atom(blank.into())
+                    }
+                    _ => (is_root && field.0 == "version") || !defaults.contains(field),
+                });
             }
             fields.iter_mut().for_each(|(_, value)| leave_out(value, false));
         }

@@ -19,6 +19,8 @@ fn version_2_files_open_whole_and_save_to_the_same_bytes() {
     assert_eq!(files::write_preset(&files::read_preset(PRESET_2).unwrap()), PRESET_2);
     assert_eq!(files::write_plan(&files::read_plan(PLAN_2).unwrap()), PLAN_2);
     assert_eq!(check::errors(&samples::level_2()), []);
+    let without_pool = LEVEL_2.replace(r#"pool: {"biter": 1, "mite": 3}, "#, "");
+    assert_mentions(files::read_level(&without_pool).unwrap_err(), "the field `enemy` is missing");
 }
 
 /// Whatever is tested with these two levels is tested for every field.
@@ -159,4 +161,18 @@ fn each_field_holds_what_it_is_declared_to() {
             assert!(agrees, "{}.{}", record_type.name, field.name);
         }
     }
+}
+
+#[test]
+fn the_manual_names_every_field_stat_and_choice() {
+    let manual = concat!(include_str!("../../../docs/format.md"), include_str!("../../../docs/roster.md"));
+    let is_named = |name: &&str| manual.contains(&format!("`{name}`"));
+    for field in Level::TYPE.with_nested().into_iter().flat_map(|it| it.fields).filter(|it| it.name != "preset_link") {
+        let is_shown = manual.contains(&format!("{}: ", field.name));
+        assert!(is_named(&field.name) || is_shown, "{}", field.name);
+        if let Kind::Choice(variants) = field.kind {
+            assert_eq!(variants.iter().map(|variant| variant.name).find(|name| !is_named(name)), None);
+        }
+    }
+    assert_eq!(Stat::ALL.map(Stat::name).into_iter().find(|name| !is_named(name)), None);
 }

@@ -270,7 +270,9 @@ impl<'de, R: ReadsFields> de::Visitor<'de> for Reader<R> {
             given.push(name);
             record.read(name, &mut map)?;
         }
-        match R::TYPE.fields.iter().find(|field| field.is_required && !given.contains(&field.name)) {
+        let is_needed =
+            |field: &Field| field.is_required || field.stand_in.is_some_and(|other| !given.contains(&other));
+        match R::TYPE.fields.iter().find(|field| is_needed(field) && !given.contains(&field.name)) {
             Some(field) => Err(de::Error::missing_field(field.name)),
             None => Ok(record),
         }

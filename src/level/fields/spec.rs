@@ -13,6 +13,8 @@ pub struct Field {
     pub topic: Topic,
     /// A file may not leave it out.
     pub is_required: bool,
+    /// A file may leave it out only where it gives this other field.
+    pub stand_in: Option<&'static str>,
     /// Tables show it even where no row uses it.
     pub is_basic: bool,
     /// The most entries of a list or map.
@@ -179,6 +181,10 @@ impl Field {
         Self { is_required: true, is_basic: true, ..self }
     }
 
+    pub const fn required_without(self, stand_in: &'static str) -> Self {
+        Self { stand_in: Some(stand_in), is_basic: true, ..self }
+    }
+
     pub const fn basic(self) -> Self {
         Self { is_basic: true, ..self }
     }
@@ -208,7 +214,7 @@ pub mod builders {
 
     const fn of(kind: Kind) -> Field {
         let (topic, most) = (Topic::General, limits::LIST);
-        Field { name: "", help: "", kind, since: 1, topic, is_required: false, is_basic: false, most }
+        Field { name: "", help: "", kind, since: 1, topic, is_required: false, stand_in: None, is_basic: false, most }
     }
 
     pub const ID: Field = text(Text::Id).required().help("The name that files use for this row.");

@@ -10,10 +10,13 @@ use std::collections::HashSet;
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     let preset = &level.preset;
-    let has_waypoints = level.routes.iter().any(|route| route.mode == RouteMode::Waypoints);
+    // A roster is also checked on its own, with no map to judge by.
+    let has_waypoints = level.routes.is_empty() || level.routes.iter().any(|route| route.mode == RouteMode::Waypoints);
     let mut check = |place, path: String, record: &dyn Record, user, attack: &Tower| {
-        let row = Row { user, attack, given: given(attack), has_waypoints };
-        row.warn(place, &path, record, findings);
+        if !findings.is_full() {
+            let skills = attack.upgrades.iter().flat_map(|upgrade| &upgrade.skills).chain(&attack.skills).collect();
+            Row { user, attack, given: given(attack), skills, has_waypoints }.warn(place, &path, record, findings);
+        }
     };
     for (index, tower) in preset.towers.iter().enumerate() {
         check(Place::Tower(index), format!("towers.{}", tower.id), tower, User::Tower, tower);
@@ -56,6 +59,7 @@ struct Row<'a> {
     user: User<'a>,
     attack: &'a Tower,
     given: HashSet<Stat>,
+    skills: HashSet<&'a String>,
     has_waypoints: bool,
 }
 
@@ -223,14 +227,12 @@ impl Row<'_> {
     }
 
     fn upgrade_field(&self, name: &str, upgrade: &Upgrade) -> Reason {
-        let is_ever_owned =
-            |id| self.attack.skills.contains(id) || self.attack.upgrades.iter().any(|it| it.skills.contains(id));
         match (name, self.user) {
             ("cost", User::Ally) => Some("on an ally, which earns its upgrades with `kills`".into()),
             ("cost", _) => unless(upgrade.kills == 0, "beside `kills`: an earned upgrade is free"),
             ("aura" | "ally", User::Ally) => Some("on an ally".into()),
             ("drops", _) => unless(
-                upgrade.drops.iter().take(16).all(is_ever_owned),
+                upgrade.drops.iter().all(|id| self.skills.contains(id)),
                 "where it names a skill that the row never has",
             ),
             _ => self.field(name, upgrade),

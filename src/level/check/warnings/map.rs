@@ -27,7 +27,9 @@ fn sites(level: &Level, findings: &mut Findings) {
     if !present.iter().any(|tile| tile.is_buildable()) && !towers.iter().any(|tower| has_ground(&tower.ground)) {
         return findings.add(Place::Map, "tiles", "there is no grass or field to build on");
     }
-    for (index, tower) in towers.iter().enumerate().filter(|(_, tower)| !level.is_banned(&tower.id)) {
+    // A roster is also checked on its own, with no map to judge by.
+    let is_judged = |tower: &Tower| !level.routes.is_empty() && !level.is_banned(&tower.id);
+    for (index, tower) in towers.iter().enumerate().filter(|(_, tower)| is_judged(tower)) {
         let mut warn = |field, cause: &str| {
             findings.add(
                 Place::Tower(index),

@@ -1,4 +1,3 @@
-
 use crate::level::{
     Ability, Ally, BuiltTower, Child, Effect, EffectStat, Enemy, Facing, Flight, Group, Hero, Layer, Level, Route,
     RouteMode, Skill, SkillTarget, Stat, Tile, TileMap, Tower, Upgrade, Wave, check,
