@@ -142,7 +142,7 @@ fn waves_from_the_first_on_replace_the_list_and_others_update_it() {
 #[test]
 fn a_table_is_recognised_by_its_header() {
     let recognise = |text: &str| tables::recognise(&Book::read(text.as_bytes()).unwrap());
-    for table in Table::ALL {
+    for &table in Table::of(&level()) {
         assert_eq!(recognise(&tables::write(&level(), table, b',').unwrap()), Some(table));
     }
     assert_eq!(recognise("Tower,Cost,Damage,Range\na,1,2,3"), Some(Table::Towers));
