@@ -107,10 +107,6 @@ impl Effect {
     pub const BUILT_IN: [&str; 5] = ["slow", "burn", "shred", "push", "block"];
     /// Those that the stats of the same names leave on an enemy for a time.
     pub const OF_STATS: [&str; 3] = ["slow", "burn", "shred"];
-
-    pub fn label(&self) -> &str {
-        or_id(&self.name, &self.id)
-    }
 }
 
 impl Skill {
@@ -125,10 +121,6 @@ impl Skill {
             id, stats, targeting, hits, detects, damage_type, flight, faces, lock, fresh_first, inflicts,
             ..Tower::default()
         }
-    }
-
-    pub fn label(&self) -> &str {
-        or_id(&self.name, &self.id)
     }
 
     pub fn effective_damage_type(&self) -> &str {

@@ -158,10 +158,6 @@ impl Ally {
         }
     }
 
-    pub fn label(&self) -> &str {
-        or_id(&self.name, &self.id)
-    }
-
     pub fn upgrade_index(&self, id: &str) -> Option<usize> {
         self.upgrades.iter().position(|upgrade| upgrade.id == id)
     }

@@ -120,7 +120,8 @@ impl Stopper {
                 Layer::Allies => can_be_blocked(enemy) && self.loadout.factor_against(enemy) > 0.0,
                 _ => can_be_barred(enemy),
             };
-        if !is_blocked && !(enemy.halts && range > 0.0 && is_attacked) {
+        let is_halted = enemy.halts && range > 0.0 && is_attacked;
+        if !is_blocked && !is_halted {
             return false;
         }
         let luck = 1.0 + stat(&enemy.stats, Stat::CritChance) * stat(&enemy.stats, Stat::CritBonus);
