@@ -91,6 +91,8 @@ impl Level {
             gold: game.gold(),
             kills: game.tally().kills,
             leaks: game.tally().leaks,
+            towers_lost: game.tally().towers_lost,
+            allies_lost: game.tally().allies_lost,
             waves_cleared: game.waves_cleared(),
             seconds: game.seconds(),
         })
@@ -214,6 +216,10 @@ pub struct Game {
     pub kills: u64,
     /// The enemies that reached a goal.
     pub leaks: u64,
+    /// The towers that were killed.
+    pub towers_lost: u64,
+    /// The allies that were killed, a hero each time.
+    pub allies_lost: u64,
     /// The waves that were cleared.
     pub waves_cleared: usize,
     /// Its length in game time.

@@ -4,7 +4,7 @@ use super::distribution::Distribution;
 use super::stats::{Estimate, PairedWins};
 use super::{Halt, Played, Stage, runner};
 use crate::bots::Progress;
-use crate::sim::{Outcome, Refusal, Standing};
+use crate::sim::{Fate, Outcome, Refusal, Standing};
 use std::collections::BTreeMap;
 
 /// The first runs are also kept one by one, to pair them with another batch's and to pick a median game.
@@ -106,8 +106,8 @@ pub struct Batch {
     pub(super) wins: u64,
     pub(super) stalled: u64,
     pub(super) end: Standings,
-    /// Kills, leaks, shots and ticks.
-    pub(super) totals: [Distribution; 4],
+    /// Kills, leaks, shots, towers lost, allies lost and ticks.
+    pub(super) totals: [Distribution; 6],
     /// As far as any game came.
     pub(super) waves: Vec<WaveTally>,
     pub(super) wave_room: usize,
@@ -164,7 +164,14 @@ impl Batch {
         self.wins += u64::from(won);
         self.stalled += u64::from(played.outcome == Outcome::Stalled);
         self.end.add(&end);
-        for (total, value) in self.totals.iter_mut().zip([tally.kills, tally.leaks, tally.shots, end.tick]) {
+        for (total, value) in self.totals.iter_mut().zip([
+            tally.kills,
+            tally.leaks,
+            tally.shots,
+            tally.towers_lost,
+            tally.allies_lost,
+            end.tick,
+        ]) {
             total.add(value);
         }
         let started = game.waves().len().min(stage.waves());
@@ -177,8 +184,10 @@ impl Batch {
         if (1..stage.waves()).contains(&started) {
             self.waves[started - 1].ended.add(&end);
         }
-        for skipped in &played.skipped {
-            self.note_skip(skipped.step, (skipped.reason, number, 1));
+        for lapse in &played.skipped {
+            if let Fate::Skipped(reason) = lapse.fate {
+                self.note_skip(lapse.step, (reason, number, 1));
+            }
         }
         self.most_steps_left = self.most_steps_left.max(played.steps_left);
         let margin = if won { end.gold } else { end.tick };

@@ -3,7 +3,7 @@
 use super::Halt;
 use crate::bots::{Contestant, Entrant, Progress};
 use crate::level::Level;
-use crate::sim::{Game, Outcome, PlanPlayer, Player, Rules, SkippedStep, Wake};
+use crate::sim::{Game, Lapse, Outcome, PlanPlayer, Player, Rules, Wake};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ pub struct Played {
     pub game: Game,
     /// `Won` also for an endless game that cleared the wave that counts as a win.
     pub outcome: Outcome,
-    pub skipped: Vec<SkippedStep>,
+    pub skipped: Vec<Lapse>,
     /// The steps of a plan that were still waiting at the end.
     pub steps_left: usize,
 }
@@ -63,8 +63,8 @@ impl Stage {
         if let Contestant::Plan(plan) = &self.contestant {
             let (mut game, mut player) = (Game::new(&self.rules, seed), PlanPlayer::new(plan.clone()));
             let outcome = self.finish(&mut game, &mut player, progress, |_| u64::MAX)?;
-            let steps_left = plan.steps.len() - player.steps_done();
-            return Ok(Played { game, outcome, skipped: player.skipped().to_vec(), steps_left });
+            let steps_left = plan.steps.len() - player.follower.steps_done();
+            return Ok(Played { game, outcome, skipped: player.follower.lapses().collect(), steps_left });
         }
         let (mut game, mut player) = self.entrant.start(seed);
         let outcome = self.finish(&mut game, player.as_mut(), progress, |_| u64::MAX)?;
@@ -80,20 +80,12 @@ impl Stage {
         mut watch: impl FnMut(&mut Game) -> u64,
     ) -> Result<Outcome, Halt> {
         let endless = self.waves < self.rules.waves().len();
-        let mut waiting = None;
-        loop {
-            let next_look = watch(game);
-            if endless && game.has_cleared(self.waves) {
-                return Ok(Outcome::Won);
-            } else if let Some(outcome) = game.outcome() {
-                return Ok(outcome);
-            } else if progress.is_cancelled() {
-                return Err(Halt::Cancelled);
-            }
-            let wake = waiting.unwrap_or_else(|| player.act(game));
-            let on_wave = wake.on_wave || endless;
-            waiting = (!game.run(Wake { tick: wake.tick.min(next_look), on_wave, ..wake })).then_some(wake);
-        }
+        let is_won = |game: &Game| endless && game.has_cleared(self.waves);
+        game.play(player, |game, _| {
+            let look = Wake { on_wave: endless, ..Wake::at(watch(game)) };
+            (!is_won(game) && !progress.is_cancelled()).then_some(look)
+        });
+        if is_won(game) { Ok(Outcome::Won) } else { game.outcome().ok_or(Halt::Cancelled) }
     }
 }
 

@@ -22,6 +22,9 @@ pub struct Summary {
     pub kills: Spread,
     pub leaks: Spread,
     pub shots: Spread,
+    /// Both count the killed.
+    pub towers_lost: Spread,
+    pub allies_lost: Spread,
     pub seconds: Spread,
     /// The interval of the mean of `lives`.
     pub lives_ci: [f64; 2],
@@ -107,7 +110,7 @@ impl Summary {
     }
 
     pub fn of(stage: &Stage, batch: &Batch) -> Self {
-        let [kills, leaks, shots, ticks] = &batch.totals;
+        let [kills, leaks, shots, towers_lost, allies_lost, ticks] = &batch.totals;
         let (win_rate, end) = (batch.win_rate(), batch.end.spread(stage));
         let skip = |(step, (reason, _, runs)): (&usize, &(crate::sim::Refusal, u64, u64))| Skip {
             step: step + 1,
@@ -126,6 +129,8 @@ impl Summary {
             gold: end.gold,
             kills: kills.spread(),
             leaks: leaks.spread(),
+            towers_lost: towers_lost.spread(),
+            allies_lost: allies_lost.spread(),
             shots: shots.spread(),
             seconds: ticks.spread_in(TICK_RATE.into()),
             lives_ci: end.lives_ci,

@@ -1,7 +1,8 @@
 //! When and where a bot uses abilities.
 
+use crate::level::damage::past_armor;
 use crate::level::{Ability, Point, Stat, TICK_RATE};
-use crate::sim::{Command, EnemyView, Game};
+use crate::sim::{Command, Controls, EnemyView, Game};
 
 /// A bot aims at one of this many enemies, the furthest along.
 const MOST_AIMS: usize = 10;
@@ -21,7 +22,7 @@ impl Reflex {
     }
 
     /// Uses what is worth using, and gives the tick of its next look.
-    pub fn act(&mut self, game: &mut Game) -> u64 {
+    pub fn act(&mut self, game: &mut Controls) -> u64 {
         if game.tick() < self.next_look {
             return self.next_look;
         }
@@ -75,8 +76,12 @@ fn worth(game: &Game, ability: &Ability, enemy: &EnemyView) -> f64 {
     let preset = &game.rules().level().preset;
     let row = &preset.enemies[enemy.kind];
     let factor = row.takes_damage(ability.effective_damage_type());
-    let strike = (ability.damage - row.armor).max(ability.damage * preset.armor_floor) * factor;
-    let harm = if strike >= enemy.hp { (enemy.hp / strike).max(0.5) } else { strike / ability.damage.max(1e-9) };
+    let strike = past_armor(ability.damage, row.armor, preset.armor_floor) * factor;
+    let harm = if strike >= enemy.condition.hp {
+        (enemy.condition.hp / strike).max(0.5)
+    } else {
+        strike / ability.damage.max(1e-9)
+    };
     let is_under_fire =
         || game.towers().any(|tower| tower.cell.centre().distance(enemy.at) <= tower.stats[Stat::Range]);
     let slows = factor * ability.slow * ability.slow_time * row.takes_effect("slow") > 0.0 && is_under_fire();

@@ -9,7 +9,7 @@ use super::survey::Survey;
 use super::temper::Temper;
 use super::walls::{Blueprint, Drawing, Gun};
 use crate::level::{Cell, Habit, Stat, TICK_RATE, Targeting, Tile, UpgradeSet};
-use crate::sim::{Command, Dice, Game, Player, Refusal, Wake};
+use crate::sim::{Command, Controls, Dice, Game, Player, Refusal, Wake};
 use std::sync::Arc;
 
 /// With endless gold and free towers, a bot still stops to let the game go on.
@@ -74,7 +74,7 @@ impl Bot {
         }
     }
 
-    fn think(&mut self, game: &mut Game) -> Wake {
+    fn think(&mut self, game: &mut Controls) -> Wake {
         let in_play = usize::from(game.countdown().is_none());
         let wave = game.waves().len().saturating_sub(in_play);
         if self.wave.replace(wave) != Some(wave) {
@@ -143,7 +143,7 @@ impl Bot {
         gear
     }
 
-    fn note(&mut self, game: &mut Game, command: Command) {
+    fn note(&mut self, game: &mut Controls, command: Command) {
         let (Command::Build { at, .. } | Command::Upgrade { at, .. }) = command else { return self.size_up(game) };
         let Some(tower) = game.tower_at(at) else { return };
         let (kind, upgrades, targeting) = (tower.kind, tower.upgrades, tower.targeting);
@@ -256,7 +256,7 @@ impl News {
 }
 
 impl Player for Bot {
-    fn act(&mut self, game: &mut Game) -> Wake {
+    fn act(&mut self, game: &mut Controls) -> Wake {
         let next_look = self.reflex.as_mut().map_or(u64::MAX, |reflex| reflex.act(game));
         let (now, news) = (game.tick(), News::of(game));
         let has_cause = news != self.seen || game.gold() >= self.waiting_for.gold || now >= self.waiting_for.tick;

@@ -2,6 +2,7 @@
 
 use super::outlook::Stream;
 use super::survey::Survey;
+use crate::level::damage::past_armor;
 use crate::level::{Enemy, Loadout, Stat, UpgradeSet};
 use std::sync::Arc;
 
@@ -58,9 +59,7 @@ impl Catalogue {
     pub fn find(&mut self, survey: &Survey, kind: usize, upgrades: UpgradeSet) -> usize {
         self.gear.iter().position(|gear| gear.kind == kind && gear.upgrades == upgrades).unwrap_or_else(|| {
             let loadout = survey.level().preset.towers[kind].loadout(upgrades);
-            let supports = [Stat::Slow, Stat::Shred, Stat::BoostDamage, Stat::BoostRate]
-                .iter()
-                .any(|&stat| loadout.stats[stat] > 0.0);
+            let supports = loadout.helps_others();
             self.gear.push(Gear { kind, upgrades, loadout, matchups: Vec::new(), supports, prospects: None });
             self.gear.len() - 1
         })
@@ -120,7 +119,7 @@ fn matchup(loadout: &Loadout, stream: &Stream, enemy: &Enemy, armor_floor: f64) 
         false => (0.0, 1.0),
     };
     let useful = |damage: f64, armor: f64| {
-        let strike = (damage - armor).max(damage * armor_floor) * factor;
+        let strike = past_armor(damage, armor, armor_floor) * factor;
         // Part of the last strike is overkill, and so are the shots then in flight.
         let wasted = strike * (0.4 + 0.5 * flight * rate) + flight * 0.08 * stream.hp;
         strike.min(stream.hp).min(strike * stream.hp / (stream.hp + wasted) * 1.1)

@@ -1,7 +1,7 @@
 //! The waves that a bot has in mind, as streams of like enemies.
 
 use super::sites::Track;
-use super::survey::Survey;
+use super::survey::{Survey, members};
 
 /// A bot keeps the heaviest streams of each wave in mind, and of all waves together.
 const STREAMS_A_WAVE: usize = 8;
@@ -65,11 +65,11 @@ pub fn streams(survey: &Survey, tracks: &[Track], first: usize, foresight: usize
 fn wave_streams(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usize, hp_factor: f64) -> Vec<Stream> {
     let (level, wave) = (survey.level(), &survey.rules.waves()[index]);
     let (enemies, mut streams) = (&level.preset.enemies, Vec::new());
-    for (group, &(parent, route)) in level.waves[wave.row].groups.iter().zip(survey.rules.groups(wave.row)) {
+    for (group, rules) in level.waves[wave.row].groups.iter().zip(survey.rules.groups(wave.row)) {
         let listed = f64::from(wave.scale.count_of(group));
-        for &(kind, each) in survey.families[parent].iter().filter(|_| listed > 0.0) {
+        for (kind, each) in members(&survey.families, rules).filter(|_| listed > 0.0) {
             let (hp, speed) = (wave.scale.hp_of(&enemies[kind]) * hp_factor, wave.scale.speed_of(&enemies[kind]));
-            streams.extend(survey.tracks_of(kind, route).map(|(track, share)| {
+            streams.extend(survey.tracks_of(kind, rules.route).map(|(track, share)| {
                 let (count, interval) = ((listed * each * share).max(1.0), (group.interval / (each * share)).max(0.05));
                 let lives = enemies[kind].lives as f64;
                 let weight = (listed * each * share * lives * (1.0 + 0.5 * lives) + 0.5).sqrt();

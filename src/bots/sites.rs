@@ -1,7 +1,7 @@
 //! The ways that enemies take, and the tiles from which towers cover the most of them.
 
-use crate::level::{Cell, EPSILON, Level, Point};
-use crate::sim::{Dice, Path, to_length, to_tiles};
+use crate::level::{Cell, Level, Point};
+use crate::sim::{Area, Dice, Path, to_length, to_tiles};
 use std::sync::OnceLock;
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ impl Track {
 
     pub fn cover(&self, centre: Point, range: f64) -> Cover {
         let (mut cover, part) = (Cover::default(), 63.9 / self.path.length().max(1) as f64);
-        self.path.clip(centre, range * range + EPSILON, |_, low, high| {
+        self.path.clip(&Area::range(centre, range), |_, low, high| {
             cover.tiles += to_tiles(high - low);
             cover.parts |= u64::MAX << (low as f64 * part) as u32 & u64::MAX >> (63 - (high as f64 * part) as u32);
         });

@@ -1,8 +1,9 @@
 //! What a bot reads off a level before any game: where enemies go, and what each wave holds and pays.
 
 use super::sites::{Sites, Track};
-use crate::level::{Level, RouteMode, Tile};
-use crate::sim::{Game, Grid, Path, Player, Rules, Wake};
+use crate::level::maze::Grid;
+use crate::level::{Families, Level, RouteMode, Tile};
+use crate::sim::{Game, GroupRules, Path, Player, Rules, Wake};
 use std::sync::Arc;
 
 /// More kinds of descendant than this add nothing to the picture of an enemy.
@@ -75,10 +76,7 @@ impl Survey {
 
     /// Plays until the game is decided or `should_stop`, and tells whether it was won.
     pub fn play_out(&self, game: &mut Game, player: &mut dyn Player, should_stop: impl Fn(&Game) -> bool) -> bool {
-        while !self.is_decided(game) && !should_stop(game) {
-            let wake = player.act(game);
-            game.run(Wake { on_wave: true, ..wake });
-        }
+        game.play(player, |game, _| (!self.is_decided(game) && !should_stop(game)).then_some(Wake::ON_WAVE));
         self.is_won(game)
     }
 
@@ -96,16 +94,21 @@ impl Survey {
     fn weigh_tracks(&mut self) {
         let (level, mut traffic) = (self.level(), vec![0.0; self.tracks.len()]);
         for (row, wave) in level.waves.iter().enumerate() {
-            for (group, &(kind, route)) in wave.groups.iter().zip(self.rules.groups(row)) {
-                for &(member, count) in &self.families[kind] {
+            for (group, rules) in wave.groups.iter().zip(self.rules.groups(row)) {
+                for (member, count) in members(&self.families, rules) {
                     let hp = group.count as f64 * count * level.preset.enemies[member].hp * f64::from(wave.repeat);
-                    self.tracks_of(member, route).for_each(|(track, share)| traffic[track] += hp * share);
+                    self.tracks_of(member, rules.route).for_each(|(track, share)| traffic[track] += hp * share);
                 }
             }
         }
         let total = traffic.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         self.tracks.iter_mut().zip(traffic).for_each(|(track, hp)| track.traffic = hp / total);
     }
+}
+
+/// The kinds that one enemy of a group is or brings, with how many of each are to be expected.
+pub fn members<'a>(families: &'a [Vec<(usize, f64)>], group: &'a GroupRules) -> impl Iterator<Item = (usize, f64)> {
+    group.kinds().flat_map(|(parent, share)| families[parent].iter().map(move |&(kind, each)| (kind, each * share)))
 }
 
 fn nearness(one: &Track, other: &Track) -> f64 {
@@ -118,27 +121,18 @@ fn nearness(one: &Track, other: &Track) -> f64 {
 }
 
 fn families(rules: &Rules) -> Vec<Vec<(usize, f64)>> {
-    let enemies = &rules.level().preset.enemies;
-    let kinds: Vec<_> = (0..enemies.len()).collect();
-    let children = |&kind: &usize| rules.children(kind).iter().map(|child| child.0);
-    let parents_first = pathfinding::prelude::topological_sort(&kinds, children).unwrap_or_default();
-    let mut families = vec![Vec::<(usize, f64)>::new(); enemies.len()];
-    for kind in parents_first.into_iter().rev() {
-        let mut family: Vec<(usize, f64)> = vec![(kind, 1.0)];
-        for &(child, count) in rules.children(kind).iter().filter(|child| child.1 > 0) {
-            for &(member, each) in &families[child] {
-                let added = (count as f64 * each).min(1e6);
-                match family.iter_mut().find(|known| known.0 == member) {
-                    Some(known) => known.1 += added,
-                    None => family.push((member, added)),
-                }
-            }
-        }
-        family[1..].sort_by(|a, b| (b.1 * enemies[b.0].hp).total_cmp(&(a.1 * enemies[a.0].hp)));
+    let (enemies, families) = (&rules.level().preset.enemies, Families::of(&rules.level().preset));
+    let family = |kind: usize| {
+        let counts = families.with_offspring((0..enemies.len()).map(|other| f64::from(other == kind)).collect());
+        let mut family: Vec<_> =
+            counts.into_iter().map(|count| count.min(1e6)).enumerate().filter(|member| member.1 > 0.0).collect();
+        family.sort_by(|a, b| {
+            (b.0 == kind).cmp(&(a.0 == kind)).then((b.1 * enemies[b.0].hp).total_cmp(&(a.1 * enemies[a.0].hp)))
+        });
         family.truncate(FAMILY_SIZE);
-        families[kind] = family;
-    }
-    families
+        family
+    };
+    (0..enemies.len()).map(family).collect()
 }
 
 fn gold_to_come(rules: &Rules, families: &[Vec<(usize, f64)>]) -> Vec<f64> {
@@ -146,8 +140,8 @@ fn gold_to_come(rules: &Rules, families: &[Vec<(usize, f64)>]) -> Vec<f64> {
     let level = rules.level();
     let row_pay = |(row, wave): (usize, &crate::level::Wave)| {
         let (mut fixed, mut scaled, mut seconds) = (0.0, 0.0, 0.0_f64);
-        for (group, &(kind, _)) in wave.groups.iter().zip(rules.groups(row)) {
-            let each: f64 = families[kind].iter().map(|&(k, count)| count * level.preset.enemies[k].bounty).sum();
+        for (group, rules) in wave.groups.iter().zip(rules.groups(row)) {
+            let each: f64 = members(families, rules).map(|(k, count)| count * level.preset.enemies[k].bounty).sum();
             *(if group.fixed_count { &mut fixed } else { &mut scaled }) += each * group.count as f64;
             seconds = seconds.max(group.delay + group.count as f64 * group.interval);
         }

@@ -1,7 +1,7 @@
 use super::{Contestant, Entrant, Goal, Progress, solve};
 use crate::level::{Action, Habit, Level, Persona};
-use crate::sim::tests::{ROAD, Sketch, finish, random};
-use crate::sim::{Event, Game, Outcome, Rules};
+use crate::sim::tests::{ROAD, Sketch, assert_conserved, finish, random};
+use crate::sim::{Game, Outcome, Rules};
 use crate::store::personas;
 use std::collections::HashSet;
 use std::time::Duration;
@@ -63,25 +63,7 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
             let fresh = game.clone();
             game.record_events(true);
             game.play_to(player.as_mut(), u64::MAX);
-            let (mut gold, mut lives, mut gone) = (level.economy.gold as i64, level.economy.lives, HashSet::new());
-            for (_, event) in game.drain_events() {
-                match event {
-                    Event::Acted { gold: change, .. } => gold += change,
-                    Event::WaveCleared { paid, .. } => gold += paid as i64,
-                    Event::Died { enemy, bounty, .. } => {
-                        (gold, _) = (gold + bounty as i64, assert!(gone.insert(enemy)))
-                    }
-                    Event::Leaked { enemy, lives: lost, .. } => {
-                        (lives, _) = (lives - lost, assert!(gone.insert(enemy)))
-                    }
-                    _ => {}
-                }
-            }
-            let paid_ticks = game.tick() - u64::from(game.outcome() == Some(Outcome::Lost));
-            let income = (level.economy.income * paid_ticks as f64 / 60.0 + 1e-7) as i64;
-            assert_eq!((game.gold() as i64, game.lives()), (gold + income, lives), "{name}, seed {seed}");
-            gone.extend(game.enemies().map(|enemy| enemy.id));
-            assert_eq!(gone, (0..game.tally().kills + game.tally().leaks + game.enemy_count() as u64).collect());
+            assert_conserved(&mut game, &format!("{name}, seed {seed}"));
             assert_eq!(finish(fresh, &game.recording()).state_hash(), game.state_hash(), "{name}, seed {seed}");
         }
     }

@@ -1,8 +1,9 @@
 //! Plans several towers at once so that, as walls, they lead walkers the long way past the guns.
 
 use super::survey::Survey;
+use crate::level::maze::{CUT_OFF, Grid};
 use crate::level::{Cell, Point, Tile, routes};
-use crate::sim::{CUT_OFF, Dice, Grid};
+use crate::sim::Dice;
 
 /// A tower, for the purpose of planning walls.
 #[derive(Clone, Copy, Debug)]

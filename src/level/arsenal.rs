@@ -1,5 +1,6 @@
 //! What the player's side can do to an enemy at all, on paper.
 
+use super::damage::past_armor;
 use super::{Effect, EffectStat, Enemy, Level, Loadout, Scale, SkillTarget, Stat, Tower, UpgradeSet};
 use std::collections::{BTreeSet, HashSet};
 
@@ -78,7 +79,7 @@ impl<'a> Arsenal<'a> {
                 (_, most) => 1.0 + most,
             };
             let best = stats[Stat::Damage] * luck * ramped + stats[Stat::DamageShare] * self.scale.hp_of(enemy);
-            let gets_through = best > armor || (best > 0.0 && self.armor_floor > 0.0);
+            let gets_through = past_armor(best, armor, self.armor_floor) > 0.0;
             gets_through || leaves(Stat::Burn, Stat::BurnTime, "burn") || leaves(Stat::Shred, Stat::ShredTime, "shred")
         };
         self.rows.iter().any(|row| {
@@ -125,7 +126,7 @@ impl<'a> Stock<'a> {
         // Branches that can be combined, such as one that detects and one that hits air.
         let combined = lines.iter().fold(UpgradeSet::NONE, |set, line| {
             let joined = UpgradeSet(set.0 | line.0);
-            let is_allowed = |it: usize| tower.upgrade_block(UpgradeSet(joined.0 & !(1 << it)), it).is_none();
+            let is_allowed = |it: usize| tower.tree_block(UpgradeSet(joined.0 & !(1 << it)), it).is_none();
             if UpgradeSet(line.0 & !set.0).iter().all(is_allowed) { joined } else { set }
         });
         let sets: Vec<_> = [UpgradeSet::NONE, combined].into_iter().chain(lines).chain(standing).collect();

@@ -1,28 +1,19 @@
 //! The ways that routes take on a map with no towers.
 
+use super::maze::{CUT_OFF, Grid};
 use super::{Cell, Point, Route, RouteMode, TileMap};
-
-use std::collections::VecDeque;
 
 /// The walk that a ground enemy takes, both ends included: among the shortest, the one that the rules prefer.
 pub fn preferred_walk(tiles: &TileMap, from: Cell, to: Cell) -> Option<Vec<Cell>> {
-    let open = |cell: Cell| tiles.index(cell).filter(|&index| tiles.tiles()[index].is_walkable());
-    let start = open(from)?;
-    let mut distances = vec![u32::MAX; tiles.tiles().len()];
-    distances[open(to)?] = 0;
-    let mut queue = VecDeque::from([(to, 0)]);
-    while distances[start] == u32::MAX {
-        let (cell, distance) = queue.pop_front()?;
-        for next in cell.neighbours() {
-            if let Some(index) = open(next).filter(|&index| distances[index] == u32::MAX) {
-                distances[index] = distance + 1;
-                queue.push_back((next, distance + 1));
-            }
-        }
+    let is_open = |cell| tiles.get(cell).is_some_and(|tile| tile.is_walkable());
+    if !(is_open(from) && is_open(to)) {
+        return None;
     }
-    let distance = |cell: &Cell| tiles.index(*cell).map_or(u32::MAX, |index| distances[index]);
-    let step = |cell: &Cell| cell.neighbours().into_iter().min_by_key(distance).filter(|_| *cell != to);
-    Some(std::iter::successors(Some(from), step).collect())
+    let (grid, mut field) = (Grid::new(tiles), Vec::new());
+    let (start, target) = (grid.node(from), grid.node(to));
+    grid.flood(target, &[start], &mut field, &mut Vec::new());
+    let walk = std::iter::successors(Some(start), |&node| (node != target).then(|| grid.step(&field, node)));
+    (field[start] < CUT_OFF).then(|| walk.map(|node| grid.cell(node)).collect())
 }
 
 /// The corners of the way that ground enemies take, or `None` where a `Pathfind` route is blocked.

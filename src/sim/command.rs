@@ -27,6 +27,18 @@ pub enum Command {
         at: Point,
     },
     CallWave,
+    Repair {
+        at: Cell,
+    },
+    Rally {
+        at: Cell,
+        to: Point,
+    },
+    /// `hero` is an index into the level's heroes.
+    Move {
+        hero: usize,
+        to: Point,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,6 +87,20 @@ pub enum Refusal {
     NoCountdown,
     #[error("no wave is left")]
     NoWaveLeft,
+    #[error("the next of its kind is recharging")]
+    Recharging { ready_at: u64 },
+    #[error("it is earned by kills, and cannot be bought")]
+    OnlyEarned,
+    #[error("the tower is unhurt")]
+    Unhurt,
+    #[error("the tower has no troops")]
+    NoTroops,
+    #[error("the point is beyond the tower's rally range")]
+    BeyondRallyRange,
+    #[error("the point is off the map")]
+    OffTheMap,
+    #[error("the level has no such hero")]
+    UnknownHero,
 }
 
 impl Rules {
@@ -90,6 +116,9 @@ impl Rules {
             Command::Target { at, mode } => Action::Target { at, mode },
             Command::Use { ability, at } => Action::Use { ability: preset.abilities[ability].id.clone(), at },
             Command::CallWave => Action::CallWave,
+            Command::Repair { at } => Action::Repair { at },
+            Command::Rally { at, to } => Action::Rally { at, to },
+            Command::Move { hero, to } => Action::Move { hero: self.level().heroes[hero].ally.clone(), to },
         }
     }
 }

@@ -7,6 +7,8 @@ pub enum Stream {
     Combat = 2,
     Player = 3,
     Search = 4,
+    /// Pools, and spreads of hp and speed.
+    Enemies = 5,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +43,24 @@ impl Dice {
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.fraction() < probability
+    }
+
+    /// As `chance`, with no draw for what is certain, so that an unused field leaves other draws alone.
+    #[inline]
+    pub fn happens(&mut self, probability: f64) -> bool {
+        probability > 0.0 && (probability >= 1.0 || self.chance(probability))
+    }
+
+    /// A factor of 1 ± `spread`, with no draw for a spread of 0.
+    #[inline]
+    pub fn spread(&mut self, spread: f64) -> f64 {
+        if spread > 0.0 { 1.0 + spread * self.signed() } else { 1.0 }
+    }
+
+    /// One of some choices, each given with the running total of their weights.
+    pub fn by_weight<T: Copy>(&mut self, choices: &[(T, f64)]) -> T {
+        let draw = self.fraction() * choices[choices.len() - 1].1;
+        choices[choices.partition_point(|(_, total)| *total <= draw).min(choices.len() - 1)].0
     }
 
     /// Uniform from 0 up to `count`.

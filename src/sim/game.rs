@@ -1,16 +1,12 @@
-//! The state of one game, and the loop that advances it.
+//! The state of one game, and the order of a tick.
 
-use super::agenda::{Agenda, Wheel};
-use super::early_hits::EarlyHit;
-use super::enemies::Enemy;
-use super::lanes::{Lane, Motion};
-use super::reroute::Maze;
-use super::shots::Shot;
-use super::towers::Tower;
-use super::waves::WaveRecord;
-use super::weapon::Armory;
-use super::{Command, Dice, Event, HZ, NEVER, Rules, Stream, Tick, TowerId, whole};
+use super::mechanics::{DeathSkill, Mazes};
+use super::stores::{
+    Accounts, Agenda, Armory, Attack, Defenders, Enemies, Handle, Heroes, Log, Ranking, Shot, Shots, Slab, Step, Waves,
+};
+use super::{Dice, Event, NEVER, Rules, Stream, Tick, Wake};
 use crate::level::{TICK_RATE, limits};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// A game stalls after this long with enemies on the map and none appearing, dying or leaking.
@@ -26,45 +22,6 @@ pub enum Outcome {
     Stalled,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tally {
-    pub kills: u64,
-    pub leaks: u64,
-    pub shots: u64,
-    /// Gold from every source but the start.
-    pub earned: u64,
-    pub spent: u64,
-    /// Lives lost, each weighted by the share of its hp that the enemy still had: how badly the leaks were missed.
-    pub leaked_health: f64,
-}
-
-/// When a player next wants to act: as soon as any of these holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wake {
-    pub tick: u64,
-    pub gold: u64,
-    /// A wave started or was cleared, or a countdown began.
-    pub on_wave: bool,
-    pub on_leak: bool,
-    pub on_kill: bool,
-}
-
-impl Wake {
-    pub const NEVER: Self = Self { tick: u64::MAX, gold: u64::MAX, on_wave: false, on_leak: false, on_kill: false };
-
-    pub fn at(tick: u64) -> Self {
-        Self { tick, ..Self::NEVER }
-    }
-
-    pub fn with_gold(gold: u64) -> Self {
-        Self { gold, ..Self::NEVER }
-    }
-}
-
-pub(super) const WAVE_NEWS: u8 = 1;
-pub(super) const LEAK_NEWS: u8 = 2;
-pub(super) const KILL_NEWS: u8 = 4;
-
 /// A game between two ticks, where actions are taken. A clone is a whole game that goes on alone.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -72,157 +29,130 @@ pub struct Game {
     pub(super) seed: u64,
     /// The tick in play, or between ticks the next one.
     pub(super) tick: Tick,
+    /// The ticks whose enemies have moved: `tick`, and from the middle of step 3 one more.
+    pub(super) moves: Tick,
     pub(super) outcome: Option<Outcome>,
-    pub(super) gold: u64,
-    pub(super) lives: u64,
-    pub(super) tally: Tally,
-    pub(super) income_paid: u64,
-    pub(super) bounty_owed: f64,
+    /// Whether it takes no shortcut: every turn comes in every tick, and every search tests everyone.
+    pub(super) is_exhaustive: bool,
     pub(super) hp_factor: f64,
-    pub(super) route_dice: Dice,
-    pub(super) combat_dice: Dice,
-    pub(super) abilities_ready_at: Vec<Tick>,
 
-    /// One for each wave that has started.
-    pub(super) waves: Vec<WaveRecord>,
-    pub(super) waves_cleared: usize,
-    pub(super) next_wave_at: Tick,
-    /// The next enemy of each group: ordered by wave and group, with its index in the group as the slot.
-    pub(super) spawns: Agenda,
-    pub(super) emptied_waves: Vec<u32>,
-
-    /// Both by slot.
-    pub(super) motions: Vec<Motion>,
-    pub(super) enemies: Vec<Enemy>,
-    pub(super) free_slots: Vec<u32>,
-    pub(super) living: usize,
-    pub(super) appeared: u64,
-    /// The slots of children that appear at the end of this tick.
-    pub(super) unborn: Vec<u32>,
-    pub(super) enemy_turns: Agenda,
-    /// When an enemy last appeared, died or leaked.
-    pub(super) last_change: Tick,
-    pub(super) overcrowded: bool,
-
-    /// The level's own lanes, then passing ones for enemies that have left those.
-    pub(super) lanes: Vec<Lane>,
-    pub(super) lanes_version: u32,
-    pub(super) maze: Option<Maze>,
-
-    /// In the order built.
-    pub(super) towers: Vec<Tower>,
-    /// By tile: 1 + the index of its tower, or 0.
-    pub(super) occupants: Vec<u32>,
-    pub(super) towers_built: TowerId,
-    pub(super) boosters: Vec<usize>,
+    pub(super) accounts: Accounts,
+    pub(super) waves: Waves,
+    pub(super) enemies: Enemies,
+    pub(super) defenders: Defenders,
+    pub(super) heroes: Heroes,
+    pub(super) attacks: Slab<Attack>,
+    pub(super) shots: Shots,
     pub(super) armory: Armory,
-    pub(super) wheel: Wheel,
-    /// A bit for each tower that is loaded and waits for a target.
-    pub(super) idle_towers: Vec<u64>,
+    pub(super) mazes: Option<Mazes>,
+    pub(super) death_skills: VecDeque<DeathSkill>,
+    pub(super) ready_at: ReadyTicks,
+    pub(super) dice: Draws,
+    pub(super) stall: Stall,
 
-    pub(super) shots: Vec<Shot>,
-    pub(super) free_shots: Vec<u32>,
-    pub(super) landings: Wheel,
-    /// The serial up to which the shots that are due in this tick have landed.
-    pub(super) landed_up_to: u64,
+    pub(super) agenda: Agenda,
+    pub(super) scratch: Scratch,
+    pub(super) log: Log,
+}
 
-    /// Empty whenever a player can act.
-    pub(super) early_hits: Vec<EarlyHit>,
+/// The first tick in which each ability can be used, and each kind of tower built.
+#[derive(Clone, Debug)]
+pub(super) struct ReadyTicks {
+    pub abilities: Vec<Tick>,
+    pub towers: Vec<Tick>,
+}
 
-    /// Scratch lists, kept for their memory.
-    pub(super) nearby: Vec<(u32, f64)>,
-    pub(super) targets: Vec<(u32, f64)>,
-    pub(super) due_shots: Vec<(u64, u32)>,
-    pub(super) strike_stamp: u64,
+#[derive(Clone, Debug)]
+pub(super) struct Draws {
+    pub routes: Dice,
+    pub combat: Dice,
+    pub enemies: Dice,
+}
 
-    pub(super) news: u8,
-    /// Each action taken, with its tick and the kind of the tower that it was about.
-    pub(super) history: Vec<(Tick, Command, usize)>,
-    pub(super) events: Option<Vec<(u64, Event)>>,
-    /// Visits every tick, enemy, shot and tower, and searches by brute force: the yardstick for the shortcuts.
-    pub(super) exhaustive: bool,
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stall {
+    /// When an enemy last appeared, died or leaked.
+    pub last_change: Tick,
+    /// Whether this tick has passed a limit on the number of things in play.
+    pub is_overcrowded: bool,
+    /// A tick, and the children that overflow has killed in it.
+    pub overflow_kills: (Tick, u32),
+}
+
+/// Lists that are kept between uses only for their memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub targets: Ranking,
+    pub nearby: Ranking,
+    pub touched: Ranking,
+    pub volley: Vec<Handle<Shot>>,
 }
 
 impl Game {
     pub fn new(rules: &Arc<Rules>, seed: u64) -> Self {
-        let level = rules.level();
+        Self::begin(rules, seed, !rules.allows_shortcuts)
+    }
+
+    /// The same game with no shortcut, and so the yardstick for them.
+    #[cfg(test)]
+    pub fn exhaustive(rules: &Arc<Rules>, seed: u64) -> Self {
+        Self::begin(rules, seed, true)
+    }
+
+    fn begin(rules: &Arc<Rules>, seed: u64, is_exhaustive: bool) -> Self {
+        let (level, dice) = (rules.level(), |stream| Dice::new(seed, stream));
         let mut game = Self {
             rules: rules.clone(),
             seed,
             tick: 0,
+            moves: 0,
             outcome: None,
-            gold: level.economy.gold,
-            lives: level.economy.lives,
-            tally: Tally::default(),
-            income_paid: 0,
-            bounty_owed: 0.0,
+            is_exhaustive,
             hp_factor: 1.0,
-            route_dice: Dice::new(seed, Stream::Routes),
-            combat_dice: Dice::new(seed, Stream::Combat),
-            abilities_ready_at: vec![0; level.preset.abilities.len()],
-            waves: Vec::new(),
-            waves_cleared: 0,
-            next_wave_at: NEVER,
-            spawns: Agenda::new(),
-            emptied_waves: Vec::new(),
-            motions: Vec::with_capacity(32),
-            enemies: Vec::with_capacity(32),
-            free_slots: Vec::with_capacity(32),
-            living: 0,
-            appeared: 0,
-            unborn: Vec::new(),
-            enemy_turns: Agenda::new(),
-            last_change: 0,
-            overcrowded: false,
-            lanes: rules.lanes.iter().map(|(path, route, in_maze)| Lane::new(path.clone(), *route, *in_maze)).collect(),
-            lanes_version: 1,
-            maze: rules.maze.clone().map(|(grid, fields)| Maze::new(grid, fields)),
-            towers: Vec::with_capacity(16),
-            occupants: vec![0; level.tiles.tiles().len()],
-            towers_built: 0,
-            boosters: Vec::new(),
+            accounts: Accounts::new(&level.economy),
+            waves: Waves::new(),
+            enemies: Enemies::new(rules.lanes.clone(), is_exhaustive),
+            defenders: Defenders::new(&level.tiles, rules.uses.defender_searches && !is_exhaustive),
+            heroes: Heroes::new(rules.heroes.iter().copied()),
+            attacks: Slab::default(),
+            shots: Shots::default(),
             armory: Armory::default(),
-            wheel: Wheel::new(),
-            idle_towers: Vec::new(),
-            shots: Vec::new(),
-            free_shots: Vec::new(),
-            landings: Wheel::new(),
-            landed_up_to: 0,
-
-            early_hits: Vec::new(),
-            nearby: Vec::new(),
-            targets: Vec::new(),
-            due_shots: Vec::new(),
-            strike_stamp: 0,
-            news: 0,
-            history: Vec::with_capacity(32),
-            events: None,
-            exhaustive: false,
+            mazes: rules.maze.clone().map(Mazes::new),
+            death_skills: VecDeque::new(),
+            ready_at: ReadyTicks {
+                abilities: vec![0; level.preset.abilities.len()],
+                towers: vec![0; level.preset.towers.len()],
+            },
+            dice: Draws { routes: dice(Stream::Routes), combat: dice(Stream::Combat), enemies: dice(Stream::Enemies) },
+            stall: Stall::default(),
+            agenda: Agenda::new(),
+            scratch: Scratch::default(),
+            log: Log::default(),
         };
+        game.raise_built_towers();
+        (0..game.heroes.len()).for_each(|hero| game.send_hero(hero));
         game.begin_countdown(0);
         game
     }
 
-    /// Turns every shortcut off. The game is the same, only slower.
-    #[cfg(test)]
-    pub fn exhaustive(mut self) -> Self {
-        self.exhaustive = true;
-        self
-    }
-
-    /// Keeps events from now on, until `drain_events` takes them.
+    /// Keeps events from now on, until `drain_events` takes them. The first tell of the towers and allies that stand.
     pub fn record_events(&mut self, record: bool) {
-        self.events = record.then(|| self.events.take().unwrap_or_default());
+        let begins = record && self.log.events.is_none();
+        self.log.events = record.then(|| self.log.events.take().unwrap_or_default());
+        if begins {
+            let standing = [self.defenders.towers(), self.defenders.allies()].concat();
+            standing.into_iter().for_each(|defender| self.emit_appearance(defender));
+        }
     }
 
     /// The events since the last call, each with its tick.
     pub fn drain_events(&mut self) -> impl Iterator<Item = (u64, Event)> {
-        self.events.iter_mut().flat_map(|events| events.drain(..))
+        self.log.events.iter_mut().flat_map(|events| events.drain(..))
     }
 
     #[inline(always)]
     pub(super) fn emit(&mut self, event: impl FnOnce(&Self) -> Event) {
-        if self.events.is_some() {
+        if self.log.events.is_some() {
             self.keep(event);
         }
     }
@@ -231,7 +161,7 @@ impl Game {
     #[inline(never)]
     fn keep(&mut self, event: impl FnOnce(&Self) -> Event) {
         let event = event(self);
-        self.events.get_or_insert_default().push((self.tick.into(), event));
+        self.log.events.get_or_insert_default().push((self.tick.into(), event));
     }
 
     /// For trials that ask "what if": scales the hp of the enemies that are yet to appear.
@@ -241,140 +171,103 @@ impl Game {
 
     /// For trials that ask "what if".
     pub fn set_lives(&mut self, lives: u64) {
-        self.lives = lives.max(1);
+        self.accounts.reset(self.gold(), lives.max(1));
     }
 
     /// For trials that ask "what if".
     pub fn set_gold(&mut self, gold: u64) {
-        self.gold = gold.min(limits::GOLD);
+        self.accounts.reset(gold, self.lives());
     }
 
-    /// Plays at least one tick. True once `wake` holds or the game is over; false after a slice of work with neither.
-    pub fn run(&mut self, wake: Wake) -> bool {
-        let is_due = self.play_slice(wake);
-        self.landed_up_to = 0;
-        self.recall_all_early_hits();
-        is_due
-    }
-
-    fn play_slice(&mut self, wake: Wake) -> bool {
-        let until = wake.tick.clamp(u64::from(self.tick) + 1, NEVER.into()) as Tick;
-        let wanted_news = (u8::from(wake.on_wave) * WAVE_NEWS)
-            | (u8::from(wake.on_leak) * LEAK_NEWS)
-            | (u8::from(wake.on_kill) * KILL_NEWS);
-        if self.outcome.is_some() {
-            return true;
-        }
-        self.news = 0;
-        let has_income = self.rules.level().economy.income > 0.0;
+    /// Plays at least one tick, and on until `wake` holds, the game is over, or a slice of work is done.
+    pub(super) fn run(&mut self, wake: Wake) {
+        let (until, wanted_news) = (wake.tick.clamp(u64::from(self.tick) + 1, NEVER.into()) as Tick, wake.news());
+        self.log.news = 0;
         // The first tick is always played in full, since an action may have left it work.
-        let mut is_plain = false;
+        let mut is_quiet = false;
         for _ in 0..TICKS_PER_SLICE {
-            self.play_tick(is_plain, has_income);
-            self.tick += 1;
-            if self.outcome.is_some() | (self.gold >= wake.gold) | (self.news & wanted_news != 0) {
-                return true;
+            self.play_tick(is_quiet);
+            let (turns, next) = (self.agenda.finish_tick(), self.tick + 1);
+            self.accounts.pay_income(next);
+            if self.outcome.is_some() | (self.accounts.gold() >= wake.gold) | (self.log.news & wanted_news != 0) {
+                return self.go_to(next);
             }
-            let combat = self.wheel.next_tick(&self.landings, self.tick);
-            let mut other = self.next_tick_beyond_combat().min(until);
-            if has_income {
-                other = other.min(self.tick_that_may_pay(wake.gold));
-                self.pay_income(combat.min(other));
+            let mut other = if self.is_exhaustive { next } else { self.next_tick_without_turns().min(until) };
+            if self.accounts.has_income() {
+                other = other.min(self.accounts.tick_that_may_pay(wake.gold).max(next));
+                self.accounts.pay_income(turns.min(other));
             }
-            (self.tick, is_plain) = (combat.min(other), combat < other);
+            self.go_to(turns.min(other));
+            is_quiet = turns < other;
             if self.tick == until {
-                return true;
-            }
-        }
-        false
-    }
-
-    #[inline(always)]
-    fn next_tick_beyond_combat(&self) -> Tick {
-        let stall = if self.living > 0 { self.last_change + STALL_TICKS } else { NEVER };
-        let next = self.next_wave_at.min(self.spawns.next_tick).min(self.enemy_turns.next_tick).min(stall);
-        if self.exhaustive { self.tick } else { next.min(LAST_TICK) }
-    }
-
-    /// In a plain tick, only shots and towers are due.
-    #[inline(always)]
-    fn play_tick(&mut self, is_plain: bool, has_income: bool) {
-        let tick = self.tick;
-        if !is_plain {
-            self.move_enemies();
-            if self.outcome.is_some() {
                 return;
             }
         }
-        if self.landings.open(tick) {
+    }
+
+    #[inline(always)]
+    fn go_to(&mut self, tick: Tick) {
+        (self.tick, self.moves) = (tick, tick);
+        self.agenda.begin(tick);
+    }
+
+    /// The next that holds work which is nobody's turn.
+    #[inline(always)]
+    fn next_tick_without_turns(&self) -> Tick {
+        let stall = if self.enemies.count() > 0 { self.stall.last_change + STALL_TICKS } else { NEVER };
+        self.waves.next_tick().min(self.heroes.next_return()).min(stall).min(LAST_TICK)
+    }
+
+    /// Steps 2 to 6. In a quiet tick, only turns are due.
+    #[inline(always)]
+    fn play_tick(&mut self, is_quiet: bool) {
+        if !is_quiet {
+            self.run_waves();
+            if self.is_exhaustive {
+                self.agenda.wake_all();
+            }
+        }
+        if self.agenda.is_due(Step::Enemies) {
+            self.move_enemies();
+            if self.outcome.is_some() {
+                // The rest of this tick is never played, nor its income paid.
+                return self.accounts.stop_income();
+            }
+        }
+        self.moves = self.tick + 1;
+        if self.agenda.is_due(Step::Defenders) {
+            self.move_defenders();
+        }
+        if self.agenda.is_due(Step::Shots) {
             self.fly_shots();
         }
-        self.landed_up_to = u64::MAX;
-        if self.wheel.open(tick) {
-            self.fire_towers();
+        if self.agenda.is_due(Step::Attacks) {
+            self.attack();
         }
-        if !is_plain | has_income | !self.unborn.is_empty() | !self.emptied_waves.is_empty() {
+        let has_remains = !self.enemies.unborn().is_empty() | !self.death_skills.is_empty() | self.waves.has_emptied();
+        if !is_quiet | has_remains | self.stall.is_overcrowded | self.agenda.is_due(Step::Upkeep) {
             self.settle();
         }
     }
 
-    /// Steps 2 and 3 of a tick.
-    #[inline(never)]
-    fn move_enemies(&mut self) {
-        self.landed_up_to = 0;
-        if self.next_wave_at == self.tick {
-            self.start_wave();
-        }
-        self.spawn_due();
-        if self.exhaustive {
-            self.wake_everything();
-        }
-        self.take_enemy_turns();
-    }
-
-    /// Step 6 of a tick.
+    /// Step 6.
     #[inline(never)]
     fn settle(&mut self) {
+        self.agenda.close(Step::Attacks);
+        self.use_death_skills();
         self.admit_children();
-        self.pay_income(self.tick + 1);
-        if !self.emptied_waves.is_empty() {
+        if self.agenda.is_due(Step::Upkeep) || self.heroes.next_return() <= self.tick {
+            self.renew_defenders();
+        }
+        self.accounts.pay_income(self.tick + 1);
+        if self.waves.has_emptied() {
             self.pay_cleared_waves();
         }
-        let stuck = self.living > 0 && self.tick - self.last_change >= STALL_TICKS;
-        if stuck || self.living > limits::LIVING_ENEMIES || self.overcrowded || self.tick >= LAST_TICK {
+        let is_stuck = self.enemies.count() > 0 && self.tick - self.stall.last_change >= STALL_TICKS;
+        let is_crowded =
+            self.enemies.count() > limits::LIVING_ENEMIES || self.defenders.allies().len() > limits::LIVING_ALLIES;
+        if is_stuck || is_crowded || self.stall.is_overcrowded || self.tick >= LAST_TICK {
             self.outcome.get_or_insert(Outcome::Stalled);
         }
-    }
-
-    #[cold]
-    fn wake_everything(&mut self) {
-        for slot in self.living_slots().collect::<Vec<_>>() {
-            self.enemy_turns.push(self.tick, self.motions[slot].serial, slot as u32);
-        }
-        for tower in 0..self.towers.len() {
-            self.wake_tower(tower, self.tick);
-        }
-    }
-
-    pub(super) fn earn(&mut self, gold: u64) {
-        self.gold = self.gold.saturating_add(gold).min(limits::GOLD);
-        self.tally.earned = self.tally.earned.saturating_add(gold);
-    }
-
-    /// Pays what the level's income has come to after this many ticks.
-    #[inline]
-    fn pay_income(&mut self, ticks: Tick) {
-        let income = self.rules.level().economy.income;
-        if income > 0.0 {
-            let total = whole(income * f64::from(ticks) / HZ);
-            let due = total - std::mem::replace(&mut self.income_paid, total);
-            self.earn(due);
-        }
-    }
-
-    /// No earlier tick brings the gold up to `wanted` by income alone.
-    fn tick_that_may_pay(&self, wanted: u64) -> Tick {
-        let total = self.income_paid as f64 + (wanted - self.gold) as f64;
-        self.tick.max(((total - 1e-6) * HZ / self.rules.level().economy.income - 2.0) as Tick)
     }
 }

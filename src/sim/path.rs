@@ -1,5 +1,6 @@
 //! A polyline on which a place is the whole-number distance left to the goal.
 
+use super::Area;
 use crate::level::{EPSILON, Point};
 
 /// A length in units so small that decimal speeds are exact steps. Whole numbers make skipped ticks exact too.
@@ -28,6 +29,18 @@ pub struct Segment {
     pub back: Point,
     /// The index of the route's point that an enemy here is bound for.
     pub bound_for: u32,
+    detour: u32,
+}
+
+/// The end of a straight part of a way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Corner {
+    pub at: Point,
+    /// The index of the route's point that the way to it is bound for.
+    pub bound_for: u32,
+    /// The tiles by which the walk from here is longer than the distance that counts as left. A walker in a sealed maze
+    /// measures through the walls, yet goes round as soon as it can.
+    pub detour: u32,
 }
 
 impl Segment {
@@ -45,9 +58,35 @@ impl Segment {
         (dx * self.back.x + dy * self.back.y, side * side)
     }
 
-    /// The least and the most distance left of its places within a circle.
+    /// The distance left at the place on its line that is nearest to a point.
     #[inline]
-    pub fn clip(&self, centre: Point, radius_squared: f64) -> Option<(Length, Length)> {
+    pub fn left_beside(&self, point: Point) -> Length {
+        self.end_left + (self.project(point).0 * TILE as f64) as Length
+    }
+
+    /// The least and the most distance left of its places within an area.
+    #[inline(always)]
+    fn clip(&self, area: &Area) -> Option<(Length, Length)> {
+        let (low, high) = match *area {
+            Area::Circle { centre, radius_squared } => self.within_circle(centre, radius_squared)?,
+            Area::Box { origin, heading, length, half_width } => {
+                let (ahead, aside) = origin.ahead_and_aside(heading, self.end);
+                let (onward, sideward) = Point::default().ahead_and_aside(heading, self.back);
+                let (first, second) = (
+                    within_slab(ahead - length / 2.0, onward, length / 2.0)?,
+                    within_slab(aside, sideward, half_width)?,
+                );
+                (first.0.max(second.0), first.1.min(second.1))
+            }
+        };
+        let low = self.end_left + ((low * TILE as f64) as Length).max(0);
+        let high = self.start_left.min(self.end_left + (high * TILE as f64) as Length);
+        (low <= high).then_some((low, high))
+    }
+
+    /// From and to how far from its end its line is within a circle.
+    #[inline(always)]
+    fn within_circle(&self, centre: Point, radius_squared: f64) -> Option<(f64, f64)> {
         let (along, side_squared) = self.project(centre);
         // Most segments miss the circle, so one test that turns nearly all of those away is easy to predict.
         let half_length = to_tiles(self.start_left - self.end_left) / 2.0;
@@ -56,10 +95,20 @@ impl Segment {
             return None;
         }
         let half = (radius_squared - side_squared).sqrt();
-        let low = self.end_left + (((along - half) * TILE as f64) as Length).max(0);
-        let high = self.start_left.min(self.end_left + ((along + half) * TILE as f64) as Length);
-        (low <= high).then_some((low, high))
+        Some((along - half, along + half))
     }
+}
+
+/// From and to which `t` the value `start + rate × t` is within `half` of 0.
+#[inline]
+fn within_slab(start: f64, rate: f64, half: f64) -> Option<(f64, f64)> {
+    /// Longer than any segment, and short enough for whole-number lengths.
+    const FAR: f64 = 1e6;
+    if rate.abs() < 1e-12 {
+        return (start.abs() <= half).then_some((-FAR, FAR));
+    }
+    let (middle, reach) = (-start / rate, half / rate.abs());
+    Some(((middle - reach).clamp(-FAR, FAR), (middle + reach).clamp(-FAR, FAR)))
 }
 
 /// The box around a run of segments, which lets a search pass over most of a long path.
@@ -76,20 +125,28 @@ pub struct Path {
     /// From the spawn to the goal. Never empty.
     pub segments: Vec<Segment>,
     boxes: Vec<Bounds>,
+    has_detours: bool,
 }
 
 impl Path {
-    /// `corners` follow `start`, each with the route's point that the way to it is bound for. There is at least one.
-    pub fn new(start: Point, corners: &[(Point, u32)]) -> Self {
+    /// At least one corner follows `start`.
+    pub fn new(start: Point, corners: &[Corner]) -> Self {
         let mut segments = Vec::with_capacity(corners.len());
         let (mut from, mut walked) = (start, 0);
-        for (index, &(end, bound_for)) in corners.iter().enumerate() {
+        for (index, &Corner { at: end, bound_for, detour }) in corners.iter().enumerate() {
             let tiles = from.distance(end);
             let length = to_length(tiles);
             if length > 0 || (segments.is_empty() && index + 1 == corners.len()) {
                 let along = |from: f64, end: f64| if length > 0 { (from - end) / tiles } else { 0.0 };
                 let back = Point::new(along(from.x, end.x), along(from.y, end.y));
-                segments.push(Segment { start_left: -walked, end_left: -walked - length, end, back, bound_for });
+                segments.push(Segment {
+                    start_left: -walked,
+                    end_left: -walked - length,
+                    end,
+                    back,
+                    bound_for,
+                    detour,
+                });
             }
             (from, walked) = (end, walked + length);
         }
@@ -98,12 +155,13 @@ impl Path {
             segment.end_left += walked;
         }
         let boxes = segments.chunks(SEGMENTS_PER_BOX).map(Bounds::around).collect();
-        Self { segments, boxes }
+        Self { has_detours: segments.iter().any(|segment| segment.detour > 0), segments, boxes }
     }
 
     /// Straight from `start` through a route's points, from the one of index `first`.
     pub fn through(start: Point, points: &[Point], first: usize) -> Self {
-        Self::new(start, &points.iter().copied().zip(0..).skip(first).collect::<Vec<_>>())
+        let corners = points.iter().zip(0..).skip(first).map(|(&at, bound_for)| Corner { at, bound_for, detour: 0 });
+        Self::new(start, &corners.collect::<Vec<_>>())
     }
 
     #[inline]
@@ -136,13 +194,20 @@ impl Path {
         &self.segments[self.segment_index(left - TOLERANCE - 1)]
     }
 
-    /// Calls `visit` with each segment's stretch within a circle, from the spawn on.
+    /// The distance that counts as left, for targeting and claims.
     #[inline]
-    pub fn clip(&self, centre: Point, radius_squared: f64, mut visit: impl FnMut(usize, Length, Length)) {
+    pub fn counted_left(&self, left: Length) -> Length {
+        if self.has_detours { left - Length::from(self.segment_ahead(left).detour) * TILE } else { left }
+    }
+
+    /// Calls `visit` with each segment's stretch within an area, from the spawn on.
+    #[inline(always)]
+    pub fn clip(&self, area: &Area, mut visit: impl FnMut(usize, Length, Length)) {
+        let (centre, radius_squared) = area.bounds();
         for (number, (bounds, run)) in self.boxes.iter().zip(self.segments.chunks(SEGMENTS_PER_BOX)).enumerate() {
             if bounds.distance_squared(centre) <= radius_squared + EPSILON {
                 for (offset, segment) in run.iter().enumerate() {
-                    if let Some((low, high)) = segment.clip(centre, radius_squared) {
+                    if let Some((low, high)) = segment.clip(area) {
                         visit(number * SEGMENTS_PER_BOX + offset, low, high);
                     }
                 }
@@ -152,7 +217,7 @@ impl Path {
 
     pub fn crosses(&self, point: Point) -> bool {
         let mut crosses = false;
-        self.clip(point, EPSILON, |_, _, _| crosses = true);
+        self.clip(&Area::range(point, 0.0), |_, _, _| crosses = true);
         crosses
     }
 

@@ -1,12 +1,79 @@
-//! Who takes the actions: nobody, a plan, or a bot.
+//! Who takes the actions, what they may touch, and the one loop in which they play.
 
-use super::{Command, Game, Refusal, Wake};
-use crate::level::{Plan, Step};
-use std::sync::Arc;
+use super::stores::News;
+use super::{Command, Game, Refusal};
 
 pub trait Player {
     /// Takes this tick's actions, and says when to be asked again. Being asked early changes nothing in the game.
-    fn act(&mut self, game: &mut Game) -> Wake;
+    fn act(&mut self, game: &mut Controls) -> Wake;
+}
+
+/// A game as its player has it: all to see, and only actions to change it by.
+pub struct Controls<'a>(&'a mut Game);
+
+impl std::ops::Deref for Controls<'_> {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        self.0
+    }
+}
+
+impl Controls<'_> {
+    pub fn act(&mut self, command: Command) -> Result<(), Refusal> {
+        self.0.act(command)
+    }
+
+    /// What to wait for, if waiting can cure the reason for which a command was just refused.
+    pub fn cure(&mut self, command: Command, refusal: Refusal) -> Option<Wake> {
+        self.0.cure(command, refusal)
+    }
+}
+
+/// When someone next wants to look at the game: as soon as any of these holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wake {
+    pub tick: u64,
+    pub gold: u64,
+    /// A wave started or was cleared, or a countdown began.
+    pub on_wave: bool,
+    pub on_leak: bool,
+    pub on_kill: bool,
+    /// A tower went, or earned an upgrade.
+    pub on_tower: bool,
+}
+
+impl Wake {
+    pub const NEVER: Self =
+        Self { tick: u64::MAX, gold: u64::MAX, on_wave: false, on_leak: false, on_kill: false, on_tower: false };
+    pub const ON_WAVE: Self = Self { on_wave: true, ..Self::NEVER };
+
+    pub fn at(tick: u64) -> Self {
+        Self { tick, ..Self::NEVER }
+    }
+
+    /// Whichever comes first.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            tick: self.tick.min(other.tick),
+            gold: self.gold.min(other.gold),
+            on_wave: self.on_wave | other.on_wave,
+            on_leak: self.on_leak | other.on_leak,
+            on_kill: self.on_kill | other.on_kill,
+            on_tower: self.on_tower | other.on_tower,
+        }
+    }
+
+    pub(super) fn news(self) -> u8 {
+        let wanted = [
+            (self.on_wave, News::Wave),
+            (self.on_leak, News::Leak),
+            (self.on_kill, News::Kill),
+            (self.on_tower, News::Tower),
+        ];
+        wanted.into_iter().map(|(is_wanted, news)| u8::from(is_wanted) * news as u8).sum()
+    }
 }
 
 /// Builds nothing.
@@ -14,80 +81,28 @@ pub trait Player {
 pub struct Idle;
 
 impl Player for Idle {
-    fn act(&mut self, _: &mut Game) -> Wake {
+    fn act(&mut self, _: &mut Controls) -> Wake {
         Wake::NEVER
     }
 }
 
 impl Game {
+    /// Plays until the game ends or `referee` gives `None`. The referee looks before the player acts: at the start, when
+    /// either of them asked to, at the end, and often enough between to stop a long game.
+    pub fn play<P: Player + ?Sized>(&mut self, player: &mut P, mut referee: impl FnMut(&mut Self, &P) -> Option<Wake>) {
+        while let Some(look) = referee(self, player).filter(|_| self.outcome.is_none()) {
+            let wake = self.prompt(player);
+            self.run(wake.or(look));
+        }
+    }
+
     /// Plays up to, but not into, a tick. The player has not yet acted in that one.
-    pub fn play_to(&mut self, player: &mut dyn Player, tick: u64) {
-        while self.outcome.is_none() && self.tick() < tick {
-            let wake = player.act(self);
-            while !self.run(Wake { tick: wake.tick.min(tick), ..wake }) {}
-        }
+    pub fn play_to<P: Player + ?Sized>(&mut self, player: &mut P, tick: u64) {
+        self.play(player, |game, _| (game.tick() < tick).then(|| Wake::at(tick)));
     }
 
-    /// Takes a command as a plan's step does. The outer error is what to wait for; the inner one, why it is skipped.
-    pub fn attempt(&mut self, command: Command) -> Result<Result<(), Refusal>, Wake> {
-        match (self.act(command), command) {
-            (Err(Refusal::GoldShort { cost }), _) => Err(Wake::with_gold(cost)),
-            (Err(Refusal::CoolingDown { ready_at }), _) => Err(Wake::at(ready_at)),
-            (Err(Refusal::NoCountdown), _) => Err(Wake { on_wave: true, ..Wake::NEVER }),
-            (Err(Refusal::WalkerInTheWay | Refusal::ShutsWalkerIn), Command::Build { at, .. }) => {
-                Err(Wake { on_kill: true, on_leak: true, ..Wake::at(self.tick_that_may_clear(at).into()) })
-            }
-            (Err(Refusal::GameOver), _) => Err(Wake::NEVER),
-            (result, _) => Ok(result),
-        }
-    }
-}
-
-/// A step that no waiting could have let through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SkippedStep {
-    /// Its index in the plan.
-    pub step: usize,
-    pub tick: u64,
-    pub reason: Refusal,
-}
-
-/// Follows a plan strictly in order.
-#[derive(Clone, Debug)]
-pub struct PlanPlayer {
-    plan: Arc<Plan>,
-    next: usize,
-    skipped: Vec<SkippedStep>,
-}
-
-impl PlanPlayer {
-    pub fn new(plan: Arc<Plan>) -> Self {
-        Self { plan, next: 0, skipped: Vec::new() }
-    }
-
-    /// The steps taken or skipped so far.
-    pub fn steps_done(&self) -> usize {
-        self.next
-    }
-
-    pub fn skipped(&self) -> &[SkippedStep] {
-        &self.skipped
-    }
-}
-
-impl Player for PlanPlayer {
-    fn act(&mut self, game: &mut Game) -> Wake {
-        while let Some(Step { tick, action }) = self.plan.steps.get(self.next) {
-            if *tick > game.tick() {
-                return Wake::at(*tick);
-            }
-            match game.resolve(action).map_or_else(|reason| Ok(Err(reason)), |command| game.attempt(command)) {
-                Err(wake) => return wake,
-                Ok(Err(reason)) => self.skipped.push(SkippedStep { step: self.next, tick: game.tick(), reason }),
-                Ok(Ok(())) => {}
-            }
-            self.next += 1;
-        }
-        Wake::NEVER
+    /// Lets the player take this tick's actions, with no time passing.
+    pub fn prompt<P: Player + ?Sized>(&mut self, player: &mut P) -> Wake {
+        player.act(&mut Controls(self))
     }
 }

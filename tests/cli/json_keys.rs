@@ -9,7 +9,7 @@ type Keys<'a> = &'a [(&'a str, &'a str)];
 const SPREAD: &str = "mean min p10 p50 p90 max";
 const ESTIMATE: &str = "value low high";
 const RESULT: &str = "player runs wins losses stalled win_rate win_rate_ci lives gold kills leaks shots seconds lives_ci \
-                      final_lives seeds waves";
+                      final_lives seeds waves towers_lost allies_lost";
 const SHIFT: &str = "before after change significant";
 const READING: &str = "kind bot min max measured met";
 

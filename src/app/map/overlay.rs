@@ -129,7 +129,7 @@ impl Overlay {
         let Some(loadout) = level.preset.towers.get(tower).map(|tower| tower.loadout(UpgradeSet::NONE)) else { return };
         let walked = ways.iter().map(|way| way.as_deref().unwrap_or_default());
         let flown = level.routes.iter().map(|route| &route.points[..]);
-        let ways: Vec<_> = if loadout.hits_ground { walked.collect() } else { flown.collect() };
+        let ways: Vec<_> = if loadout.hits.ground { walked.collect() } else { flown.collect() };
         let lengths = coverage(&level.tiles, &ways, loadout.stats[Stat::Range]).into_iter().zip(level.tiles.tiles());
         let lengths = lengths.map(|(length, tile)| if tile.is_buildable() { length } else { -1.0 });
         self.shading = Some(Shading::new(ctx, &level.tiles, lengths.collect()));

@@ -10,10 +10,7 @@ const TRIES: u64 = 30;
 
 /// Plays until `is_far_enough`, the end, or a cancel.
 fn play(game: &mut Game, player: &mut dyn Player, progress: &Progress, is_far_enough: impl Fn(&Game) -> bool) {
-    while !(is_far_enough(game) || game.outcome().is_some() || progress.is_cancelled()) {
-        let wake = Wake { on_wave: true, ..player.act(game) };
-        while !(game.run(wake) || progress.is_cancelled()) {}
-    }
+    game.play(player, |game, _| (!is_far_enough(game) && !progress.is_cancelled()).then_some(Wake::ON_WAVE));
 }
 
 fn entrant(rules: &Arc<Rules>, bot: &Persona, progress: &Progress) -> Result<Entrant, String> {
@@ -42,7 +39,7 @@ pub fn up_to_wave(
         play(&mut game, player.as_mut(), progress, has_arrived);
         if game.outcome().is_none() {
             // Its purchases with the last wave's pay belong to the defence.
-            player.act(&mut game);
+            game.prompt(player.as_mut());
             return Ok(game);
         }
         farthest = farthest.max(game.waves().len());

@@ -1,8 +1,9 @@
 //! The list of recorded actions that did not go as written.
 
-use super::session::{Fate, Session};
+use super::session::Session;
 use super::words;
 use crate::level::TICK_RATE;
+use crate::sim::Fate;
 use crate::ui::{icons, numbers, theme, tokens};
 use egui::{Frame, Label, Margin, Panel, RichText, ScrollArea, Ui};
 
@@ -35,7 +36,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
         list.show_rows(ui, LINE_HEIGHT, lapses.len(), |ui, rows| {
             for &(step, fate) in &lapses[rows] {
                 let fate = match fate {
-                    Fate::Dropped(reason) => reason.to_string(),
+                    Fate::Skipped(reason) => reason.to_string(),
                     Fate::Waiting(reason) => format!("still waiting, as {reason}"),
                     Fate::Late(ticks) => format!("{} s late", numbers::brief(ticks as f64 / f64::from(TICK_RATE))),
                 };

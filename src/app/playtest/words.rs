@@ -49,8 +49,8 @@ fn percent(share: f64) -> String {
 
 /// What it can and cannot shoot at, where that is not the usual.
 pub fn reach(loadout: &Loadout) -> impl Iterator<Item = &'static str> {
-    let Loadout { hits_air, hits_ground, detects, .. } = *loadout;
-    let notes = [(!hits_air, "ground only"), (!hits_ground, "air only"), (detects, "sees hidden")];
+    let Loadout { hits, detects, .. } = *loadout;
+    let notes = [(!hits.air, "ground only"), (!hits.ground, "air only"), (detects, "sees hidden")];
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
 }
 
@@ -65,8 +65,8 @@ pub fn gains(before: &Loadout, after: &Loadout) -> String {
         }
     });
     let others = [
-        (after.hits_air != before.hits_air, "hits flyers".to_owned()),
-        (after.hits_ground != before.hits_ground, "hits walkers".to_owned()),
+        (after.hits.air != before.hits.air, "hits flyers".to_owned()),
+        (after.hits.ground != before.hits.ground, "hits walkers".to_owned()),
         (after.detects != before.detects, "sees hidden".to_owned()),
         (after.damage_type != before.damage_type, format!("deals {}", after.damage_type)),
     ];

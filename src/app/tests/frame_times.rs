@@ -137,7 +137,7 @@ fn playing() {
         times.push(window.frame(None));
         most = most.max(window.app.views.playtest.game().enemy_count());
     }
-    let towers = window.app.views.playtest.game().towers().len();
+    let towers = window.app.views.playtest.game().tower_count();
     report("a game in play", times, &format!("{towers} towers, up to {most} enemies"));
 }
 

@@ -108,13 +108,13 @@ fn a_restart_asks_first_and_the_replaced_game_can_be_had_back() {
     for (reply, towers) in [("Cancel", 1), ("Start over", 0)] {
         driver.click("Restart");
         driver.click(reply);
-        assert_eq!(driver.game().towers().len(), towers);
+        assert_eq!(driver.game().tower_count(), towers);
     }
     driver.app().workspace.watch(Plan::default());
     driver.settle();
     driver.click("Watch a game");
     driver.click("Back to my earlier game");
-    assert_eq!(driver.game().towers().len(), 1);
+    assert_eq!(driver.game().tower_count(), 1);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn another_level_opened_in_mid_game_starts_a_game_of_its_own() {
     driver.settle();
     driver.press(Key::F5);
     let game = driver.game();
-    assert_eq!((game.tick(), game.towers().len(), game.gold()), (0, 0, 200));
+    assert_eq!((game.tick(), game.tower_count(), game.gold()), (0, 0, 200));
     assert_eq!(driver.app().workspace.playtest, None);
 }
 
@@ -157,7 +157,7 @@ fn a_tower_deleted_while_it_is_built_and_selected_leaves_the_game() {
     driver.click("Delete rows");
     driver.press(Key::F5);
     assert!(driver.sees("1 action did not work"));
-    assert_eq!(driver.game().towers().len(), 0);
+    assert_eq!(driver.game().tower_count(), 0);
 }
 
 #[test]
@@ -183,9 +183,9 @@ fn a_selected_tower_is_upgraded_retargeted_and_sold() {
     // Five shots of 15 fit into the time that three grunts of 20 hp spend in range.
     assert!(driver.sees("2 kills  ·  55 damage"));
     driver.click("Sell for 105");
-    assert_eq!(driver.game().towers().len(), 0);
+    assert_eq!(driver.game().tower_count(), 0);
     driver.click("Take back the last action");
-    driver.wait_until(|driver| driver.game().towers().len() == 1);
+    driver.wait_until(|driver| driver.game().tower_count() == 1);
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn a_drag_builds_a_wall_and_the_tile_that_would_close_it_says_why() {
     let mut driver = Driver::playtest(level);
     driver.press(Key::Num1);
     driver.drag(&[driver.on_canvas("Game", 4.0, 0.0), driver.on_canvas("Game", 4.0, 4.0)]);
-    assert_eq!(driver.game().towers().len(), 4);
+    assert_eq!(driver.game().tower_count(), 4);
     driver.point_at(4, 4);
     assert!(driver.sees("It would cut a route off"));
 }
@@ -287,7 +287,7 @@ fn a_game_starts_at_a_later_wave_with_gold_or_with_a_bots_defence() {
     driver.click("A bot's defence");
     driver.click("Start");
     driver.wait_until(|driver| driver.game().tally().kills == 3 && !driver.app().views.playtest.is_busy());
-    assert!(driver.game().towers().len() > 0 && driver.game().countdown().is_some());
+    assert!(driver.game().tower_count() > 0 && driver.game().countdown().is_some());
     assert_eq!(driver.game().waves().len(), 1);
 }
 

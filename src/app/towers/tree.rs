@@ -241,8 +241,8 @@ fn changes(before: Option<&Loadout>, after: &Loadout) -> Vec<String> {
         .filter(|before| before.damage_type != after.damage_type)
         .map(|_| format!("{} damage", after.damage_type));
     let traits = [
-        gains(|it| it.hits_ground, "hits ground"),
-        gains(|it| it.hits_air, "hits air"),
+        gains(|it| it.hits.ground, "hits ground"),
+        gains(|it| it.hits.air, "hits air"),
         gains(|it| it.detects, "detects"),
         retyped,
     ];

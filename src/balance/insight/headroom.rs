@@ -8,7 +8,7 @@ use crate::balance::distribution::Distribution;
 use crate::balance::{Halt, summary::Spread};
 use crate::bots::Progress;
 use crate::level::Plan;
-use crate::sim::{Game, PlanPlayer, Player, Wake};
+use crate::sim::{Game, Idle, PlanPlayer, Wake};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -91,17 +91,20 @@ impl Trial<'_> {
         // Only this wave's leaks count, so no other may end the game.
         game.set_lives(u64::MAX);
         game.set_hp_factor(factor_at(rung));
-        while !self.progress.is_cancelled() {
-            let wake = if game.tick() < self.acts_until { player.act(&mut game) } else { Wake::NEVER };
-            game.run(Wake { on_wave: true, on_leak: true, ..wake });
+        let mut verdict = None;
+        let mut referee = |game: &mut Game, until: u64| {
             match game.waves().get(self.wave) {
-                Some(record) if record.lives_lost > lives => return Ok(false),
-                Some(record) if record.cleared.is_some() => return Ok(true),
-                _ if game.outcome().is_some() => return Ok(false),
+                Some(record) if record.lives_lost > lives => verdict = Some(false),
+                Some(record) if record.cleared.is_some() => verdict = Some(true),
+                _ if game.outcome().is_some() => verdict = Some(false),
                 Some(_) if game.countdown().is_some() => game.set_hp_factor(1.0),
                 _ => {}
             }
-        }
-        Err(Halt::Cancelled)
+            let goes_on = verdict.is_none() && game.tick() < until && !self.progress.is_cancelled();
+            goes_on.then_some(Wake { tick: until, on_leak: true, ..Wake::ON_WAVE })
+        };
+        game.play(&mut player, |game, _| referee(game, self.acts_until));
+        game.play(&mut Idle, |game, _| referee(game, u64::MAX));
+        verdict.ok_or(Halt::Cancelled)
     }
 }

@@ -1,8 +1,8 @@
 //! What each tower and upgrade cost and did, beside what its numbers promise.
 
 use crate::balance::stats::{Estimate, Mean};
-use crate::level::{Cell, Stat, TICK_RATE, UpgradeSet};
-use crate::sim::{Command, Event, Game, Rules, Source};
+use crate::level::{Stat, TICK_RATE, UpgradeSet};
+use crate::sim::{Actor, AllyId, Command, Event, Game, Home, Rules, Source, TowerId};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
 
@@ -49,7 +49,11 @@ struct Entry {
 pub(super) struct Ledger {
     entries: BTreeMap<(usize, UpgradeSet), Entry>,
     /// With the wave clock at which each took its present form.
-    standing: HashMap<Cell, (usize, UpgradeSet, u64)>,
+    standing: HashMap<TowerId, (usize, UpgradeSet, u64)>,
+    /// Each soldier's tower, which counts what the soldier deals as its own.
+    troops: HashMap<AllyId, TowerId>,
+    /// The kind of the tower that last changed, which is the one that an upgrade was bought for.
+    last_changed: usize,
     purchases: BTreeMap<Row, (u64, u64)>,
     waves_on: u32,
     wave_clock: u64,
@@ -68,12 +72,14 @@ impl Ledger {
     pub fn note(&mut self, tick: u64, event: &Event) {
         self.advance(tick);
         let mut post = |source: Source, change: &dyn Fn(&mut Entry)| {
-            if let Source::Tower { kind, upgrades, .. } = source {
+            if let Some((kind, upgrades)) = self.payer(source) {
                 change(self.entries.entry((kind, upgrades)).or_default());
             }
         };
         match *event {
-            Event::Fired { source, first: true, .. } => post(source, &|entry| entry.firings += 1),
+            Event::Fired { source: source @ Source { by: Actor::Tower { .. }, skill: None }, first: true, .. } => {
+                post(source, &|entry| entry.firings += 1)
+            }
             Event::Struck { source, rolled, absorbed, dealt, .. } => post(source, &|entry| {
                 entry.dealt += dealt;
                 entry.absorbed += absorbed;
@@ -83,34 +89,53 @@ impl Ledger {
             Event::Missed { source, rolled } => post(source, &|entry| entry.wasted += rolled),
             Event::WaveStarted { .. } => self.waves_on += 1,
             Event::WaveCleared { .. } => self.waves_on -= 1,
-            Event::Acted { command, gold } => self.note_action(command, gold.unsigned_abs()),
+            Event::TowerAppeared { tower, .. } | Event::Changed { who: tower } => self.put_up(tower),
+            Event::Departed { who: Actor::Tower { id, .. }, .. } => self.take_down(id),
+            Event::Departed { who: Actor::Ally { id, .. }, .. } => _ = self.troops.remove(&id),
+            Event::AllyAppeared { ally: Actor::Ally { id, .. }, home: Home::Tower(tower), .. } => {
+                _ = self.troops.insert(id, tower)
+            }
+            Event::Acted { command, gold } => self.note_purchase(command, gold.unsigned_abs()),
             _ => {}
         }
     }
 
-    fn note_action(&mut self, command: Command, gold: u64) {
-        let (at, tower, upgrades, upgrade) = match command {
-            Command::Build { tower, at } => (at, tower, UpgradeSet::NONE, None),
-            Command::Upgrade { at, upgrade } => {
-                let Some((tower, upgrades)) = self.take_down(at) else { return };
-                self.purchases.entry((tower, None)).or_default().1 += gold;
-                (at, tower, upgrades.with(upgrade), Some(upgrade))
+    /// The tower that an attack's damage counts for.
+    fn payer(&self, source: Source) -> Option<(usize, UpgradeSet)> {
+        match source.by {
+            Actor::Tower { kind, upgrades, .. } => Some((kind, upgrades)),
+            Actor::Ally { id, .. } => {
+                self.standing.get(self.troops.get(&id)?).map(|&(kind, upgrades, _)| (kind, upgrades))
             }
-            Command::Sell { at } => {
-                self.take_down(at);
-                return;
+            Actor::Enemy { .. } | Actor::Ability(_) => None,
+        }
+    }
+
+    fn note_purchase(&mut self, command: Command, gold: u64) {
+        let row = match command {
+            Command::Build { tower, .. } => (tower, None),
+            Command::Upgrade { upgrade, .. } => {
+                self.purchases.entry((self.last_changed, None)).or_default().1 += gold;
+                (self.last_changed, Some(upgrade))
             }
             _ => return,
         };
-        let purchase = self.purchases.entry((tower, upgrade)).or_default();
+        let purchase = self.purchases.entry(row).or_default();
         *purchase = (purchase.0 + 1, purchase.1 + gold);
-        self.standing.insert(at, (tower, upgrades, self.wave_clock));
     }
 
-    fn take_down(&mut self, at: Cell) -> Option<(usize, UpgradeSet)> {
-        let (tower, upgrades, since) = self.standing.remove(&at)?;
-        self.entries.entry((tower, upgrades)).or_default().ticks += self.wave_clock - since;
-        Some((tower, upgrades))
+    fn put_up(&mut self, tower: Actor) {
+        if let Actor::Tower { id, kind, upgrades } = tower {
+            self.take_down(id);
+            self.standing.insert(id, (kind, upgrades, self.wave_clock));
+            self.last_changed = kind;
+        }
+    }
+
+    fn take_down(&mut self, id: TowerId) {
+        if let Some((kind, upgrades, since)) = self.standing.remove(&id) {
+            self.entries.entry((kind, upgrades)).or_default().ticks += self.wave_clock - since;
+        }
     }
 }
 
@@ -141,7 +166,7 @@ pub(super) struct UsageTally(BTreeMap<Row, RowTally>);
 impl UsageTally {
     pub fn add(&mut self, mut ledger: Ledger, game: &Game) {
         ledger.advance(game.tick());
-        game.towers().for_each(|tower| _ = ledger.take_down(tower.cell));
+        game.towers().for_each(|tower| ledger.take_down(tower.id));
         let mut outputs = BTreeMap::<Row, Output>::new();
         for (&(tower, upgrades), entry) in &ledger.entries {
             let loadout = game.rules().level().preset.towers[tower].loadout(upgrades);

@@ -36,8 +36,12 @@ pub fn by_wave(summary: &Summary) -> Vec<Block> {
     if reached < summary.waves.len() {
         blocks.push(Block::Text(format!("No game reached wave {} of {}.", reached + 1, summary.waves.len())));
     }
+    let losses = [("towers", summary.towers_lost), ("allies", summary.allies_lost)]
+        .into_iter()
+        .filter(|(_, lost)| lost.max > 0.0);
+    let losses: String = losses.map(|(who, lost)| format!(", {who} lost {}", band(lost))).collect();
     blocks.push(Block::Text(format!(
-        "At the end: lives {}, gold {}, kills {}, leaks {}, seconds {}.",
+        "At the end: lives {}, gold {}, kills {}, leaks {}{losses}, seconds {}.",
         band(summary.lives),
         band(summary.gold),
         band(summary.kills),

@@ -1,12 +1,12 @@
 //! One line of the search: an order, changed step by step.
 
 use super::mutate;
-use super::order::{Follower, Habits, Item, Order};
+use super::order::{Habits, Item, Order, OrderPlayer};
 use crate::bots::bot::Bot;
 use crate::bots::survey::Survey;
 use crate::bots::temper::Temper;
 use crate::level::{Habit, Persona};
-use crate::sim::{Dice, Game, Player, Stream, Wake};
+use crate::sim::{Dice, Game, Stream, Wake};
 use std::sync::Arc;
 
 /// Trials are played with lives to spare, so that a near miss can be told from a rout.
@@ -58,8 +58,8 @@ struct Trial {
     spent: u64,
     items_reached: usize,
     skipped: Vec<usize>,
-    /// The game as each wave was cleared, and the follower before it acted on that.
-    snapshots: Vec<Arc<(Game, Follower)>>,
+    /// The game as each wave was cleared, and the player before it acted on that.
+    snapshots: Vec<Arc<(Game, OrderPlayer)>>,
 }
 
 #[derive(Clone)]
@@ -161,7 +161,7 @@ impl Chain {
     fn focus(&mut self) -> usize {
         let life = self.dice.below(self.current.lives_lost as usize) as u64;
         let after_it = self.current.snapshots.iter().find(|snapshot| SPARE_LIVES - snapshot.0.lives() > life);
-        after_it.filter(|_| self.dice.chance(0.7)).map_or(usize::MAX, |snapshot| snapshot.1.next + 2)
+        after_it.filter(|_| self.dice.chance(0.7)).map_or(usize::MAX, |snapshot| snapshot.1.items_done() + 2)
     }
 
     fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
@@ -208,7 +208,7 @@ impl Chain {
     }
 
     /// The order of a game that a bot takes over from a snapshot, or plays from the start.
-    fn improvise(&mut self, arena: &Arena, snapshot: Option<Arc<(Game, Follower)>>) -> Order {
+    fn improvise(&mut self, arena: &Arena, snapshot: Option<Arc<(Game, OrderPlayer)>>) -> Order {
         let mut game = snapshot.as_ref().map_or_else(|| self.new_game(arena), |snapshot| snapshot.0.clone());
         let dice = &mut self.dice;
         let persona = Persona {
@@ -234,7 +234,8 @@ impl Chain {
         let mut bot = Bot::new(&arena.survey, temper, Dice::new(dice.bits(), Stream::Player));
         arena.survey.play_out(&mut game, &mut bot, |game| is_routed(game) || (arena.should_stop)());
 
-        let mut items = snapshot.map_or(Vec::new(), |snapshot| self.current.order.items[..snapshot.1.next].to_vec());
+        let mut items =
+            snapshot.map_or(Vec::new(), |snapshot| self.current.order.items[..snapshot.1.items_done()].to_vec());
         items.extend(game.commands().skip(done_before).filter_map(Item::of));
         Order { items, habits: self.current.order.habits }
     }
@@ -248,10 +249,10 @@ impl Chain {
             0
         };
         let mut snapshots: Vec<_> =
-            self.current.snapshots.iter().take_while(|snapshot| snapshot.1.next < same).cloned().collect();
-        let (mut game, mut follower) = match snapshots.last() {
+            self.current.snapshots.iter().take_while(|snapshot| snapshot.1.items_done() < same).cloned().collect();
+        let (mut game, mut player) = match snapshots.last() {
             Some(snapshot) => (snapshot.0.clone(), snapshot.1.resumed(order.clone())),
-            None => (self.new_game(arena), Follower::new(order.clone())),
+            None => (self.new_game(arena), OrderPlayer::new(order.clone())),
         };
         let spacing = arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS);
         let (mut cleared, lives) = (game.waves_cleared(), arena.survey.level().economy.lives);
@@ -271,18 +272,22 @@ impl Chain {
             }
         };
 
-        while !arena.survey.is_decided(&game) && loss(&game) <= bearable && !is_routed(&game) && !(arena.should_stop)()
-        {
-            if stops_at_defeat && game.waves_cleared() > cleared && SPARE_LIVES - game.lives() >= lives {
-                break;
+        game.play(&mut player, |game, player| {
+            let is_beaten = stops_at_defeat && game.waves_cleared() > cleared && SPARE_LIVES - game.lives() >= lives;
+            if arena.survey.is_decided(game)
+                || loss(game) > bearable
+                || is_routed(game)
+                || is_beaten
+                || (arena.should_stop)()
+            {
+                return None;
             }
             if game.waves_cleared() >= cleared + spacing {
                 cleared = game.waves_cleared();
-                snapshots.push(Arc::new((game.clone(), follower.clone())));
+                snapshots.push(Arc::new((game.clone(), player.clone())));
             }
-            let wake = follower.act(&mut game);
-            game.run(Wake { on_wave: true, on_leak: true, ..wake });
-        }
+            Some(Wake { on_leak: true, ..Wake::ON_WAVE })
+        });
         // Items that change nothing would pile up, and take their share of the changes that are tried.
         let clutter = 0.003
             * order.items.iter().filter(|item| matches!(item, Item::Target { .. } | Item::Hold { .. })).count() as f64;
@@ -290,7 +295,8 @@ impl Chain {
         let loss = loss(&game) + unplayed * if stops_at_defeat { 1.5 } else { 10.0 } + clutter;
         self.last_work = work(&game);
         let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
-        let Follower { next: items_reached, skipped, .. } = follower;
+        let (items_reached, skipped) =
+            (player.items_done(), player.follower.lapses().map(|lapse| lapse.step).collect());
         (loss <= bearable || (won && !is_saving)).then(|| Trial {
             order,
             loss,
@@ -312,7 +318,7 @@ impl Trial {
             return self;
         }
         let first_skipped = self.skipped.first().copied().unwrap_or(usize::MAX);
-        self.snapshots.retain(|snapshot| snapshot.1.next <= first_skipped);
+        self.snapshots.retain(|snapshot| snapshot.1.items_done() <= first_skipped);
         let kept = self.order.items.iter().take(wanted).enumerate().filter(|(index, _)| !self.skipped.contains(index));
         self.order = Arc::new(Order { items: kept.map(|(_, item)| *item).collect(), habits: self.order.habits });
         self.items_reached -= std::mem::take(&mut self.skipped).len();
@@ -328,5 +334,5 @@ fn is_routed(game: &Game) -> bool {
 fn work(game: &Game) -> u64 {
     let tally = game.tally();
     let searched = game.rules().level().tiles.tiles().len() as u64 / 40;
-    tally.shots + 3 * (tally.kills + tally.leaks) + (5 + searched) * game.towers().len() as u64
+    tally.shots + 3 * (tally.kills + tally.leaks) + (5 + searched) * game.tower_count() as u64
 }

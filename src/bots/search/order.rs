@@ -2,7 +2,7 @@
 
 use crate::bots::abilities::Reflex;
 use crate::level::{Cell, Targeting};
-use crate::sim::{Command, Game, Player, Wake};
+use crate::sim::{Command, Controls, Follower, Game, Next, Player, Script, Wake};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl Item {
             Command::Upgrade { at, upgrade } => Some(Self::Upgrade { at, upgrade }),
             Command::Target { at, mode } => Some(Self::Target { at, mode }),
             Command::Sell { at } => Some(Self::Sell { at }),
-            Command::Use { .. } | Command::CallWave => None,
+            _ => None,
         }
     }
 }
@@ -71,22 +71,32 @@ pub struct Habits {
     pub called: u64,
 }
 
+impl Script for Order {
+    fn step(&self, index: usize, game: &Game) -> Option<Next> {
+        Some(match *self.items.get(index)? {
+            Item::Build { at, tower } => Next::Take(Command::Build { tower, at }),
+            Item::Upgrade { at, upgrade } => Next::Take(Command::Upgrade { at, upgrade }),
+            Item::Target { at, mode } => Next::Take(Command::Target { at, mode }),
+            Item::Sell { at } => Next::Take(Command::Sell { at }),
+            Item::Hold { cleared } if game.waves_cleared() < cleared => Next::Wait(Wake::ON_WAVE),
+            Item::Hold { .. } => Next::Pass,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
-pub struct Follower {
+pub struct OrderPlayer {
     pub order: Arc<Order>,
-    /// The items taken or skipped so far.
-    pub next: usize,
-    pub skipped: Vec<usize>,
+    pub follower: Follower,
     reflex: Option<Reflex>,
 }
 
-impl Follower {
+impl OrderPlayer {
     pub fn new(order: Arc<Order>) -> Self {
         let alarm_seconds = order.habits.alarm_seconds;
         Self {
             order,
-            next: 0,
-            skipped: Vec::new(),
+            follower: Follower::default(),
             reflex: (alarm_seconds > 0.0).then(|| Reflex::new(alarm_seconds, 30)),
         }
     }
@@ -96,12 +106,17 @@ impl Follower {
         Self { order, ..self.clone() }
     }
 
+    /// The items taken or skipped so far.
+    pub fn items_done(&self) -> usize {
+        self.follower.steps_done()
+    }
+
     pub fn is_done(&self) -> bool {
-        self.next == self.order.items.len()
+        self.items_done() == self.order.items.len()
     }
 
     /// Uses abilities and calls waves. The result is to be joined to what the list waits for.
-    pub fn keep_habits(&mut self, game: &mut Game, wake: Wake) -> Wake {
+    pub fn keep_habits(&mut self, game: &mut Controls, wake: Wake) -> Wake {
         let called = self.order.habits.called;
         if called >> (game.waves().len() % 64) & 1 == 1 && game.act(Command::CallWave).is_ok() {
             return Wake::at(0);
@@ -113,29 +128,13 @@ impl Follower {
     }
 
     /// Takes every item that can be taken now.
-    pub fn take_items(&mut self, game: &mut Game) -> Wake {
-        while let Some(&item) = self.order.items.get(self.next) {
-            let result = match item {
-                Item::Build { at, tower } => game.attempt(Command::Build { tower, at }),
-                Item::Upgrade { at, upgrade } => game.attempt(Command::Upgrade { at, upgrade }),
-                Item::Target { at, mode } => game.attempt(Command::Target { at, mode }),
-                Item::Sell { at } => game.attempt(Command::Sell { at }),
-                Item::Hold { cleared } if game.waves_cleared() < cleared => Err(Wake { on_wave: true, ..Wake::NEVER }),
-                Item::Hold { .. } => Ok(Ok(())),
-            };
-            match result {
-                Err(wake) => return wake,
-                Ok(Err(_)) => self.skipped.push(self.next),
-                Ok(Ok(())) => {}
-            }
-            self.next += 1;
-        }
-        Wake::NEVER
+    pub fn take_items(&mut self, game: &mut Controls) -> Wake {
+        self.follower.follow(&*self.order, game)
     }
 }
 
-impl Player for Follower {
-    fn act(&mut self, game: &mut Game) -> Wake {
+impl Player for OrderPlayer {
+    fn act(&mut self, game: &mut Controls) -> Wake {
         let wake = self.take_items(game);
         self.keep_habits(game, wake)
     }

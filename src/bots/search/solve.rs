@@ -1,7 +1,7 @@
 //! The solver: looks for a plan that wins, and proves it by replaying it.
 
 use super::chain::{Arena, Chain, Style, Win};
-use super::order::Follower;
+use super::order::OrderPlayer;
 use crate::bots::Progress;
 use crate::bots::survey::Survey;
 use crate::level::limits::Bounds;
@@ -132,7 +132,7 @@ fn prove(survey: &Survey, win: &Win, seed: u64) -> Option<Solution> {
     [rounded, exact].into_iter().find_map(|scale_hp| {
         level.scale.hp = scale_hp;
         let mut game = Game::new(&Rules::new(&level).ok()?, seed);
-        let won = survey.play_out(&mut game, &mut Follower::new(win.order.clone()), |_| false);
+        let won = survey.play_out(&mut game, &mut OrderPlayer::new(win.order.clone()), |_| false);
         let solution = Solution { plan: game.recording(), scale_hp, lives: game.lives(), spent: game.tally().spent };
         won.then_some(solution)
     })

@@ -1,14 +1,14 @@
 //! A persona's practice on a level before a batch, and the player who has practised.
 
 use super::chain::{Arena, Chain, Style};
-use super::order::{Follower, Order};
+use super::order::{Order, OrderPlayer};
 use super::solve::tournament;
 use crate::bots::Progress;
 use crate::bots::bot::Bot;
 use crate::bots::survey::Survey;
 use crate::bots::temper::Temper;
 use crate::level::Persona;
-use crate::sim::{Dice, Game, Player, Rules, Stream, Wake};
+use crate::sim::{Controls, Dice, Game, Player, Rules, Stream, Wake};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -96,7 +96,7 @@ fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) 
 
 /// Follows an order with a player's delays, and then plays on as a bot.
 pub struct Student {
-    follower: Follower,
+    player: OrderPlayer,
     survey: Arc<Survey>,
     temper: Temper,
     dice: Dice,
@@ -109,7 +109,7 @@ pub struct Student {
 impl Student {
     fn new(survey: &Arc<Survey>, order: Arc<Order>, temper: Temper, dice: Dice) -> Self {
         Self {
-            follower: Follower::new(order),
+            player: OrderPlayer::new(order),
             survey: survey.clone(),
             temper,
             dice,
@@ -121,20 +121,20 @@ impl Student {
 }
 
 impl Player for Student {
-    fn act(&mut self, game: &mut Game) -> Wake {
+    fn act(&mut self, game: &mut Controls) -> Wake {
         if let Some(bot) = &mut self.bot {
             let wake = bot.act(game);
-            return self.follower.keep_habits(game, wake);
+            return self.player.keep_habits(game, wake);
         }
         if self.notices_at.is_none() && game.gold() >= self.wanted_gold {
             self.notices_at = Some(game.tick() + self.temper.delay(&mut self.dice));
         }
         if let Some(tick) = self.notices_at.filter(|&tick| tick > game.tick()) {
-            return self.follower.keep_habits(game, Wake::at(tick));
+            return self.player.keep_habits(game, Wake::at(tick));
         }
-        let wake = self.follower.take_items(game);
+        let wake = self.player.take_items(game);
         (self.wanted_gold, self.notices_at) = (wake.gold, None);
-        if self.follower.is_done() {
+        if self.player.is_done() {
             let mut temper = self.temper.clone();
             // The order's habits go on, and its maze is finished.
             temper.traits.never.extend([crate::level::Habit::UseAbilities, crate::level::Habit::CallEarly]);
@@ -142,6 +142,6 @@ impl Player for Student {
             self.bot = Some(Bot::new(&self.survey, temper, self.dice.clone()));
             return self.act(game);
         }
-        self.follower.keep_habits(game, wake)
+        self.player.keep_habits(game, wake)
     }
 }

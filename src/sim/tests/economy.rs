@@ -1,13 +1,14 @@
 //! Gold, purchases, waves and plans.
 
 use super::{ROAD, Sketch};
-use crate::sim::Refusal;
+use crate::sim::{Fate, Refusal};
 
 const KILLER: &str = r#"(id: "t", cost: 0, stats: {"damage": 1000, "range": 50, "fire_rate": 60, "wave_income": 2.9})"#;
 const BUILD: &str = r#"Build(tower: "t", at: (0, 1))"#;
 
 fn refusals(sketch: Sketch, steps: &[&str]) -> Vec<(usize, Refusal)> {
-    sketch.follow(steps, u64::MAX).1.skipped().iter().map(|skipped| (skipped.step, skipped.reason)).collect()
+    let reason = |fate| if let Fate::Skipped(reason) = fate { reason } else { panic!("a plan waits for good") };
+    sketch.follow(steps, u64::MAX).1.follower.lapses().map(|lapse| (lapse.step, reason(lapse.fate))).collect()
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn walkers_prefer_east_west_south_north() {
 fn a_route_can_be_turned_but_not_cut() {
     let mut game = RING.start();
     assert_eq!(game.act(wall(4, 0)), Err(Refusal::RoutePoint));
-    assert_eq!(game.ways_if_built(Cell::new(2, 0))[0].len(), 4);
+    assert_eq!(game.ways_if_built(0, Cell::new(2, 0))[0].len(), 4);
     assert_eq!(game.act(wall(2, 0)), Ok(()));
     assert_eq!(game.act(wall(2, 2)), Err(Refusal::CutsRoute));
     game.play_to(&mut Idle, u64::MAX);

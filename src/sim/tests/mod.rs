@@ -1,9 +1,12 @@
+mod conservation;
 mod economy;
 mod frozen;
 mod maze;
 pub mod random;
 mod rules;
 mod shortcuts;
+
+pub use conservation::assert_conserved;
 
 use super::{Game, PlanPlayer, Rules};
 use crate::format::files;
@@ -34,7 +37,7 @@ impl Sketch {
     pub fn level(self) -> Level {
         let Self { towers, enemies, preset, map, waves, level } = self;
         let preset = format!("Inline((towers: [{towers}], enemies: [{enemies}], {preset}))");
-        files::read_level(&format!("(version: 1, preset: {preset}, {map}, waves: [{waves}], {level})")).unwrap()
+        files::read_level(&format!("(version: 2, preset: {preset}, {map}, waves: [{waves}], {level})")).unwrap()
     }
 
     pub fn start(self) -> Game {
@@ -50,7 +53,7 @@ impl Sketch {
         let steps = steps.iter().map(|step| step.split_once('@').unwrap_or(("0", step)));
         let steps: String = steps.map(|(tick, action)| format!("(tick: {tick}, action: {action}),")).collect();
         let mut player =
-            PlanPlayer::new(Arc::new(files::read_plan(&format!("(version: 1, steps: [{steps}])")).unwrap()));
+            PlanPlayer::new(Arc::new(files::read_plan(&format!("(version: 2, steps: [{steps}])")).unwrap()));
         let mut game = self.start();
         game.play_to(&mut player, until);
         (game, player)
@@ -66,5 +69,5 @@ pub fn finish(mut game: Game, plan: &Plan) -> Game {
 fn hps(game: &Game) -> Vec<f64> {
     let mut enemies: Vec<_> = game.enemies().collect();
     enemies.sort_by_key(|enemy| enemy.id);
-    enemies.iter().map(|enemy| (enemy.hp * 1000.0).round() / 1000.0).collect()
+    enemies.iter().map(|enemy| (enemy.condition.hp * 1000.0).round() / 1000.0).collect()
 }

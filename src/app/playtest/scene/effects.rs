@@ -5,7 +5,7 @@ use super::stencils::Stencil;
 use super::{DANGER, FIRE, GOLD, ICE, direction, scatter};
 use crate::app::canvas::{Art, Projection, Surface, shade};
 use crate::level::{Ability, Point, Shape};
-use crate::sim::{Command, Event, Game, Rules, Source};
+use crate::sim::{Actor, Command, Event, Game, Rules, Source};
 use crate::ui::{icons, numbers, theme};
 use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
 use std::f32::consts::TAU;
@@ -84,9 +84,11 @@ impl Effects {
     }
 
     pub fn witness(&mut self, event: Event, rules: &Rules, art: &Art) {
-        let color_of = |source| match source {
-            Source::Tower { kind, upgrades, .. } => art.tower(kind, upgrades).color,
-            Source::Ability(index) => ability_color(&rules.level().preset.abilities[index]),
+        let color_of = |source: Source| match source.by {
+            Actor::Tower { kind, upgrades, .. } => art.tower(kind, upgrades).color,
+            Actor::Ability(index) => ability_color(&rules.level().preset.abilities[index]),
+            Actor::Enemy { kind, .. } => art.enemy(kind).color,
+            Actor::Ally { .. } => Color32::WHITE,
         };
         let has_room = self.live.len() < MOST_EFFECTS;
         match event {
@@ -132,7 +134,10 @@ impl Effects {
             Command::Build { at, .. } | Command::Sell { at } => {
                 (at.centre(), Some((Kind::Blast { radius: 0.75 }, Color32::WHITE)))
             }
-            Command::Upgrade { at, .. } => (at.centre(), Some((Kind::Burst, GOLD))),
+            Command::Upgrade { at, .. } | Command::Repair { at } => (at.centre(), Some((Kind::Burst, GOLD))),
+            Command::Rally { to, .. } | Command::Move { to, .. } => {
+                (to, Some((Kind::Blast { radius: 0.5 }, Color32::WHITE)))
+            }
             Command::Target { .. } => return,
             Command::CallWave => (level.routes[0].points[0], None),
             Command::Use { ability, at } => {
@@ -189,9 +194,9 @@ impl Effects {
 
 /// An instant shot has no figure to draw, so its look shows as the colour of its beam.
 fn beam_color(source: Source, art: &Art) -> Color32 {
-    match source {
-        Source::Tower { kind, upgrades, .. } => art.shot(kind, upgrades).color,
-        Source::Ability(_) => Color32::WHITE,
+    match source.by {
+        Actor::Tower { kind, upgrades, .. } => art.shot(kind, upgrades).color,
+        _ => Color32::WHITE,
     }
 }
 

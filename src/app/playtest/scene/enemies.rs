@@ -70,7 +70,7 @@ pub fn paint(brush: &mut Brush, projection: Projection, game: &Game, enemies: &[
             radius: (radii[enemy.kind] * tile).max(2.0),
             forward: if heading.length_sq() > 0.5 { heading } else { EAST },
             gait: if detailed { (enemy.left as f32 * 8.0 + phase * 6.0).sin() } else { 0.0 },
-            is_slowed: enemy.effects[0],
+            is_slowed: enemy.ailments.slow,
         }
     };
     let bodies = enemies.iter().map(|enemy| (enemy, body(enemy)));
@@ -90,22 +90,22 @@ pub fn paint(brush: &mut Brush, projection: Projection, game: &Game, enemies: &[
     }
     for (enemy, body) in &bodies {
         marks(brush, enemy, body, time);
-        if detailed || enemy.hp < enemy.full_hp {
-            health_bar(brush, (enemy.hp / enemy.full_hp) as f32, body, tile);
+        if detailed || enemy.condition.hp < enemy.condition.full_hp {
+            health_bar(brush, (enemy.condition.hp / enemy.condition.full_hp) as f32, body, tile);
         }
     }
 }
 
 fn marks(brush: &mut Brush, enemy: &EnemyView, body: &Body, time: f32) {
     let Body { centre, radius, .. } = *body;
-    if enemy.effects[1] {
+    if enemy.ailments.burn {
         for flame in 0..3 {
             let rise = (time * 2.2 + scatter(enemy.id * 3 + flame)).fract();
             let at = centre + vec2((flame as f32 - 1.0) * 0.55, 0.2 - 1.3 * rise) * radius;
             brush.stamp(Stencil::Glow, at, radius * (0.9 - 0.6 * rise), GOLD.lerp_to_gamma(FIRE, rise.sqrt()));
         }
     }
-    if enemy.effects[2] {
+    if enemy.ailments.shred {
         brush.stamp(Stencil::Ring, centre, radius * 1.25, SHRED);
     }
     if body.row.heal > 0.0 && body.figure.sprite.is_none() {

@@ -5,7 +5,7 @@ use super::stencils::Stencil;
 use super::{GOLD, SHADOW, beat, direction};
 use crate::app::canvas::{Art, Figure, Projection, shade};
 use crate::level::{Preset, Shape, Stat, Stats, Targeting};
-use crate::sim::{EnemyView, Event, Game, Source, TowerId, TowerView};
+use crate::sim::{Actor, EnemyView, Event, Game, Source, TowerId, TowerView};
 use crate::ui::theme::hex;
 use egui::{Color32, Painter, Pos2, Vec2, vec2};
 use std::collections::HashMap;
@@ -39,7 +39,8 @@ pub struct Turrets {
 
 impl Turrets {
     pub fn witness(&mut self, event: Event) {
-        if let Event::Fired { source: Source::Tower { id, .. }, from, toward, first: true, .. } = event
+        if let Event::Fired { source: Source { by: Actor::Tower { id, .. }, .. }, from, toward, first: true, .. } =
+            event
             && let Some(forward) = direction(from, toward)
         {
             self.turrets.insert(id, Turret { angle: forward.angle(), recoil: 1.0 });
@@ -53,7 +54,7 @@ impl Turrets {
 
     /// Turns each turret toward the enemy that it would shoot next.
     pub fn aim(&mut self, game: &Game, enemies: &[EnemyView]) {
-        if game.towers().len() * enemies.len() > MOST_TRACKED_PAIRS {
+        if game.tower_count() * enemies.len() > MOST_TRACKED_PAIRS {
             return;
         }
         for tower in game.towers() {
@@ -106,9 +107,9 @@ fn next_target<'a>(tower: &TowerView, preset: &Preset, enemies: &'a [EnemyView])
         Targeting::First => enemy.left,
         Targeting::Last => -enemy.left,
         Targeting::Nearest => enemy.at.distance_squared(centre),
-        Targeting::Strongest => -enemy.full_hp,
-        Targeting::Weakest => enemy.hp,
-        Targeting::Healthiest => -enemy.hp,
+        Targeting::Strongest => -enemy.condition.full_hp,
+        Targeting::Weakest => enemy.condition.hp,
+        Targeting::Healthiest => -enemy.condition.hp,
         Targeting::Oldest | Targeting::Fastest | Targeting::Random => 0.0,
     };
     let affected = in_range.filter(|enemy| loadout.factor_against(&preset.enemies[enemy.kind]) > 0.0);
@@ -167,7 +168,7 @@ pub fn tower_portrait(painter: &Painter, centre: Pos2, tile: f32, figure: &Figur
 pub fn paint_shots(brush: &mut Brush, projection: Projection, game: &Game, art: &Art) {
     let tile = projection.tile_size;
     for shot in game.shots() {
-        let Source::Tower { kind, upgrades, .. } = shot.source else { continue };
+        let Actor::Tower { kind, upgrades, .. } = shot.source.by else { continue };
         let (figure, forward) = (art.shot(kind, upgrades), direction(shot.at, shot.toward).unwrap_or(EAST));
         let at = projection.to_screen(shot.at) + forward * 0.15 * tile;
         let is_shell = game.rules().level().preset.towers[kind].stats.get(&Stat::Splash).is_some_and(|&it| it > 0.0);

@@ -16,7 +16,7 @@ pub fn paint(surface: &Surface, game: &Game) {
     let coming = rules.waves().get(game.waves().len()).map_or(&[][..], |wave| rules.groups(wave.row));
     let is_flyer = |kind: usize| level.preset.enemies[kind].flying;
     for (index, route) in level.routes.iter().enumerate() {
-        let mut takers = coming.iter().filter(|(_, named)| named.map_or(route.weight > 0.0, |named| named == index));
+        let mut takers = coming.iter().filter(|group| group.route.map_or(route.weight > 0.0, |named| named == index));
         let is_next = takers.clone().next().is_some() && game.countdown().is_some();
         let strength = if is_next { 0.9 } else { 0.4 };
         let way = game.ground_way(index);
@@ -26,7 +26,9 @@ pub fn paint(surface: &Surface, game: &Game) {
         }
         projection.trail(painter, &way, route_color(index).gamma_multiply(strength));
         if route.mode == RouteMode::Pathfind {
-            if takers.any(|&(kind, _)| is_flyer(kind)) || game.enemies().any(|enemy| is_flyer(enemy.kind)) {
+            if takers.any(|group| group.kinds().any(|(kind, _)| is_flyer(kind)))
+                || game.enemies().any(|enemy| is_flyer(enemy.kind))
+            {
                 projection.dotted(painter, &route.points, route_color(index).gamma_multiply(0.6));
             }
             checkpoints(surface, &route.points[1..route.points.len() - 1], route_color(index));

@@ -95,7 +95,7 @@ impl GameScreen {
     fn preview_build(&mut self, surface: &Surface, tower: usize, cell: Cell) {
         let objection = self.objection(Command::Build { tower, at: cell });
         let color = if objection.is_some() { DANGER } else { Color32::WHITE };
-        for way in self.session.ways_if_built(cell) {
+        for way in self.session.ways_if_built(tower, cell) {
             let corners: Vec<_> = way.iter().map(|&point| surface.projection.to_screen(point)).collect();
             surface.painter.line(corners.clone(), Stroke::new(4.5, Color32::from_black_alpha(90)));
             surface.painter.line(corners, Stroke::new(2.5, GOLD));
@@ -129,7 +129,12 @@ impl GameScreen {
         let near = game.enemies().filter(|enemy| enemy.at.distance_squared(at) < 0.2);
         let Some(enemy) = near.min_by_key(|enemy| enemy.id) else { return };
         let row = &level.preset.enemies[enemy.kind];
-        let text = format!("{}  {} / {}", row.label(), brief(enemy.hp.ceil()), brief(enemy.full_hp.ceil()));
+        let text = format!(
+            "{}  {} / {}",
+            row.label(),
+            brief(enemy.condition.hp.ceil()),
+            brief(enemy.condition.full_hp.ceil())
+        );
         caption(
             surface,
             surface.projection.to_screen(Point::new(enemy.at.x, enemy.at.y - 0.55)),

@@ -20,8 +20,11 @@ struct Arrival {
 fn arrivals(rules: &Rules, wave: usize) -> Vec<Arrival> {
     let wave = &rules.waves()[wave];
     let mut merged = std::collections::BTreeMap::new();
-    for (group, &who) in rules.level().waves[wave.row].groups.iter().zip(rules.groups(wave.row)) {
-        *merged.entry(who).or_default() += u64::from(wave.scale.count_of(group));
+    for (group, drawn) in rules.level().waves[wave.row].groups.iter().zip(rules.groups(wave.row)) {
+        for (kind, share) in drawn.kinds() {
+            *merged.entry((kind, drawn.route)).or_default() +=
+                (f64::from(wave.scale.count_of(group)) * share).round() as u64;
+        }
     }
     merged.into_iter().filter(|it| it.1 > 0).map(|((kind, route), count)| Arrival { kind, count, route }).collect()
 }

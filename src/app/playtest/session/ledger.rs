@@ -1,6 +1,6 @@
 //! Who dealt the damage and made the kills.
 
-use crate::sim::{Event, Source, TowerId};
+use crate::sim::{Actor, Event, TowerId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Credit {
@@ -31,9 +31,10 @@ impl Ledger {
             credit.kills += kills;
             credit.damage += damage;
         };
-        match source {
-            Source::Ability(_) => add(&mut self.abilities),
-            Source::Tower { id, kind, .. } => {
+        match source.by {
+            Actor::Ally { .. } | Actor::Enemy { .. } => {}
+            Actor::Ability(_) => add(&mut self.abilities),
+            Actor::Tower { id, kind, .. } => {
                 for (credits, index) in [(&mut self.by_tower, id as usize), (&mut self.by_kind, kind)] {
                     credits.resize(credits.len().max(index + 1), Credit::default());
                     add(&mut credits[index]);

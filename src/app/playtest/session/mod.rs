@@ -10,13 +10,12 @@ mod tests;
 mod timeline;
 
 pub use ledger::{Credit, Ledger};
-pub use script::Fate;
 pub use timeline::Timeline;
 
 use crate::level::{Action, Cell, Plan, Point, Step};
-use crate::sim::{Command, Event, Game, Refusal, Rules};
+use crate::sim::{Command, Event, Fate, Follower, Game, Refusal, Rules};
 use moment::Moment;
-use script::{Follower, Script};
+use script::Actions;
 use std::sync::Arc;
 
 /// How a game begins.
@@ -51,7 +50,7 @@ impl Opening {
 
 pub struct Session {
     opening: Opening,
-    script: Script,
+    script: Actions,
     now: Moment,
     timeline: Timeline,
     /// The tick that was asked for. `now` is still on its way there, or has arrived, or ended before it.
@@ -63,17 +62,17 @@ pub struct Session {
 
 impl Session {
     pub fn new(rules: &Arc<Rules>, opening: Opening) -> Self {
-        Self::following(rules, opening, Script::Recorded(Vec::new()), 0)
+        Self::following(rules, opening, Actions::Recorded(Vec::new()), 0)
     }
 
     /// The whole game of a plan, at its start.
     pub fn watching(rules: &Arc<Rules>, plan: Plan) -> Self {
-        Self::following(rules, Opening::plain(plan.seed), Script::Planned(plan.steps), u64::MAX)
+        Self::following(rules, Opening::plain(plan.seed), Actions::Planned(plan.steps), u64::MAX)
     }
 
     /// Someone else's recording, to be played on from the tick at which it stops.
     pub fn taking_over(rules: &Arc<Rules>, recording: Plan, tick: u64) -> Self {
-        let mut session = Self::following(rules, Opening::plain(recording.seed), Script::Recorded(recording.steps), 0);
+        let mut session = Self::following(rules, Opening::plain(recording.seed), Actions::Recorded(recording.steps), 0);
         session.seek(tick);
         session
     }
@@ -87,7 +86,7 @@ impl Session {
         session
     }
 
-    fn following(rules: &Arc<Rules>, opening: Opening, script: Script, horizon: u64) -> Self {
+    fn following(rules: &Arc<Rules>, opening: Opening, script: Actions, horizon: u64) -> Self {
         let mut now = Moment::new(opening.game(rules));
         let mut timeline = Timeline::new(&now);
         now.settle(&script, &mut drop);
@@ -122,12 +121,12 @@ impl Session {
 
     /// The actions still to come, which one of the player's own would replace.
     pub fn actions_ahead(&self) -> usize {
-        self.now.follower.remaining(&self.script)
+        self.steps().len() - self.now.follower.steps_done()
     }
 
     /// Whether it follows a plan, in which the player has had no hand.
     pub fn is_watching(&self) -> bool {
-        matches!(self.script, Script::Planned(_))
+        matches!(self.script, Actions::Planned(_))
     }
 
     /// Whether it holds actions that could not be had again from a file or a bot.
@@ -144,8 +143,8 @@ impl Session {
         self.now.game.check(command)
     }
 
-    pub fn ways_if_built(&mut self, cell: Cell) -> Vec<Vec<Point>> {
-        self.now.game.ways_if_built(cell)
+    pub fn ways_if_built(&mut self, tower: usize, cell: Cell) -> Vec<Vec<Point>> {
+        self.now.game.ways_if_built(tower, cell)
     }
 
     /// The player's own action. Whatever came after this moment is forgotten.
@@ -169,7 +168,7 @@ impl Session {
     }
 
     fn rewrite(&mut self, steps: Vec<Step>, tick: u64) {
-        (self.script, self.scout, self.horizon, self.destination) = (Script::Recorded(steps), None, 0, tick);
+        (self.script, self.scout, self.horizon, self.destination) = (Actions::Recorded(steps), None, 0, tick);
         self.timeline.cut(tick);
     }
 
@@ -241,12 +240,16 @@ impl Session {
         last.game.recording()
     }
 
-    /// The recording, with every purchase made as soon as it can be. Abilities and early calls mean nothing without
+    /// The recording, with every purchase made as soon as it can be. Abilities, early calls, repairs and orders mean nothing without
     /// their ticks, so they keep them, or are left out of a game whose clock did not start with the level's.
     pub fn build_order(&self) -> Plan {
         let Plan { seed, steps } = self.recording();
         let loosen = |step: Step| match step.action {
-            Action::Use { .. } | Action::CallWave => (self.opening.wave == 0).then_some(step),
+            Action::Use { .. }
+            | Action::CallWave
+            | Action::Repair { .. }
+            | Action::Rally { .. }
+            | Action::Move { .. } => (self.opening.wave == 0).then_some(step),
             _ => Some(Step { tick: 0, ..step }),
         };
         Plan { seed, steps: steps.into_iter().filter_map(loosen).collect() }

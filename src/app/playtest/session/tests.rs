@@ -122,7 +122,7 @@ fn a_changed_tile_drops_the_actions_that_needed_it_until_it_is_changed_back() {
     let session = played(&rules(|_| {}));
     let mut changed = session.replayed_on(&rules(|level| level.tiles.set(Cell::new(2, 1), Tile::Rock)));
     assert_eq!(changed.settled().game().tick(), 2400);
-    assert_eq!(changed.fates(), [Fate::Dropped(Refusal::NotBuildable), Fate::Dropped(Refusal::NoTower)]);
+    assert_eq!(changed.fates(), [Fate::Skipped(Refusal::NotBuildable), Fate::Skipped(Refusal::NoTower)]);
     let mut back = changed.replayed_on(&rules(|_| {}));
     assert_eq!(back.settled().game().state_hash(), session.game().state_hash());
     assert_eq!(back.fates(), []);
@@ -136,7 +136,7 @@ fn a_dearer_action_waits_a_while_and_then_lets_the_others_pass() {
     let mut dearest = session.replayed_on(&rules(|level| level.preset.towers[0].cost = 200));
     let short = Refusal::GoldShort { cost: 200 };
     assert_eq!(dearest.go_to(600).fates(), [Fate::Waiting(short)]);
-    assert_eq!(dearest.go_to(2400).fates(), [Fate::Dropped(short), Fate::Late(300)]);
+    assert_eq!(dearest.go_to(2400).fates(), [Fate::Skipped(short), Fate::Late(300)]);
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! All of a game that has been played so far, whichever moment is on show.
 
 use super::moment::Moment;
-use super::script::Follower;
 use crate::level::TICK_RATE;
-use crate::sim::{Outcome, Standing, WaveRecord};
+use crate::sim::{Follower, Outcome, Standing, WaveRecord};
 
 const SECOND: u64 = TICK_RATE as u64;
 

@@ -1,6 +1,7 @@
 //! Enemies that nothing can hurt or stop, and fights that nobody can win.
 
 use super::{Findings, map};
+use crate::level::damage::past_armor;
 use crate::level::{Arsenal, Enemy, Families, Group, Layer, Level, Loadout, Place, Preset, RouteMode, SkillTarget};
 use crate::level::{Stat, StatMap, Tower, UpgradeSet};
 use std::collections::{BTreeMap, HashSet};
@@ -126,7 +127,7 @@ impl Stopper {
         }
         let luck = 1.0 + stat(&enemy.stats, Stat::CritChance) * stat(&enemy.stats, Stat::CritBonus);
         let dealt = damage * luck * level.scale.damage;
-        let taken = if is_attacked { (dealt - own[Stat::Armor]).max(dealt * floor) * rate } else { 0.0 };
+        let taken = if is_attacked { past_armor(dealt, own[Stat::Armor], floor) * rate } else { 0.0 };
         // An ally that holds a foe does not regenerate, nor does anyone struck more often than its delay.
         let regenerates = !(is_blocked && self.layer == Layer::Allies) && own[Stat::RegenDelay] * rate < 1.0;
         let falls = taken > if regenerates { own[Stat::Regen] } else { 0.0 };

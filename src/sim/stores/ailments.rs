@@ -1,7 +1,15 @@
-//! The slows, burns or shreds on one enemy: each keeps its own timer, and the strongest counts.
+//! The slows, burns and shreds on one enemy: each keeps its own timer, and the strongest of a kind counts.
 
-use super::Tick;
-use super::weapon::Origin;
+use super::Origin;
+use crate::sim::Tick;
+
+/// One of something for each of the three effects that stats give.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ailments<T> {
+    pub slow: T,
+    pub burn: T,
+    pub shred: T,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Timer {
@@ -14,12 +22,17 @@ pub struct Timer {
 #[derive(Clone, Debug, Default)]
 pub struct Timers {
     /// Of strength 0 when none runs.
-    pub strongest: Timer,
+    strongest: Timer,
     /// Weaker ones that outlast it, from the weakest and longest to the strongest and shortest.
     waiting: Vec<Timer>,
 }
 
 impl Timers {
+    #[inline]
+    pub fn strongest(&self) -> &Timer {
+        &self.strongest
+    }
+
     #[inline]
     pub fn is_running(&self) -> bool {
         self.strongest.strength > 0.0
@@ -62,22 +75,5 @@ impl Timers {
     /// Those that cover the tick or a later one, strongest first.
     pub fn running(&self, tick: Tick) -> impl Iterator<Item = &Timer> {
         std::iter::once(&self.strongest).chain(self.waiting.iter().rev()).filter(move |timer| timer.ends > tick)
-    }
-}
-
-/// What a strike leaves behind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Slow,
-    Burn,
-    Shred,
-}
-
-impl Effect {
-    pub const ALL: [Self; 3] = [Self::Slow, Self::Burn, Self::Shred];
-
-    /// Its key in `takes_effects`.
-    pub fn name(self) -> &'static str {
-        ["slow", "burn", "shred"][self as usize]
     }
 }

@@ -1,7 +1,7 @@
 //! Enemies kept roughly in order along the path that they share, so that a search looks at few of them.
 
-use super::path::{Length, Path, TILE};
-use super::{Tick, floor_ticks};
+use crate::sim::path::{Length, Path, TILE};
+use crate::sim::{Tick, floor_ticks};
 use std::sync::Arc;
 
 /// Where an enemy is, as a straight line through time. Searches read nothing else of most enemies.
@@ -63,12 +63,12 @@ pub struct Lane {
     pub route: usize,
     pub in_maze: bool,
     /// The version of the lanes in which this path came into use, or `UNUSED`, so that towers can ignore it.
-    pub laid: u32,
+    pub(super) laid: u32,
     /// By rising key. The gone stay until the next sort, and so keep their slots until then.
-    pub order: Vec<Entry>,
+    pub(super) order: Vec<Entry>,
     /// Its living enemies, and children that are yet to appear on it.
-    pub users: u32,
-    pub fastest: Length,
+    pub(super) users: u32,
+    pub(super) fastest: Length,
     sorted_at: Tick,
     stale_at: Tick,
     /// Since the last sort.
@@ -112,7 +112,7 @@ impl Lane {
         }
     }
 
-    pub fn insert(&mut self, slot: u32, left: Length, full_step: Length, moves: Tick, lanes_version: &mut u32) {
+    pub fn insert(&mut self, slot: u32, left: Length, pace: Length, moves: Tick, lanes_version: &mut u32) {
         if self.laid == UNUSED {
             *lanes_version += 1;
             self.laid = *lanes_version;
@@ -120,14 +120,30 @@ impl Lane {
         if self.order.is_empty() {
             (self.fastest, self.sorted_at) = (0, moves);
         }
-        if full_step > self.fastest {
-            (self.fastest, self.stale_at) = (full_step, 0);
-        }
+        self.allow_for(pace);
         match self.order.last() {
             Some(last) if last.key > left => {
                 self.order.insert(self.order.partition_point(|entry| entry.key <= left), Entry { key: left, slot });
             }
             _ => self.order.push(Entry { key: left, slot }),
+        }
+    }
+
+    #[inline]
+    pub fn allow_for(&mut self, pace: Length) {
+        if pace > self.fastest {
+            (self.fastest, self.stale_at) = (pace, 0);
+        }
+    }
+
+    /// Moves an enemy that had `before` left back to a place with more.
+    pub fn set_back(&mut self, slot: u32, before: Length, left: Length) {
+        let first = self.order.partition_point(|entry| entry.key < before);
+        if let Some(offset) = self.order[first..].iter().position(|entry| entry.slot == slot) {
+            let behind = &mut self.order[first + offset..];
+            behind[0].key = behind[0].key.max(left);
+            let passed = behind[1..].partition_point(|entry| entry.key <= left);
+            behind[..=passed].rotate_left(1);
         }
     }
 

@@ -1,5 +1,9 @@
 //! Seeded random levels that use every field, and plans for them.
 
+mod version_2;
+
+pub use version_2::{level_of_version_2, plan_of_version_2};
+
 use crate::level::*;
 use crate::sim::{Dice, Stream};
 
@@ -251,7 +255,7 @@ impl Maker {
     }
 }
 
-/// A level in which every tower's shots fly, and every other tower's only wound, so that many are dealt early.
+/// A level in which every tower's shots fly, and every other tower's only wound.
 pub fn level_of_many_shots(seed: u64) -> Level {
     let mut level = level(seed, seed.is_multiple_of(2));
     for (index, tower) in level.preset.towers.iter_mut().enumerate() {

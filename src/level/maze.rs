@@ -1,8 +1,6 @@
 //! Distance fields, which walkers on `Pathfind` routes follow.
 
-use super::path::Path;
-use crate::level::{Cell, Point, TileMap};
-use std::sync::Arc;
+use super::{Cell, TileMap};
 
 /// The distance of a tile with no way to the target.
 pub const CUT_OFF: u32 = u32::MAX - 1;
@@ -86,63 +84,17 @@ impl Grid {
         }
     }
 
+    /// Each tile's distance to `target`: `CUT_OFF` or more where there is no way.
+    pub fn distances_to(&self, target: usize) -> Vec<u32> {
+        let mut field = Vec::new();
+        self.flood(target, &[UNREACHABLE], &mut field, &mut Vec::new());
+        field
+    }
+
     /// A walker's step from a tile that has a way to the field's target and is not on it.
     #[inline]
     pub fn step(&self, field: &[u32], node: usize) -> usize {
         let [east, west, south, north] = self.neighbours(node);
         [east, west, south].into_iter().find(|&next| field[next] < field[node]).unwrap_or(north)
-    }
-}
-
-/// One field for each tile that some route is bound for.
-#[derive(Clone, Debug)]
-pub struct Fields(Arc<Vec<Vec<u32>>>);
-
-/// A `Pathfind` route's points as nodes, each with the index of its field. The spawn's index is not used.
-pub type Stops = Vec<(usize, usize)>;
-
-impl Fields {
-    pub fn new(grid: &Grid, targets: &[usize]) -> Self {
-        let mut queue = Vec::new();
-        let flood = |&target: &usize| {
-            let mut field = Vec::new();
-            grid.flood(target, &[UNREACHABLE], &mut field, &mut queue);
-            field
-        };
-        Self(Arc::new(targets.iter().map(flood).collect()))
-    }
-
-    pub fn toward(&self, stops: &Stops, point: u32) -> &[u32] {
-        &self.0[stops[point as usize].1]
-    }
-
-    pub fn is_whole(&self, stops: &Stops) -> bool {
-        stops.windows(2).all(|leg| self.0[leg[1].1][leg[0].0] < CUT_OFF)
-    }
-
-    /// The steps from a tile to the goal, by way of the route's point of index `point`.
-    pub fn steps_left(&self, stops: &Stops, point: u32, node: usize) -> u32 {
-        let later_legs = stops[point as usize..].windows(2).map(|leg| self.0[leg[1].1][leg[0].0]);
-        self.toward(stops, point)[node] + later_legs.sum::<u32>()
-    }
-
-    /// The way of a walker that steps from `from` to `to`, which may be the same, and is bound for `point`.
-    pub fn path(&self, grid: &Grid, stops: &Stops, point: u32, from: usize, to: usize) -> Path {
-        let centre = |node| grid.cell(node).centre();
-        let mut corners: Vec<(Point, u32)> = Vec::with_capacity(32);
-        let (mut node, mut heading) = (to, to.wrapping_sub(from));
-        for point in point..stops.len() as u32 {
-            let field = self.toward(stops, point);
-            while field[node] > 0 {
-                let next = grid.step(field, node);
-                if next.wrapping_sub(node) != heading {
-                    corners.push((centre(node), point));
-                    heading = next.wrapping_sub(node);
-                }
-                node = next;
-            }
-            corners.push((centre(node), point));
-        }
-        Path::new(centre(from), &corners)
     }
 }

@@ -5,7 +5,7 @@
 //! it is at most `n` plus a small offset. The offset varies smoothly with the pace, the bearing and `n`, so a coarse
 //! table can bracket it. Where both ends of the bracket name the same tick, that is the tick.
 
-use super::Tick;
+use crate::sim::Tick;
 use std::sync::OnceLock;
 
 pub const LONGEST_FLIGHT: Tick = 128;
