@@ -84,13 +84,14 @@ fn pair_similar(pairs: &mut Pairs, old: &[Row], new: &[Row]) {
             let (before, after) = (&old[from], &new[to]);
             if before.kept_in(after) >= KEPT_WHEN_MOVED {
                 let likeness = before.shared_with(after) as f64 / (before.values.len() + after.values.len()) as f64;
-                candidates.push((likeness, from, to));
+                let has_stayed = sources.len() == targets.len() && targets[rank] == to;
+                candidates.push((likeness, has_stayed, from, to));
             }
         }
     }
     // The sort is stable, so equally good pairs keep their order.
-    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-    candidates.into_iter().for_each(|(_, from, to)| pairs.join(from, to));
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+    candidates.into_iter().for_each(|(_, _, from, to)| pairs.join(from, to));
 }
 
 struct Pairs {

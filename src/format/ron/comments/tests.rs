@@ -130,6 +130,14 @@ fn rows_with_no_id_are_known_by_what_they_hold() {
 fn a_row_that_comes_to_equal_another_has_not_moved() {
     let waves = ["(bonus: 5)", "(bonus: 10)", "(bonus: 20)"];
     assert_eq!(order_after("waves", &waves, |level| level.waves.iter_mut().for_each(|wave| wave.bonus *= 2)), "123");
+    // The second is now as like the first row as it is like its own.
+    let waves = ["(bonus: 1, repeat: 2)", "(bonus: 2, repeat: 3)"];
+    let raise = |wave: &mut crate::level::Wave| (wave.repeat, wave.countdown) = (wave.repeat + 1, 9.0);
+    let rewrite = |level: &mut Level| {
+        level.waves.iter_mut().for_each(raise);
+        level.waves[0].bonus = 7;
+    };
+    assert_eq!(order_after("waves", &waves, rewrite), "12");
     let paint = |rows: &'static [&str]| {
         let rows: Vec<String> = rows.iter().map(|&row| row.into()).collect();
         move |level: &mut Level| level.tiles = crate::level::TileMap::from_rows(&rows).unwrap()
