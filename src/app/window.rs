@@ -2,6 +2,8 @@
 
 use crate::store::settings::{Appearance, Settings};
 use egui::{Context, ThemePreference, ViewportBuilder};
+use egui_system_font_provider::SystemFontProvider;
+use std::sync::Arc;
 
 const NO_WINDOW: &str = "`towerlab simulate LEVEL` plays a level without one";
 
@@ -19,11 +21,17 @@ pub fn open_window<A: eframe::App + 'static>(
     let viewport = viewport.with_app_id("towerlab").with_icon(icon()).with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let themed = |ctx: &Context| {
-        crate::ui::theme::install(ctx);
+        install_theme(ctx);
         create(ctx)
     };
     eframe::run_native("Towerlab", options, Box::new(|creation| Ok(Box::new(themed(&creation.egui_ctx)))))
         .map_err(|error| format!("the display gave no window ({error}); {NO_WINDOW}"))
+}
+
+/// The system's fonts are listed on another thread, and one is read only when a text needs it.
+fn install_theme(ctx: &Context) {
+    crate::ui::theme::install(ctx);
+    ctx.add_font_provider(Arc::new(SystemFontProvider::new()));
 }
 
 /// A white tower on the accent colour.
@@ -44,4 +52,27 @@ pub fn apply_settings(ctx: &Context, settings: &Settings) {
         Appearance::Light => ThemePreference::Light,
         Appearance::System => ThemePreference::System,
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::theme::{TEXT_SIZE, bold_font, font};
+
+    /// On a machine with no fontconfig, or no font for a letter, there is nothing to expect.
+    fn system_has(letter: char) -> bool {
+        let fonts = std::process::Command::new("fc-list").arg(format!(":charset={:x}", u32::from(letter))).output();
+        fonts.is_ok_and(|fonts| !fonts.stdout.is_empty())
+    }
+
+    #[test]
+    fn every_script_that_the_system_has_a_font_for_can_be_drawn() {
+        let letters = "弓タ궁مשกह🏰".chars().filter(|&letter| system_has(letter)).chain("aéЖ".chars());
+        let harness = egui_kittest::Harness::builder().with_context_setup(install_theme).build_ui(|_| {});
+        for letter in letters {
+            for font in [font(TEXT_SIZE), bold_font(TEXT_SIZE)] {
+                assert!(harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&font, letter)), "{letter}");
+            }
+        }
+    }
 }

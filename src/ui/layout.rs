@@ -138,7 +138,8 @@ pub fn prompt<R: Clone>(ctx: &Context, title: &str, text: &str, replies: &[(R, &
 
 /// Paints a line of text from its top-left corner, ending in an ellipsis if it is wider than `width`.
 pub fn paint_truncated(painter: &Painter, corner: Pos2, width: f32, text: &str, font: FontId, color: Color32) {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    // A line break would be drawn as a box.
+    let mut job = LayoutJob::simple_singleline(text.replace(char::is_control, " "), font, color);
     job.wrap = TextWrapping::truncate_at_width(width);
     painter.galley(corner, painter.layout_job(job), color);
 }

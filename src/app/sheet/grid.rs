@@ -39,6 +39,8 @@ impl Geometry {
                 Kind::Derived if position == 0 && table.subject == Subject::Waves => 60.0,
                 Kind::Text | Kind::Derived if holds_text(column) => 104.0,
                 Kind::Choice(_) => 116.0,
+                // Sums run to six digits, as in 200,830.
+                Kind::Derived => 68.0,
                 _ => 58.0,
             };
             (title.size().x + 2.0 * SPACE_S).max(column.unit.len() as f32 * 6.0 + 14.0).clamp(least, 200.0).round()
