@@ -234,7 +234,9 @@ pub fn outcome(saved: Result<Saved, FileError>, done: String) -> (Tone, String) 
     match saved {
         Ok(Saved { remark: Some(remark), .. }) => (Tone::Good, format!("{done} {remark}")),
         Ok(_) => (Tone::Good, done),
-        Err(error) => (Tone::Danger, format!("Not saved. {error}")),
+        Err(FileError { findings }) => {
+            (Tone::Danger, format!("Not saved. {}: {}.", ui::words::file_name(&findings[0].file), findings[0].message))
+        }
     }
 }
 

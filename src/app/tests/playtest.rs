@@ -258,7 +258,7 @@ fn a_saved_replay_plays_the_same_game_and_never_replaces_a_level() {
     driver.click("Save as a build order…");
     driver.choose_file(&driver.path("level.ron"));
     driver.click("Replace");
-    assert!(driver.sees("level.ron is a level, not a plan"));
+    assert!(driver.sees("Not saved. level.ron: this is a level, which would be lost"));
     assert_eq!(store::load_level(&driver.path("level.ron")).unwrap(), rich_level());
 }
 
