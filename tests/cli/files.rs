@@ -20,7 +20,7 @@ fn check_takes_every_kind_of_file_and_names_the_file_that_is_wrong() {
     sandbox.write("bot.ron", "(version: 1, noise: 0.5)");
     sandbox.says("check bot.ron", 0, "bot.ron: ok");
     sandbox.write("other.ron", &sandbox.read("preset.ron").replace("enemy: \"grub\"", "enemy: \"grab\""));
-    sandbox.says("check other.ron", 1, "other.ron:14: error: enemies.moth.children: there is no enemy `grab`");
+    sandbox.says("check other.ron", 1, "other.ron:14: error: enemies.moth.children.1.enemy: there is no enemy `grab`");
     sandbox.write("preset.ron", &sandbox.read("preset.ron").replace("speed: 0.75", "speed: 750"));
     sandbox.says("check level.ron", 1, "preset.ron:15: error: enemies.grub.speed: is 750, past the limit of 100");
     std::fs::remove_file(sandbox.path("preset.ron")).unwrap();
