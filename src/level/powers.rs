@@ -122,8 +122,4 @@ impl Skill {
             ..Tower::default()
         }
     }
-
-    pub fn effective_damage_type(&self) -> &str {
-        or_id(&self.damage_type, &self.id)
-    }
 }

@@ -145,7 +145,7 @@ impl Upgrade {
 }
 
 impl Ally {
-    /// A tower with the same attack, skills and upgrades.
+    /// A tower with the same attack, skills and upgrades. Its loadouts lack the stats that only an ally uses.
     #[rustfmt::skip]
     pub fn as_tower(&self) -> Tower {
         let Self {
@@ -156,9 +156,5 @@ impl Ally {
             id, name, stats, targeting, hits, detects, damage_type, flight, faces, lock, fresh_first, inflicts,
             skills, look, shot_look, custom, upgrades, ..Tower::default()
         }
-    }
-
-    pub fn upgrade_index(&self, id: &str) -> Option<usize> {
-        self.upgrades.iter().position(|upgrade| upgrade.id == id)
     }
 }

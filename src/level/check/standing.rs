@@ -1,7 +1,7 @@
 //! Whether the towers and heroes that a level starts with can stand where it puts them.
 
 use super::Findings;
-use crate::level::{Cell, Level, Place, RouteMode, Stat, Tile, TileMap, routes};
+use crate::level::{Cell, Level, Place, RouteMode, Tile, TileMap, routes};
 use std::collections::HashMap;
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
@@ -42,7 +42,7 @@ fn built(level: &Level, findings: &mut Findings) {
             findings.add(Place::Built(index), format!("built.{}.at", index + 1), message);
             continue;
         }
-        let can_be_crossed = level.sealing && tower.stats.get(&Stat::Hp).is_some_and(|&hp| hp > 0.0);
+        let can_be_crossed = level.sealing && tower.has_hp();
         for cell in tower.tiles_from(built.at) {
             taken.insert(cell, index);
             if !can_be_crossed && level.tiles.get(cell) == Some(Tile::Field) {

@@ -13,7 +13,7 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
     let in_mazes = families.met_in(level, |group: &Group| level.sealing && is_a_maze(&group.route));
     let (met, arsenal, harmful) = (families.met_in(level, |_| true), Arsenal::of_level(level), Harmful::of(preset));
     let stoppers = stoppers(level, &harmful);
-    let has_walls = preset.towers.iter().any(|tower| stat(&tower.stats, Stat::Hp) > 0.0);
+    let has_walls = preset.towers.iter().any(Tower::has_hp);
     for (index, enemy) in preset.enemies.iter().enumerate().filter(|&(index, _)| met[index]) {
         if findings.is_full() {
             return;
@@ -91,8 +91,7 @@ fn stoppers(level: &Level, harmful: &Harmful) -> Vec<Stopper> {
     let preset = &level.preset;
     let (trodden, built) =
         (map::tiles_under_waypoints(level), HashSet::<&String>::from_iter(level.built.iter().map(|it| &it.tower)));
-    let stopper = |row: &Tower, layer| {
-        let loadout = row.loadout(UpgradeSet::NONE);
+    let stopper = |row: &Tower, loadout: Loadout, layer| {
         let stats = &loadout.stats;
         let runs_out = stats[Stat::Lifetime] > 0.0 || stats[Stat::Uses] * stats[Stat::FireRate] > 0.0;
         let is_in_the_way = match layer {
@@ -107,8 +106,11 @@ fn stoppers(level: &Level, harmful: &Harmful) -> Vec<Stopper> {
         })
     };
     let towers = preset.towers.iter().filter(|tower| built.contains(&tower.id) || !level.is_banned(&tower.id));
-    let allies = preset.allies.iter().filter_map(|ally| stopper(&ally.as_tower(), Layer::Allies));
-    towers.filter_map(|tower| stopper(tower, Layer::Towers)).chain(allies).collect()
+    let allies = preset
+        .allies
+        .iter()
+        .filter_map(|ally| stopper(&ally.as_tower(), ally.loadout(UpgradeSet::NONE), Layer::Allies));
+    towers.filter_map(|tower| stopper(tower, tower.loadout(UpgradeSet::NONE), Layer::Towers)).chain(allies).collect()
 }
 
 impl Stopper {

@@ -163,7 +163,7 @@ impl Row<'_> {
     fn stat_with_others(&self, stat: Stat) -> Reason {
         use {Flight::*, Stat::*};
         let straight = || unless(self.flies(&[Straight]), "unless `flight` is Straight");
-        let own_hp = || unless(self.attack.stats.get(&Hp).is_some_and(|&hp| hp > 0.0), "while the row's own `hp` is 0");
+        let own_hp = || unless(self.attack.has_hp(), "while the row's own `hp` is 0");
         match stat {
             Pierce | ShotRange => straight(),
             Fan | Gap => straight().or_else(|| self.needs(ExtraShots)),

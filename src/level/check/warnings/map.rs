@@ -1,17 +1,16 @@
 //! Slips on the map, and in what stands on it.
 
 use super::Findings;
-use crate::level::{Level, Place, Point, RouteMode, Stat, Tile, Tower, UpgradeBlock, UpgradeSet, routes};
+use crate::level::{Level, Place, Point, RouteMode, Tile, Tower, UpgradeBlock, UpgradeSet, routes};
 use std::collections::HashSet;
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     sites(level, findings);
     ways(level, findings);
     built(level, findings);
-    let is_wall = |tower: &Tower| tower.stats.get(&Stat::Hp).is_some_and(|&hp| hp > 0.0);
     if level.sealing && level.routes.iter().all(|route| route.mode != RouteMode::Pathfind) {
         findings.add(Place::Level, "sealing", "`sealing` is ignored with no Pathfind route");
-    } else if level.sealing && !level.preset.towers.iter().any(is_wall) {
+    } else if level.sealing && !level.preset.towers.iter().any(Tower::has_hp) {
         findings.add(
             Place::Level,
             "sealing",
@@ -53,7 +52,7 @@ fn built(level: &Level, findings: &mut Findings) {
         let owned = built.upgrade_set(tower);
         let slip = |at: usize| {
             let (upgrade, others) = (&tower.upgrades[at], UpgradeSet(owned.0 & !(1 << at)));
-            match tower.upgrade_block(others, at)? {
+            match tower.tree_block(others, at)? {
                 UpgradeBlock::NeedsParent => {
                     Some(format!("`{}` without `{}`, which comes before it", upgrade.id, upgrade.after))
                 }

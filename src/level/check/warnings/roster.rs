@@ -1,7 +1,7 @@
 //! Rows of the roster that do nothing, or less than they seem to.
 
 use super::Findings;
-use crate::level::fields::{self, Record, RowKind, Text};
+use crate::level::fields::{self, RowKind, Text};
 use crate::level::{Effect, Level, Loadout, Place, Skill, SkillTarget, Stat, Stats, Tower, UpgradeSet, did_you_mean};
 use std::collections::HashSet;
 
@@ -19,10 +19,10 @@ pub(super) const PAIRS: [(Stat, Stat); 8] = [
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     for (index, tower) in level.preset.towers.iter().enumerate() {
-        upgrades(Place::Tower(index), tower, findings);
+        upgrades(Place::Tower(index), tower, &|set| tower.loadout(set), findings);
     }
     for (index, ally) in level.preset.allies.iter().enumerate() {
-        upgrades(Place::Ally(index), &ally.as_tower(), findings);
+        upgrades(Place::Ally(index), &ally.as_tower(), &|set| ally.loadout(set), findings);
     }
     abilities(level, findings);
     enemies(level, findings);
@@ -37,11 +37,11 @@ fn idle_message((stat, partner): (Stat, Stat)) -> String {
     format!("`{}` does nothing while `{}` is 0", stat.name(), partner.name())
 }
 
-/// An ally comes as a tower. Its stats pair up otherwise, and are judged with the fields that are ignored.
-fn upgrades(place: Place, tower: &Tower, findings: &mut Findings) {
+/// An ally comes as a tower, for its tree. Its stats pair up otherwise, and are judged with the fields that are ignored.
+fn upgrades(place: Place, tower: &Tower, loadout: &dyn Fn(UpgradeSet) -> Loadout, findings: &mut Findings) {
     let is_tower = matches!(place, Place::Tower(_));
     let row = format!("{}.{}", if is_tower { "towers" } else { "allies" }, tower.id);
-    let base = tower.loadout(UpgradeSet::NONE);
+    let base = loadout(UpgradeSet::NONE);
     for pair in idle_stats(&base.stats).filter(|_| is_tower) {
         findings.add(place, format!("{row}.stats.{}", pair.0.name()), idle_message(pair));
     }
@@ -52,12 +52,11 @@ fn upgrades(place: Place, tower: &Tower, findings: &mut Findings) {
         };
         let without = |set: UpgradeSet| UpgradeSet(set.0 & !(1 << number));
         let lineage = tower.lineage(number);
-        let (before, after) = (tower.loadout(without(lineage)), tower.loadout(lineage));
+        let (before, after) = (loadout(without(lineage)), loadout(lineage));
         let is_same = |a: Loadout, b: &Loadout| Loadout { cost: b.cost, ..a } == *b;
         // A factor may matter only once an upgrade on another branch has given the stat.
-        let matters_later = || !is_same(tower.loadout(without(everything)), &tower.loadout(everything));
-        let grants = ["flight", "inflicts", "skills", "drops", "aura", "ally"].iter().any(|it| !upgrade.is_default(it));
-        if !grants && is_same(before.clone(), &after) && !matters_later() {
+        let matters_later = || !is_same(loadout(without(everything)), &loadout(everything));
+        if is_same(before.clone(), &after) && !matters_later() {
             warn("the upgrade changes nothing".into());
         }
         if !is_tower && upgrade.kills == 0 {

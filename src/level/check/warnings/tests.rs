@@ -155,6 +155,8 @@ fn what_an_upgrade_puts_to_use_is_not_called_ignored() {
     let mut level = fortress();
     level.preset.towers[0].stats.insert(Stat::Pierce, 1.0);
     level.preset.towers[0].upgrades[0].flight = Flight::Straight;
+    let set = [(Stat::Speed, 2.0)].into();
+    level.preset.allies[0].upgrades.push(Upgrade { id: "boots".into(), kills: 1, set, ..Upgrade::default() });
     assert_eq!(check::all(&level), []);
 }
 
