@@ -1,10 +1,21 @@
+mod aim;
+mod allies;
 mod conservation;
 mod economy;
+mod effects;
+mod fighting;
+mod flight;
 mod frozen;
 mod maze;
 pub mod random;
 mod rules;
 mod shortcuts;
+mod skills;
+mod stalls;
+mod strikes;
+mod towers;
+mod trace;
+mod waves;
 
 pub use conservation::assert_conserved;
 
