@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The level to export; `--format schema` needs none
+    /// The level or campaign to export; `--format schema` needs none
     level: Option<PathBuf>,
     #[arg(long, value_enum)]
     format: Format,
@@ -27,7 +27,7 @@ enum Format {
     Json,
     /// For Tiled: the map and its routes, with a tileset image beside it
     Tmx,
-    /// For a spreadsheet: towers, upgrades, enemies, waves and any tables of format version 2
+    /// For a spreadsheet: every table, and the economy
     Csv,
     /// The same tables, split by tabs
     Tsv,
@@ -58,9 +58,16 @@ pub fn run(args: &Args) -> Outcome {
 
 fn export(args: &Args, format: ExportFormat) -> Result<Vec<PathBuf>, Failure> {
     let path = args.level.as_ref().ok_or_else(|| Failure::Usage("name the level to export".into()))?;
-    let level = store::load_level(path)?;
-    if let Some(problem) = check::errors(&level).first() {
-        note(format_args!("warning: the level cannot be played yet: {problem}"));
+    let open = store::open_levels(path)?;
+    let (campaign, levels) = (open.campaign, open.levels);
+    for open in &levels {
+        if let Some(problem) = check::errors(&open.level).first() {
+            let which = if campaign.is_some() { open.source.path.display().to_string() } else { "the level".into() };
+            note(format_args!("warning: {which} cannot be played yet: {problem}"));
+        }
     }
-    Ok(transfer::export(&level, path, format, &args.out)?)
+    Ok(match campaign {
+        Some(campaign) => transfer::export_campaign(&campaign, &levels, format, &args.out),
+        None => transfer::export(&levels[0].level, path, format, &args.out),
+    }?)
 }

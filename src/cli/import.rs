@@ -5,14 +5,14 @@ use super::output::{Failure, Outcome, note, print, print_json, warn_of_new_probl
 use crate::format::files::FileKind;
 use crate::format::maps::{self, LayerUse, Meaning, Reading};
 use crate::format::tables::{self, Table};
-use crate::level::{Cell, Level, did_you_mean};
+use crate::level::{Cell, Level};
 use crate::store::{self, FileError, OpenLevel, Output, builtin, links, transfer, transfer::Content};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A map (Tiled, LDtk or a text grid) or, with --table, a spreadsheet (CSV, TSV, xlsx or ods)
+    /// A map (Tiled, LDtk or a grid) or, with --table, a spreadsheet (CSV, TSV, JSON, xlsx or ods)
     file: PathBuf,
     /// The level to write
     #[arg(long, value_name = "LEVEL")]
@@ -66,9 +66,15 @@ struct TableArgs {
     /// Which sheet of a workbook [default: the one that fits the table, or the first map]
     #[arg(long, value_name = "NAME", conflicts_with = "level")]
     sheet: Option<String>,
-    /// Read a column as another field, as in Price=cost, or skip it with Price=ignore
-    #[arg(long, value_name = "HEADING=FIELD", value_parser = rename, requires = "table")]
+    /// Read a column as a field (Price=cost), convert it (range=range/32, cooldown=60/fire_rate) or skip it (Rank=ignore)
+    #[arg(long, value_name = "HEADING=FIELD", value_parser = mapping, requires = "table")]
     column: Vec<(String, String)>,
+    /// Read only the rows with this value, as in level=2
+    #[arg(long = "where", value_name = "HEADING=VALUE", value_parser = condition, requires = "table")]
+    only: Vec<(String, String)>,
+    /// Keep unknown columns as custom fields
+    #[arg(long, requires = "table")]
+    keep_unknown: bool,
     /// Remove the rows that the spreadsheet does not list
     #[arg(long, requires = "table")]
     replace: bool,
@@ -99,7 +105,11 @@ fn tile_size(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|pixels| (1.0..=1e4).contains(pixels)).ok_or("write a number of pixels, from 1 to 10000")
 }
 
-fn rename(text: &str) -> Result<(String, String), &'static str> {
+fn condition(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(heading, value)| (heading.into(), value.into())).ok_or("write it as in level=2")
+}
+
+fn mapping(text: &str) -> Result<(String, String), &'static str> {
     text.rsplit_once('=').map(|(from, to)| (from.into(), to.into())).ok_or("write it as in Price=cost")
 }
 
@@ -164,7 +174,7 @@ fn read_map(args: &Args) -> Result<Reading, FileError> {
     let level = args.map.level.clone().or(args.sheet.sheet.clone());
     let options = maps::ReadOptions { level, tile_size: args.map.tile_size };
     let map = match transfer::read_unknown(&args.file, &options)? {
-        Content::Map(map) => map,
+        Content::Map(map) => *map,
         Content::Table(book, _) if book.may_hold_map(options.level.as_deref()) => {
             transfer::read_map(&args.file, &options)?
         }
@@ -196,16 +206,20 @@ fn save_new_level(reading: &Reading, preset: Option<&str>, out: &Path) -> Result
 }
 
 fn import_table(args: &Args, table: Table, original: &OpenLevel, out: &Output) -> Outcome {
-    let TableArgs { sheet, column, replace, write_preset, .. } = &args.sheet;
-    let choices =
-        tables::Choices { sheet: sheet.clone(), replace: *replace, columns: column.iter().cloned().collect() };
+    let TableArgs { sheet, column, only, keep_unknown, replace, write_preset, .. } = &args.sheet;
+    let choices = tables::Choices {
+        sheet: sheet.clone(),
+        replace: *replace,
+        columns: column.iter().cloned().collect(),
+        only: only.clone(),
+        keep_unknown: *keep_unknown,
+    };
     let book = transfer::read_book(&args.file)?;
     let mut imported = tables::import(&book, table, &original.level, &choices).map_err(|mut fault| {
         let other = tables::recognise(&book).filter(|&other| other != table && book.sheet_names().len() < 2);
         fault.message.extend(other.map(|other| format!(" (the file looks like --table {})", other.name())));
         FileError::new(&args.file, fault)
     })?;
-    check_renames(&tables::headings(&book, table, &choices), column, table)?;
     let mut base = original.clone();
     if *write_preset {
         base.level.preset = imported.level.preset.clone();
@@ -228,17 +242,4 @@ fn import_table(args: &Args, table: Table, original: &OpenLevel, out: &Output) -
         }));
     }
     print(format_args!("Wrote {}. {}", args.out.display(), imported.summary().join(" ")))
-}
-
-/// A `--column` that names no heading or no field is a slip, which would leave the column unread.
-fn check_renames(headings: &[(String, Option<String>)], renames: &[(String, String)], table: Table) -> Outcome {
-    for (from, to) in renames {
-        let cause = match headings.iter().find(|(heading, _)| heading.eq_ignore_ascii_case(from.trim())) {
-            Some((_, Some(_))) => continue,
-            Some((_, None)) => format!("{} have no field `{to}`{}", table.name(), did_you_mean(to, table.fields())),
-            None => format!("the table has no column `{from}`{}", did_you_mean(from, headings.iter().map(|it| &it.0))),
-        };
-        return Err(format!("--column: {cause}").into());
-    }
-    Ok(())
 }

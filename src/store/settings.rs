@@ -1,11 +1,26 @@
 //! What the window remembers between runs.
 
 use super::FileError;
+use crate::format::{maps, tables};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 const FILE: &str = "settings.json";
 const MOST_RECENT: usize = 8;
+const MOST_IMPORTS: usize = 64;
+
+/// How a file's map, or one of its tables, was imported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ImportChoices {
+    Map(maps::ReadOptions, maps::Choices),
+    Table(tables::Table, tables::Choices),
+}
+
+impl ImportChoices {
+    fn table(&self) -> Option<tables::Table> {
+        if let Self::Table(table, _) = self { Some(*table) } else { None }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Appearance {
@@ -20,6 +35,8 @@ pub enum Appearance {
 pub struct Settings {
     /// Newest first.
     pub recent: Vec<PathBuf>,
+    /// Newest first.
+    pub imports: Vec<(PathBuf, ImportChoices)>,
     pub appearance: Appearance,
     pub scale: f32,
     pub window_size: [f32; 2],
@@ -33,6 +50,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             recent: Vec::new(),
+            imports: Vec::new(),
             appearance: Appearance::default(),
             scale: 1.0,
             window_size: [1280.0, 720.0],
@@ -67,6 +85,19 @@ impl Settings {
 
     pub fn set_scale(&mut self, scale: f32) {
         self.scale = (scale * 10.0).round().clamp(6.0, 25.0) / 10.0;
+    }
+
+    /// Newest first.
+    pub fn imports_of<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a ImportChoices> {
+        self.imports.iter().filter(|(known, _)| super::same_file(known, path)).map(|(_, choices)| choices)
+    }
+
+    pub fn remember_import(&mut self, path: &Path, choices: ImportChoices) {
+        if path.to_str().is_some() {
+            self.imports.retain(|(known, last)| last.table() != choices.table() || !super::same_file(known, path));
+            self.imports.insert(0, (path.to_owned(), choices));
+            self.imports.truncate(MOST_IMPORTS);
+        }
     }
 
     pub fn remember(&mut self, path: &Path) {

@@ -1,10 +1,10 @@
 //! Other programs' files: maps and tables read, and exports written.
 
-use super::{FileError, Output, links, read, same_file};
+use super::{FileError, OpenLevel, Output, links, read, same_file};
 use crate::format::export::{json, tmx};
 use crate::format::maps::{self, ImportedMap, ReadOptions};
 use crate::format::tables::{self, Book, Table};
-use crate::level::{Level, limits};
+use crate::level::{Campaign, Level, limits};
 use std::path::{Path, PathBuf};
 
 /// Reads a map with the tilesets, templates and levels that it names.
@@ -26,7 +26,7 @@ pub fn read_book(path: &Path) -> Result<Book, FileError> {
 }
 
 pub enum Content {
-    Map(ImportedMap),
+    Map(Box<ImportedMap>),
     /// With the table that it most looks like.
     Table(Book, Table),
 }
@@ -35,7 +35,7 @@ pub enum Content {
 pub fn read_unknown(path: &Path, options: &ReadOptions) -> Result<Content, FileError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let recognised = |book| Some((tables::recognise(&book)?, book)).map(|(table, book)| Content::Table(book, table));
-    let as_map = || read_map(path, options).map(Content::Map);
+    let as_map = || read_map(path, options).map(Box::new).map(Content::Map);
     match &*extension {
         "csv" | "tsv" | "txt" => recognised(read_book(path)?).map_or_else(as_map, Ok),
         "xlsx" | "xlsm" | "xls" | "ods" => {
@@ -52,7 +52,7 @@ pub enum ExportFormat {
     Json,
     /// With its tileset's image beside it.
     Tmx,
-    /// A folder with a file for each table.
+    /// A folder with a file for each table, and one for the economy.
     Csv,
     Tsv,
 }
@@ -66,12 +66,47 @@ impl ExportFormat {
 
 /// Writes nothing unless every file could be made, and never over the level's own files. Returns the files written.
 pub fn export(level: &Level, level_path: &Path, format: ExportFormat, out: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let files =
-        render(level, level_path, format, out).map_err(|cause| FileError::new(out, format!("not written: {cause}")))?;
+    let files = render(level, level_path, format, out).map_err(|cause| not_written(out, &cause))?;
     let preset_path = level.preset_link.as_ref().map(|link| links::target(level_path, link));
+    write_all(files, &Vec::from_iter([level_path].into_iter().chain(preset_path.as_deref())))
+}
+
+/// As one JSON file, or for the other formats a folder with each level's export under its number and name.
+pub fn export_campaign(
+    campaign: &Campaign,
+    levels: &[OpenLevel],
+    format: ExportFormat,
+    out: &Path,
+) -> Result<Vec<PathBuf>, FileError> {
+    let files = if format == ExportFormat::Json {
+        let levels: Vec<_> = levels.iter().map(|open| relocated(&open.level, &open.source.path, out)).collect();
+        json::write_campaign(campaign, &levels).map(|text| vec![(out.to_owned(), text.into())])
+    } else {
+        let render = |(open, number): (&OpenLevel, usize)| {
+            let stem = open.source.path.file_stem().unwrap_or_default().to_string_lossy();
+            let extension = if format == ExportFormat::Tmx { ".tmx" } else { "" };
+            render(&open.level, &open.source.path, format, &out.join(format!("{number:02}-{stem}{extension}")))
+        };
+        levels.iter().zip(1..).map(render).collect::<Result<Vec<_>, _>>().map(|files| files.concat())
+    };
+    let inputs: Vec<_> = levels.iter().flat_map(OpenLevel::sources).map(|source| source.path.as_path()).collect();
+    write_all(files.map_err(|cause| not_written(out, &cause))?, &inputs)
+}
+
+fn not_written(out: &Path, cause: &str) -> FileError {
+    FileError::new(out, format!("not written: {cause}"))
+}
+
+fn relocated(level: &Level, from: &Path, to: &Path) -> Level {
+    let mut level = level.clone();
+    links::relocate(&mut level, from, to);
+    level
+}
+
+fn write_all(files: Vec<(PathBuf, Vec<u8>)>, inputs: &[&Path]) -> Result<Vec<PathBuf>, FileError> {
     let mut outputs = Vec::new();
     for (path, _) in &files {
-        if [level_path].into_iter().chain(preset_path.as_deref()).any(|input| same_file(input, path)) {
+        if inputs.iter().any(|input| same_file(input, path)) {
             return Err(FileError::new(path, "the level is read from this file; export to another"));
         }
         outputs.push(Output::new(path, None)?);
@@ -86,11 +121,7 @@ fn render(
     out: &Path,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
     match format {
-        ExportFormat::Json => {
-            let mut level = level.clone();
-            links::relocate(&mut level, level_path, out);
-            Ok(vec![(out.to_owned(), json::write(&level)?.into())])
-        }
+        ExportFormat::Json => Ok(vec![(out.to_owned(), json::write(&relocated(level, level_path, out))?.into())]),
         ExportFormat::Tmx => {
             let image = format!("{}-tiles.png", out.file_stem().unwrap_or_default().to_string_lossy());
             Ok(vec![
@@ -103,11 +134,10 @@ fn render(
         }
         ExportFormat::Csv | ExportFormat::Tsv => {
             let delimiter = if format == ExportFormat::Csv { b',' } else { b'\t' };
-            let file = |table: Table| {
-                let text = tables::write(level, table, delimiter)?;
-                Ok((out.join(table.name()).with_extension(format.name()), text.into()))
-            };
-            Table::of(level).iter().copied().map(file).collect()
+            let file = |name: &str, text: String| (out.join(name).with_extension(format.name()), text.into());
+            let tables =
+                Table::of(level).iter().map(|&table| Ok(file(table.name(), tables::write(level, table, delimiter)?)));
+            tables.chain([Ok(file("economy", tables::write_economy(level, delimiter)))]).collect()
         }
     }
 }

@@ -30,7 +30,7 @@ fn exports_import_back_to_the_same_bytes() {
     let sandbox = Sandbox::new();
     let before = sandbox.read("level.ron");
     sandbox.ok("export level.ron --format csv --out sheets");
-    for table in ["towers", "upgrades", "enemies", "waves"] {
+    for table in ["towers", "upgrades", "enemies", "waves", "abilities"] {
         sandbox.says(
             &format!("import sheets/{table}.csv --table {table} --into level.ron --out level.ron"),
             0,
@@ -44,6 +44,31 @@ fn exports_import_back_to_the_same_bytes() {
     sandbox.ok("import map.tmx --into level.ron --out level.ron");
     // The fixture spells out this one default.
     assert_eq!(sandbox.read("level.ron"), before.replace(r#"bot: "average", "#, ""));
+}
+
+#[test]
+fn a_campaign_exports_as_its_levels_do() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tour.ron", r#"(version: 1, name: "Tour", levels: ["level.ron", "level.ron"])"#);
+    sandbox.ok("export tour.ron --format json --out tour.json");
+    sandbox.ok("export level.ron --format json --out level.json");
+    let [tour, level] =
+        ["tour.json", "level.json"].map(|name| sandbox.read(name).parse::<serde_json::Value>().unwrap());
+    assert_eq!((&tour["name"], &tour["levels"]), (&json!("Tour"), &json!([level, level])));
+    sandbox.ok("export tour.ron --format csv --out sheets");
+    let economy = sandbox.read("sheets/02-level/economy.csv");
+    assert!(economy.starts_with("gold,lives,") && economy.contains("\n300,12,"), "{economy}");
+    sandbox.says("export tour.ron --format json --out preset.ron", 1, "preset.ron");
+}
+
+#[test]
+fn flags_pick_rows_convert_units_and_keep_unknown_columns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("towers.csv", "id,mode,px,sfx\nlamp,easy,96,hum\nlamp,hard,80,buzz\n");
+    let flags = "--where mode=hard --column px=range/32 --keep-unknown";
+    sandbox.ok(&format!("import towers.csv --table towers --into level.ron --out new.ron {flags}"));
+    let level = sandbox.read("new.ron");
+    assert!(level.contains(r#""range": 2.5"#) && level.contains(r#"custom: {"sfx": "buzz"}"#), "{level}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 const FORMATS: [(ExportFormat, &str, &str, &str); 4] = [
     (ExportFormat::Json, icons::PLAY, "JSON for a game", "The level, its paths and its spawn schedule"),
     (ExportFormat::Tmx, icons::MAP, "TMX for Tiled", "The map and routes, with a tileset"),
-    (ExportFormat::Csv, icons::TABLE, "CSV for a spreadsheet", "A folder of towers, upgrades, enemies and waves"),
+    (ExportFormat::Csv, icons::TABLE, "CSV for a spreadsheet", "A folder with every table, and the economy"),
     (ExportFormat::Tsv, icons::TABLE, "TSV for a spreadsheet", "The same tables, split by tabs"),
 ];
 

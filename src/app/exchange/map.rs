@@ -1,17 +1,18 @@
 //! The dialog that shows a map as it would be imported, and lets each guess be overridden.
 
-use super::Preview;
+use super::{Preview, in_dialog};
 use crate::app::canvas::{Art, MapCanvas};
 use crate::app::route_ways::RouteWays;
 use crate::app::{view::View, workspace::Workspace};
 use crate::editor::Document;
-use crate::format::maps::{self, Choices, ImportedMap, Item, LayerUse, Meaning, Reading};
+use crate::format::maps::{self, Choices, ImportedMap, Item, LayerUse, Meaning, ReadOptions, Reading};
 use crate::level::Level;
+use crate::store::settings::{ImportChoices, Settings};
 use crate::store::{builtin, transfer};
 use crate::ui::numbers::counted;
 use crate::ui::words::file_name;
 use crate::ui::words::sentence;
-use crate::ui::{self, Explained, Tone, theme, tokens};
+use crate::ui::{self, Explained, NumberSpec, Tone, theme, tokens};
 use egui::{Align, Context, CursorIcon, Layout, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,8 +24,7 @@ const MOST_LEGEND_ROWS: usize = 24;
 #[derive(Clone, Default, PartialEq)]
 struct Ask {
     choices: Choices,
-    /// Another of an LDtk project's levels.
-    level: Option<String>,
+    options: ReadOptions,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +35,9 @@ enum End {
 
 pub struct MapImport {
     path: PathBuf,
-    drawing: Arc<ImportedMap>,
+    map: Arc<ImportedMap>,
+    /// What `map` was read with. With other options the file is read again.
+    opened_with: ReadOptions,
     ask: Ask,
     /// With a level that holds its tiles and routes, for drawing.
     preview: Preview<Ask, Result<(Reading, Level), String>>,
@@ -48,11 +50,17 @@ pub struct MapImport {
 }
 
 impl MapImport {
-    pub fn new(path: &Path, drawing: ImportedMap) -> Self {
+    pub fn new(path: &Path, map: ImportedMap, opened_with: ReadOptions, settings: &Settings) -> Self {
+        let last = settings.imports_of(path).find_map(|last| match last {
+            ImportChoices::Map(options, choices) => Some(Ask { choices: choices.clone(), options: options.clone() }),
+            ImportChoices::Table(..) => None,
+        });
+        let has_its_level = |ask: &Ask| ask.options.level.as_ref().is_none_or(|level| map.levels.contains(level));
         Self {
             path: path.to_owned(),
-            drawing: Arc::new(drawing),
-            ask: Ask::default(),
+            ask: last.filter(has_its_level).unwrap_or(Ask { options: opened_with.clone(), ..Ask::default() }),
+            map: Arc::new(map),
+            opened_with,
             preview: Preview::new(),
             placing: End::Spawn,
             into_open_level: false,
@@ -83,15 +91,11 @@ impl MapImport {
             });
             ui::dialog_buttons(ui, |ui| self.buttons(ui, workspace))
         });
-        let (path, drawing) = (self.path.clone(), Arc::clone(&self.drawing));
+        let (path, map, opened_with) = (self.path.clone(), Arc::clone(&self.map), self.opened_with.clone());
         self.preview.follow(ctx, &self.ask, move |ask| {
-            let other = ask
-                .level
-                .clone()
-                .map(|level| transfer::read_map(&path, &maps::ReadOptions { level: Some(level), tile_size: None }))
-                .transpose();
+            let other = (ask.options != opened_with).then(|| transfer::read_map(&path, &ask.options)).transpose();
             let reading =
-                maps::interpret(other.map_err(|error| error.to_string())?.as_ref().unwrap_or(&drawing), &ask.choices)?;
+                maps::interpret(other.map_err(|error| error.to_string())?.as_ref().unwrap_or(&map), &ask.choices)?;
             let level = Level { tiles: reading.tiles.clone(), routes: reading.routes.clone(), ..Level::default() };
             Ok((reading, level))
         });
@@ -101,7 +105,7 @@ impl MapImport {
     fn map(&mut self, ui: &mut Ui) {
         let (reading, level) = match self.preview.latest() {
             Some(Ok(shown)) => shown,
-            Some(Err(cause)) => return ui::banner(ui, Tone::Danger, &sentence(cause)),
+            Some(Err(cause)) => return ui::banner(ui, Tone::Danger, &in_dialog(cause)),
             None => return ui::hint(ui, "Making the preview…"),
         };
         let (tiles, choices) = (&level.tiles, &mut self.ask.choices);
@@ -136,11 +140,22 @@ impl MapImport {
     }
 
     fn side(&mut self, ui: &mut Ui) {
-        let levels = &self.drawing.levels;
+        let levels = &self.map.levels;
         if levels.len() > 1 {
-            let shown = self.ask.level.as_ref().unwrap_or(&levels[0]);
-            if let Some(index) = ui::property(ui, "Level", "", |ui| ui::choice(ui, "LDtk level", shown, levels)) {
-                self.ask = Ask { level: Some(levels[index].clone()), ..Ask::default() };
+            let shown = self.ask.options.level.as_ref().unwrap_or(&levels[0]);
+            if let Some(index) = ui::property(ui, "Level", "", |ui| ui::choice(ui, "Level to read", shown, levels)) {
+                (self.ask.options.level, self.ask.choices) = (Some(levels[index].clone()), Choices::default());
+            }
+        }
+        if let Some(own) = self.map.tile_pixels {
+            let Ask { options, choices } = &mut self.ask;
+            let spec = NumberSpec { unit: "px", min: 1.0, max: 1e4, whole: false };
+            let field =
+                |ui: &mut Ui| ui::number_field(ui, "Pixels to a tile", options.tile_size.unwrap_or(own.x), spec);
+            if let Some(pixels) = ui::property(ui, "Tile size", "How many of the map's pixels a tower takes.", field) {
+                options.tile_size = Some(pixels).filter(|&pixels| pixels != own.x);
+                // They were placed on the other grid.
+                (choices.spawns, choices.goals) = Default::default();
             }
         }
         let choices = &mut self.ask.choices;
@@ -160,7 +175,7 @@ impl MapImport {
         });
         let Some(Ok((reading, _))) = self.preview.latest() else { return };
         ui::section(ui, "What was guessed");
-        reading.guesses.iter().take(30).for_each(|guess| ui::hint(ui, &sentence(guess)));
+        reading.guesses.iter().take(30).for_each(|guess| ui::hint(ui, &in_dialog(guess)));
         if reading.layers.len() > 1 {
             ui::section(ui, "Layers");
             for (index, layer) in reading.layers.iter().enumerate() {
@@ -215,6 +230,8 @@ impl MapImport {
     }
 
     fn accept(&self, reading: &Reading, workspace: &mut Workspace) {
+        let Ask { options, choices } = self.ask.clone();
+        workspace.settings.remember_import(&self.path, ImportChoices::Map(options, choices));
         if !self.into_open_level {
             let preset = builtin::preset(builtin::PRESETS[self.preset].id).unwrap_or_default();
             return workspace

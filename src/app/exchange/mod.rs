@@ -1,15 +1,18 @@
 //! Importing and exporting.
 
+mod columns;
 mod export;
 mod map;
 mod table;
 
 use super::{file_dialog::FileDialog, job::Job, workspace::Workspace};
-use crate::store::{FileError, transfer, transfer::Content};
-use crate::ui::words::file_name;
+use crate::format::maps::{ImportedMap, ReadOptions};
+use crate::format::tables::{self, Book, Table};
+use crate::store::{FileError, settings::ImportChoices, transfer, transfer::Content};
+use crate::ui::words::{file_name, sentence};
 use crate::ui::{self, Tone};
 use egui::Context;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const EXTENSIONS: &[&str] = &["tmx", "tmj", "json", "ldtk", "ldtkl", "txt", "csv", "tsv", "xlsx", "ods"];
 
@@ -20,11 +23,54 @@ pub struct Exchange {
 }
 
 enum Dialog {
-    Reading(PathBuf, Job<Result<Content, FileError>>),
+    Reading(PathBuf, Job<Result<Opened, FileError>>),
     Refused(String),
     Map(Box<map::MapImport>),
     Table(Box<table::TableImport>),
     Export(Box<export::Export>),
+}
+
+enum Opened {
+    /// With how it was read.
+    Map(Box<ImportedMap>, ReadOptions),
+    Table {
+        book: Book,
+        table: Table,
+        may_hold_map: bool,
+    },
+}
+
+/// As it was last imported, if that still works.
+fn open(path: &Path, last: Option<ImportChoices>) -> Result<Opened, FileError> {
+    let as_map =
+        |options: ReadOptions| transfer::read_map(path, &options).map(|map| Opened::Map(Box::new(map), options));
+    let as_table = |book: Book, table| Opened::Table { may_hold_map: book.may_hold_map(None), book, table };
+    let has_tables = |book: &Book| book.may_hold_map(None) && tables::recognise(book).is_some();
+    let as_before = match last {
+        // A workbook opens on its tables, whose dialog leads on to its map.
+        Some(ImportChoices::Map(options, _)) if !transfer::read_book(path).is_ok_and(|book| has_tables(&book)) => {
+            as_map(options).ok()
+        }
+        Some(ImportChoices::Table(table, _)) => transfer::read_book(path).ok().map(|book| as_table(book, table)),
+        _ => None,
+    };
+    as_before.map(Ok).unwrap_or_else(|| match transfer::read_unknown(path, &ReadOptions::default()) {
+        Ok(Content::Map(map)) => Ok(Opened::Map(map, ReadOptions::default())),
+        Ok(Content::Table(book, table)) => Ok(as_table(book, table)),
+        // A map of one-pixel tiles is too large until it has a tile size, which the dialog lets the user change.
+        Err(error) => as_map(ReadOptions { tile_size: Some(32.0), level: None }).or(Err(error)),
+    })
+}
+
+/// A message ends with any advice on flags, in place of which this points to the dialog's own control.
+fn in_dialog(message: &str) -> String {
+    const CONTROLS: [(&str, &str); 4] =
+        [("--where", "Only rows by"), ("--column", "Columns"), ("--sheet", "Sheet"), ("--tile-size", "Tile size")];
+    let flags = CONTROLS.iter().filter_map(|&(flag, control)| Some((message.find(&format!(" {flag}"))?, control)));
+    let Some((flag, control)) = flags.min() else { return sentence(message) };
+    let ends = ["; ", ". ", "? "].map(|end| message[..=flag].rfind(end).map(|at| at + usize::from(end != "; ")));
+    let cause = &message[..ends.into_iter().flatten().max().unwrap_or(message.len())];
+    format!("{} See “{control}”.", sentence(cause))
 }
 
 impl Exchange {
@@ -36,11 +82,25 @@ impl Exchange {
         if let Some(Dialog::Reading(path, job)) = &mut self.dialog
             && let Some(content) = job.latest()
         {
-            self.dialog = Some(match content {
-                Ok(Content::Map(drawing)) => Dialog::Map(Box::new(map::MapImport::new(path, drawing))),
-                Ok(Content::Table(book, table)) => Dialog::Table(Box::new(table::TableImport::new(path, book, table))),
-                Err(error) => Dialog::Refused(error.to_string()),
+            self.dialog =
+                Some(match content {
+                    Ok(Opened::Map(map, options)) => {
+                        Dialog::Map(Box::new(map::MapImport::new(path, *map, options, &workspace.settings)))
+                    }
+                    Ok(Opened::Table { book, table, may_hold_map }) => Dialog::Table(Box::new(
+                        table::TableImport::new(path, book, table, may_hold_map, &workspace.settings),
+                    )),
+                    Err(error) => Dialog::Refused(error.to_string()),
+                });
+        }
+        if let Some(Dialog::Table(dialog)) = &self.dialog
+            && dialog.wants_map
+        {
+            let (path, options) = (dialog.path.clone(), ReadOptions::default());
+            let job = Job::spawn(ctx, move |_| {
+                transfer::read_map(&path, &options).map(|map| Opened::Map(Box::new(map), options))
             });
+            self.dialog = Some(Dialog::Reading(dialog.path.clone(), job));
         }
         let stays_open = match &mut self.dialog {
             Some(Dialog::Reading(path, _)) => {
@@ -74,8 +134,8 @@ impl Exchange {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
             return workspace.open(path);
         }
-        let own = path.clone();
-        let job = Job::spawn(workspace.ctx(), move |_| transfer::read_unknown(&own, &Default::default()));
+        let (own, last) = (path.clone(), workspace.settings.imports_of(&path).next().cloned());
+        let job = Job::spawn(workspace.ctx(), move |_| open(&own, last));
         *self = Self { choosing: None, dialog: Some(Dialog::Reading(path, job)) };
     }
 }

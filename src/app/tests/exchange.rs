@@ -64,6 +64,41 @@ fn a_mistyped_column_is_named_and_mended_in_the_dialog() {
     assert_eq!((archer.cost, archer.stats[&Stat::Damage]), (90, 12.5));
 }
 
+#[test]
+fn rows_and_units_are_picked_and_remembered_for_the_next_import() {
+    let mut driver = Driver::with_level(small_level());
+    import(
+        &mut driver,
+        "sheet.csv",
+        "id,mode,range\narcher,easy,128\narcher,hard,96\n",
+        "is repeated. See “Only rows by”.",
+    );
+    for label in
+        ["Column to filter by", "mode (easy, hard…)", "Value of mode", "hard", "Conversion of range", "divided by"]
+    {
+        driver.click(label);
+    }
+    accept(&mut driver);
+    assert_eq!(driver.level().preset.towers[0].stats[&Stat::Range], 3.0);
+    import(&mut driver, "sheet.csv", "id,mode,range\narcher,easy,128\narcher,hard,64\n", "choices of the last import");
+    accept(&mut driver);
+    assert_eq!(driver.level().preset.towers[0].stats[&Stat::Range], 2.0);
+}
+
+#[test]
+fn a_map_of_one_pixel_tiles_opens_with_a_tile_size_and_keeps_its_choices() {
+    let mut driver = Driver::launch();
+    let text = r#"<map width="640" height="96" tilewidth="1" tileheight="1">
+        <objectgroup><object x="16" y="48"><polyline points="0,0 608,0"/></object></objectgroup></map>"#;
+    import(&mut driver, "free.tmx", text, "20 × 3 tiles");
+    driver.click("Reverse the direction");
+    accept(&mut driver);
+    import(&mut driver, "free.tmx", &text.replace("608", "320"), "20 × 3 tiles");
+    driver.click("Into the open level");
+    accept(&mut driver);
+    assert_eq!(driver.level().routes[0].points, [Point::new(10.0, 1.0), Point::new(0.0, 1.0)]);
+}
+
 #[derive(Debug)]
 struct Dropped(PathBuf);
 

@@ -3,7 +3,9 @@
 use crate::format::files::{LevelFile, PresetFile};
 use crate::level::fields::{Declared, Kind, RecordType};
 use crate::level::schedule::{self, ScheduledWave};
-use crate::level::{Effect, Enemy, Group, Level, Point, Preset, Scale, Stat, StatMap, StatUsers, TICK_RATE, routes};
+use crate::level::{
+    Campaign, Effect, Enemy, Group, Level, Point, Preset, Scale, Stat, StatMap, StatUsers, TICK_RATE, Tower, routes,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -11,10 +13,13 @@ use std::collections::HashMap;
 
 pub use super::schema::schema;
 
+pub(super) const RESOLVED: &str = "resolved";
+
 /// A level within its limits can hold billions of enemies. Past this many, `spawns` is left out.
 const MOST_SPAWNS: u64 = 500_000;
 /// In all waves together, repeats included. Each kind in a pool counts as one more.
 const MOST_GROUPS: u64 = 200_000;
+const MOST_IN_A_CAMPAIGN: usize = 1_000_000;
 const MOST_BYTES_OF_NAMES: u64 = 64 << 20;
 
 /// A Towerlab level. Distances are in tiles and times in seconds. (0, 0) is the centre of the top-left tile.
@@ -100,6 +105,39 @@ struct Spawn<'a> {
 }
 
 pub fn write(level: &Level) -> Result<String, String> {
+    text(&export(level)?)
+}
+
+/// Each level as [`write`] gives it, in the order of play.
+pub fn write_campaign(campaign: &Campaign, levels: &[Level]) -> Result<String, String> {
+    #[derive(Serialize)]
+    struct CampaignExport<'a> {
+        version: u32,
+        name: &'a str,
+        notes: &'a str,
+        levels: Vec<Export<'a>>,
+    }
+    let (mut exports, mut entries) = (Vec::new(), 0);
+    for (level, link) in levels.iter().zip(&campaign.levels) {
+        let export = export(level).map_err(|cause| format!("{link}: {cause}"))?;
+        entries +=
+            export.schedule.iter().map(|it| it.groups.len() + it.spawns.as_ref().map_or(0, Vec::len)).sum::<usize>();
+        if entries > MOST_IN_A_CAMPAIGN {
+            return Err(format!(
+                "the levels hold more groups and spawns than the limit of {MOST_IN_A_CAMPAIGN}; export each alone"
+            ));
+        }
+        exports.push(export);
+    }
+    let version = levels.iter().map(Level::version).max().unwrap_or(1);
+    text(&CampaignExport { version, name: &campaign.name, notes: &campaign.notes, levels: exports })
+}
+
+fn text(export: &impl Serialize) -> Result<String, String> {
+    serde_json::to_string_pretty(export).map(|text| text + "\n").map_err(|error| error.to_string())
+}
+
+fn export(level: &Level) -> Result<Export<'_>, String> {
     let waves = schedule::waves(level);
     let groups = || waves.iter().flat_map(|wave| level.waves[wave.row].groups.iter().map(move |group| (wave, group)));
     if groups().flat_map(|(_, group)| 0..=group.pool.len()).nth(MOST_GROUPS as usize).is_some() {
@@ -120,7 +158,7 @@ pub fn write(level: &Level) -> Result<String, String> {
         Path { route: &route.id, length: routes::length(&points), points }
     });
     let version = level.version();
-    let export = Export {
+    Ok(Export {
         level: own_fields(level, version)?,
         paths: paths.collect(),
         schedule: waves
@@ -128,8 +166,7 @@ pub fn write(level: &Level) -> Result<String, String> {
             .zip(1..)
             .map(|(wave, number)| played(level, wave, number, &enemies, lists_spawns, version))
             .collect(),
-    };
-    serde_json::to_string_pretty(&export).map(|text| text + "\n").map_err(|error| error.to_string())
+    })
 }
 
 fn played<'a>(
@@ -198,7 +235,28 @@ fn own_fields(level: &Level, version: u32) -> Result<Value, String> {
             row["bounty"] = (enemy.bounty as u64).into();
         }
     }
+    let allies: Vec<_> = level.preset.allies.iter().map(|ally| ally.as_tower()).collect();
+    for (list, owners, users) in
+        [("towers", &level.preset.towers, StatUsers::TOWER), ("allies", &allies, StatUsers::ALLY)]
+    {
+        let rows = json["preset"].get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        for (row, owner) in rows.zip(owners) {
+            for (index, upgrade) in row["upgrades"].as_array_mut().into_iter().flatten().enumerate() {
+                upgrade[RESOLVED] = resolved(owner, index, users, version);
+            }
+        }
+    }
     Ok(json)
+}
+
+/// The owner's stats with this upgrade, and those that it comes after.
+fn resolved(owner: &Tower, upgrade: usize, users: StatUsers, version: u32) -> Value {
+    let stats = owner.loadout(owner.lineage(upgrade)).stats;
+    listed_stats(users, version).map(|stat| (stat.name(), stats[stat])).collect()
+}
+
+fn listed_stats(users: StatUsers, version: u32) -> impl Iterator<Item = Stat> {
+    Stat::ALL.into_iter().filter(move |stat| stat.since() <= version && stat.is_used_by(users))
 }
 
 fn drop_later_fields(json: &mut Value, record_type: &RecordType, version: u32) {
@@ -221,8 +279,7 @@ fn filled_in(preset: &Preset, version: u32) -> Preset {
         texts.iter_mut().filter(|text| text.is_empty()).for_each(|text| text.clone_from(id));
     };
     let with_zeros = |stats: &mut StatMap, users| {
-        let usable = Stat::ALL.into_iter().filter(|stat| stat.since() <= version && stat.is_used_by(users));
-        usable.for_each(|stat| _ = stats.entry(stat).or_insert(0.0));
+        listed_stats(users, version).for_each(|stat| _ = stats.entry(stat).or_insert(0.0));
     };
     let mut preset = preset.clone();
     for tower in &mut preset.towers {

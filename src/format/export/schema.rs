@@ -1,6 +1,6 @@
 //! The JSON Schema of the JSON export.
 
-use super::json::Export;
+use super::json::{Export, RESOLVED};
 use crate::level::fields::{Declared, Field, Kind, Quantity};
 use crate::level::{EffectStat, Level, Stat};
 use schemars::generate::SchemaSettings;
@@ -21,6 +21,11 @@ pub fn schema() -> String {
             required.retain(|name| name.as_str().is_some_and(is_in_every_version));
         }
     }
+    schema["$defs"]["Upgrade"]["properties"][RESOLVED] = serde_json::json!({
+        "description": "Every stat of the tower or ally once it has this upgrade, and those that it comes after.",
+        "type": "object",
+        "additionalProperties": {"type": "number"},
+    });
     format!("{schema:#}\n")
 }
 

@@ -268,6 +268,7 @@ impl Reading {
             let before = if is_renaming { old.get(index) } else { old.iter().find(|old| old.id == route.id) };
             if let Some(before) = before {
                 route.id.clone_from(&before.id);
+                route.custom.clone_from(&before.custom);
                 route.weight = if route.weight == 1.0 { before.weight } else { route.weight };
             }
         }

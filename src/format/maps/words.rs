@@ -4,21 +4,7 @@ use super::{
     Meaning,
     imported_map::{Properties, Swatch},
 };
-
-/// Lower-case words, split at separators, digits and capitals: `nonTowerZone_2` is `non`, `tower`, `zone`.
-fn split(name: &str) -> Vec<String> {
-    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
-    for symbol in name.chars() {
-        if symbol.is_alphabetic() {
-            if !previous.is_alphabetic() || (previous.is_lowercase() && symbol.is_uppercase()) {
-                words.push(String::new());
-            }
-            words.last_mut().into_iter().for_each(|word| word.extend(symbol.to_lowercase()));
-        }
-        previous = symbol;
-    }
-    words
-}
+use crate::format::tables::words;
 
 /// A long stem may stand anywhere in a word, as in `enemypath`. A short one must be the word, or `end` would be found
 /// in `legend`.
@@ -43,7 +29,7 @@ const GOAL: &str = "goal* end endpoint ending exit* finish* destination* target 
 
 /// The meaning in a name. The order of the tests settles names that hold two, such as `towerBase` and `pathStart`.
 pub fn meaning_of_name(name: &str) -> Option<Meaning> {
-    let words = split(name);
+    let words = words(name);
     let has = |stems| mentions(&words, stems);
     let denied = has("no non not cannot cant") && (has(BUILDING) || has(WALKING) || has("building place"));
     Some(match () {
@@ -63,13 +49,13 @@ pub fn meaning_of_name(name: &str) -> Option<Meaning> {
 
 /// The meaning of `group/layer`: the innermost name that has one.
 pub fn meaning_of_layer(name: &str) -> Option<Meaning> {
-    let is_land = |name| mentions(&split(name), "ground land terrain floor island").then_some(Meaning::GRASS);
+    let is_land = |name| mentions(&words(name), "ground land terrain floor island").then_some(Meaning::GRASS);
     name.rsplit('/').find_map(|name| meaning_of_name(name).or_else(|| is_land(name)))
 }
 
 pub fn meaning_of_tile(tile: &Swatch) -> Option<Meaning> {
     let is_unused =
-        || mentions(&split(&tile.label), "unused unusable* disabled outside bound").then_some(Meaning::ROCK);
+        || mentions(&words(&tile.label), "unused unusable* disabled outside bound").then_some(Meaning::ROCK);
     meaning_of_properties(&tile.properties).or_else(|| meaning_of_name(&tile.label)).or_else(is_unused)
 }
 
@@ -78,20 +64,20 @@ pub const NEXT: [&str; 7] =
     ["next", "nextwaypoint", "nextwaypoints", "nextpoint", "nextpoints", "nextnode", "nextnodes"];
 
 pub fn names_a_way(name: &str) -> bool {
-    mentions(&split(name), WALKING)
+    mentions(&words(name), WALKING)
 }
 
 /// `3`, `p3` or `Point 3`, as the points of a route are often named.
 pub fn names_a_stop(name: &str) -> bool {
     numbered(name).is_some()
-        && split(name)
+        && words(name)
             .iter()
             .all(|word| matches!(word.as_str(), "p" | "w" | "pt" | "point" | "node" | "corner" | "turn"))
 }
 
 /// Whether a name speaks of a stretch of ground rather than of the place for one tower.
 pub fn names_a_region(name: &str) -> bool {
-    mentions(&split(name), "zone* area* region* buildable* placeable* ground land")
+    mentions(&words(name), "zone* area* region* buildable* placeable* ground land")
 }
 
 pub fn says_buildable(properties: &Properties) -> Option<bool> {
@@ -137,5 +123,5 @@ pub fn pairing_tag(name: &str) -> String {
     let plain =
         |word: &String| [SPAWN, GOAL, "point enemy"].iter().all(|stems| !mentions(std::slice::from_ref(word), stems));
     let number = numbered(name).map(|(_, number)| number.to_string());
-    split(name).into_iter().filter(plain).chain(number).collect::<Vec<_>>().join("_")
+    words(name).into_iter().filter(plain).chain(number).collect::<Vec<_>>().join("_")
 }

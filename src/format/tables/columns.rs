@@ -95,6 +95,10 @@ impl Column {
         self.leaf.since()
     }
 
+    pub fn unit(&self) -> &'static str {
+        self.leaf.quantity().map_or("", |quantity| quantity.unit)
+    }
+
     /// Whether a new row cannot do without it.
     pub fn is_required(&self) -> bool {
         self.leaf.field.is_required

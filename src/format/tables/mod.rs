@@ -1,30 +1,42 @@
 //! A level's roster and waves as spreadsheet tables.
 
 mod columns;
+mod conversion;
 mod csv_text;
-mod headed;
+mod delimited;
+mod header;
+mod headings;
 mod import;
+mod join;
+mod json;
+mod layout;
 mod number;
+mod ods;
+mod plain;
 mod sheet;
 mod text;
+mod tower_levels;
 mod vocabulary;
+mod wave_layout;
 mod waves;
 mod workbook;
 mod write;
 
+pub use conversion::{Conversion, Mapping};
 pub use csv_text::{CsvCell, csv_text};
-pub use import::{Choices, Imported, headings, import, recognise};
+pub use header::recognise;
+pub use import::{Choices, Imported, SheetColumn, import, sheet_columns};
 pub use number::Convention;
 pub use sheet::Book;
-pub use text::{guard, join, split, unguard};
+pub use text::{guard, join, split, unguard, words};
 pub use vocabulary::IGNORE;
-pub use write::write;
+pub use write::{write, write_economy};
 
 use crate::level::fields::{Declared, RecordType};
 use crate::level::{Ability, Ally, Effect, Enemy, Group, Level, Skill, Tower, Upgrade, Wave, did_you_mean};
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Table {
     Towers,
     /// Of towers and of allies.
@@ -51,7 +63,7 @@ impl Table {
 
     /// Those that an export of the level has.
     pub fn of(level: &Level) -> &'static [Self] {
-        if level.version() == 1 { &Self::ALL[..4] } else { &Self::ALL }
+        if level.version() == 1 { &Self::ALL[..5] } else { &Self::ALL }
     }
 
     pub fn name(self) -> &'static str {

@@ -28,8 +28,10 @@ fn other(mark: char) -> char {
 }
 
 fn bare(text: &str) -> Option<Bare> {
-    let text = text.replace(['−', '–'], "-").replace(['$', '€', '£', '¥'], "");
-    let text = text.trim().trim_start_matches('\'');
+    let shown = text.replace(['−', '–'], "-");
+    let text = shown.replace(['$', '€', '£', '¥'], "");
+    // The accounting format shows 0 as a currency sign and a dash.
+    let text = if text.trim() == "-" && text != shown { "0" } else { text.trim().trim_start_matches('\'') };
     let (text, percent) = text.strip_suffix('%').map_or((text, 0), |rest| (rest.trim_end(), -2));
     let (text, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     // Spaces and apostrophes only ever group thousands.
@@ -42,6 +44,15 @@ fn bare(text: &str) -> Option<Bare> {
     let is_numeric = unsigned.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b','));
     let exponent = power.parse::<i32>().ok()?.checked_add(percent)?;
     (is_numeric && unsigned.bytes().any(|byte| byte.is_ascii_digit())).then_some(Bare { digits, exponent })
+}
+
+/// The seconds in `1:30` or `0:01:30`.
+pub fn clock(text: &str) -> Option<f64> {
+    let parts = text
+        .trim()
+        .rsplitn(3, ':')
+        .map(|part| part.replace(',', ".").parse::<f64>().ok().filter(|it| it.is_sign_positive()));
+    parts.zip([1.0, 60.0, 3600.0]).map(|(part, seconds)| Some(part? * seconds)).sum()
 }
 
 impl Bare {

@@ -3,11 +3,18 @@
 use crate::level::limits::LIST;
 use std::borrow::Cow;
 
-fn needs_guard(text: &str) -> bool {
-    text.starts_with(['=', '+', '-', '@', '\'']) || text.trim() != text
+/// What a spreadsheet writes into CSV for a formula that failed.
+pub fn is_error_code(text: &str) -> bool {
+    const CODES: &str = "#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #NV #BEZUG! #WERT!";
+    let is_numbered = || text.strip_prefix("Err:").is_some_and(|number| number.parse::<u16>().is_ok());
+    (text.starts_with('#') && CODES.split(' ').any(|code| code == text)) || is_numbered()
 }
 
-/// Puts an apostrophe before what a spreadsheet would run as a formula, or what a reader would trim.
+fn needs_guard(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@', '\'']) || text.trim() != text || is_error_code(text)
+}
+
+/// Puts an apostrophe before what a spreadsheet would run as a formula or take for an error, or what a reader would trim.
 pub fn guard(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
@@ -48,4 +55,19 @@ pub fn split(list: &str) -> Result<Vec<String>, String> {
 /// Lower-case letters and digits only, so that `Fire Rate` is `fire_rate`.
 pub fn squeezed(name: &str) -> String {
     name.chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Lower-case words, split at separators, digits and capitals: `nonTowerZone_2` is `non`, `tower`, `zone`.
+pub fn words(name: &str) -> Vec<String> {
+    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
+    for symbol in name.chars() {
+        if symbol.is_alphabetic() {
+            if !previous.is_alphabetic() || (previous.is_lowercase() && symbol.is_uppercase()) {
+                words.push(String::new());
+            }
+            words.last_mut().into_iter().for_each(|word| word.extend(symbol.to_lowercase()));
+        }
+        previous = symbol;
+    }
+    words
 }

@@ -1,166 +1,222 @@
 //! xlsx and ods, through `calamine`. Both are archives that can unpack to any size, so they are measured first.
 
-use super::sheet::{MOST_CELLS, Row, Sheet, Value, check_rows, too_many_cells};
+use super::ods::{self, Shown};
+use super::sheet::{Address, Cell, Row, Sheet, Value, check_cells, check_rows};
 use crate::format::{Fault, fault::excerpt};
 use crate::level::limits::FILE_BYTES;
-use calamine::{Data, Ods, Reader, Xlsx};
-use quick_xml::events::{BytesStart, Event};
+use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Xlsx};
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{Cursor, Read};
+use std::sync::Arc;
 
-const MOST_UNPACKED: usize = 2 * FILE_BYTES as usize;
+pub const MOST_UNPACKED: usize = 2 * FILE_BYTES as usize;
 const MOST_SHEETS: usize = 256;
 
-fn damaged(error: impl Display) -> Fault {
+pub fn damaged(error: impl Display) -> Fault {
     format!("this cannot be read as an xlsx or ods workbook: {}", excerpt(&error.to_string())).into()
 }
 
-fn too_large() -> Fault {
+pub fn too_large() -> Fault {
     format!("the workbook unpacks past the limit of {} MB", MOST_UNPACKED >> 20).into()
 }
 
-fn too_many_sheets() -> Fault {
-    format!("the workbook has more sheets than the limit of {MOST_SHEETS}").into()
+pub fn check_sheets(count: usize) -> Result<(), Fault> {
+    if count > MOST_SHEETS {
+        Err(format!("the file has more sheets than the limit of {MOST_SHEETS}").into())
+    } else {
+        Ok(())
+    }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let (mut room, mut is_ods) = (MOST_UNPACKED, false);
+    let (mut room, mut surveys, mut awaits_calculation) = (MOST_UNPACKED, None, false);
     for index in 0..archive.len() {
         let (entry, mut content) = (archive.by_index(index).map_err(damaged)?, Vec::new());
-        let is_ods_content = entry.name_raw() == b"content.xml";
+        let name = entry.name_raw().to_owned();
         let size = entry.take(room as u64 + 1).read_to_end(&mut content).map_err(damaged)?;
         room = room.checked_sub(size).ok_or_else(too_large)?;
-        if is_ods_content {
-            is_ods = true;
-            measure_ods(&content)?;
+        match &name[..] {
+            b"content.xml" => surveys = Some(ods::survey(&content)?),
+            b"xl/workbook.xml" => {
+                awaits_calculation = String::from_utf8_lossy(&content).contains("fullCalcOnLoad=\"1\"")
+            }
+            _ => {}
         }
     }
     let mut sheets = Collector::default();
-    if is_ods { sheets.read_ods(bytes) } else { sheets.read_xlsx(bytes, archive.len()) }?;
+    match surveys {
+        Some(surveys) => sheets.read_ods(bytes, &surveys),
+        None => sheets.read_xlsx(bytes, archive.len(), awaits_calculation),
+    }?;
     Ok(sheets.done)
 }
 
-/// An ods file repeats rows and cells by a count, and the reader builds the whole rectangle that holds its values.
-fn measure_ods(content: &[u8]) -> Result<(), Fault> {
-    let count = |tag: &BytesStart, name: &str| {
-        let attribute = tag.try_get_attribute(name).ok().flatten();
-        // A count that cannot be read here may still be read there, so it is taken to be huge.
-        let parse = |digits: &[u8]| std::str::from_utf8(digits).ok()?.parse::<u32>().ok();
-        attribute.map_or(1, |found| parse(&found.value).unwrap_or(u32::MAX)) as usize
-    };
-    let mut reader = quick_xml::Reader::from_reader(content);
-    let (mut sheets, mut rows, mut columns, mut row_repeats, mut cell_repeats) = (0, 0, 0, 1, 1);
-    let (mut height, mut width, mut earlier_cells, mut text) = (0_usize, 0_usize, 0_usize, 0_usize);
-    loop {
-        let mut written = 0;
-        match reader.read_event().map_err(damaged)? {
-            Event::Eof => return Ok(()),
-            Event::Start(tag) | Event::Empty(tag) => match tag.local_name().as_ref() {
-                b"table" if sheets == MOST_SHEETS => return Err(too_many_sheets()),
-                b"table" => {
-                    sheets += 1;
-                    (earlier_cells, rows, height, width) = (earlier_cells + height * width, 0, 0, 0);
-                }
-                b"table-row" => {
-                    row_repeats = count(&tag, "table:number-rows-repeated");
-                    (rows, columns) = (rows + row_repeats, 0);
-                }
-                b"table-cell" | b"covered-table-cell" => {
-                    cell_repeats = count(&tag, "table:number-columns-repeated");
-                    columns += cell_repeats;
-                    let holds_value = |key: &[u8]| key.starts_with(b"office:") || key == b"table:formula";
-                    written =
-                        if tag.attributes().flatten().any(|a| holds_value(a.key.as_ref())) { tag.len() } else { 0 };
-                }
-                b"s" => written = count(&tag, "text:c"),
-                _ => {}
-            },
-            Event::Text(part) if !part.trim_ascii().is_empty() => written = part.len(),
-            _ => {}
+fn unsaved_formula() -> Value {
+    Value::Unusable("the formula has no saved value; open the file in a spreadsheet program, and save it".into())
+}
+
+/// A spreadsheet takes a typed `0:30` for half an hour, where a designer means half a minute.
+fn hours_and_minutes() -> Value {
+    Value::Unusable("the cell holds hours and minutes; format it as a number, and type the seconds".into())
+}
+
+fn duration(seconds: f64) -> Value {
+    Value::Text(format!("0:{:06.3}", seconds).into())
+}
+
+/// By the codes of an xlsx number format. What stands in quotes or after a backslash is only shown.
+fn formatted(data: Data, format: &str) -> Value {
+    let codes = || format.split('"').step_by(2).collect::<String>().replace("\\%", "").to_lowercase();
+    match data {
+        Data::Float(number) if format.contains('%') && codes().contains('%') => Value::Percent(number),
+        Data::Float(number) if format.contains('%') => Value::Percent(number / 100.0),
+        Data::DateTime(time) => time_or_date(time, &codes()),
+        other => plain(other),
+    }
+}
+
+fn time_or_date(time: ExcelDateTime, codes: &str) -> Value {
+    let days = time.as_f64();
+    match (0.0..1.0).contains(&days) || time.is_duration() {
+        true if codes.contains('s') => duration(days * 86_400.0),
+        true => hours_and_minutes(),
+        false if (1.0..1e6).contains(&days) => {
+            let (year, month, day, ..) = time.to_ymd_hms_milli();
+            Value::Date(format!("{year}-{month:02}-{day:02}").into())
         }
-        if written > 0 {
-            (height, width) = (rows, width.max(columns));
-            text = text.saturating_add(written.saturating_mul(row_repeats).saturating_mul(cell_repeats));
-        }
-        if height.saturating_mul(width).saturating_add(earlier_cells) > MOST_CELLS {
-            return Err(too_many_cells());
-        } else if text > MOST_UNPACKED {
-            return Err(too_large());
-        }
+        false => Value::Date(days.to_string().into()),
+    }
+}
+
+fn plain(data: Data) -> Value {
+    match data {
+        Data::Float(number) => Value::Number(number),
+        Data::Int(number) => Value::Number(number as f64),
+        Data::Error(code) => Value::error(&code.to_string()),
+        Data::DateTimeIso(date) => Value::Date(excerpt(&date).into()),
+        Data::DurationIso(time) => ods::seconds(&time).map_or_else(|| Value::error(&time), duration),
+        other => Value::of_text(&other.to_string()),
     }
 }
 
 #[derive(Default)]
 struct Collector {
     done: Vec<Sheet>,
-    rows: BTreeMap<usize, Vec<Value>>,
+    /// Where the workbook has several sheets.
+    name: Option<Arc<String>>,
+    rows: BTreeMap<u32, Row>,
     cells: usize,
     text: usize,
 }
 
 impl Collector {
-    fn read_ods(&mut self, bytes: &[u8]) -> Result<(), Fault> {
-        for (name, range) in Ods::new(Cursor::new(bytes)).map_err(damaged)?.worksheets() {
+    fn read_ods(&mut self, bytes: &[u8], surveys: &[ods::Survey]) -> Result<(), Fault> {
+        let mut workbook = Ods::new(Cursor::new(bytes)).map_err(damaged)?;
+        for (sheet, survey) in workbook.sheets_metadata().to_vec().iter().zip(surveys) {
+            self.name = (surveys.len() > 1).then(|| Arc::new(sheet.name.clone()));
+            let range = workbook.worksheet_range(&sheet.name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, data) in range.used_cells() {
-                self.add(top as usize + row, left as usize + column, data.clone())?;
+                self.add((top + row as u32, left + column as u32), plain(data.clone()))?;
             }
-            self.finish(name);
+            for (area, shown) in &survey.shown {
+                for at in self.positions(area)? {
+                    let value = match (shown, range.get_value(at)) {
+                        (Shown::Percent, Some(&Data::Float(share))) => Value::Percent(share),
+                        (Shown::Percent, _) => continue,
+                        (Shown::HoursAndMinutes, _) => hours_and_minutes(),
+                        (Shown::UnsavedFormula, _) => unsaved_formula(),
+                    };
+                    self.add(at, value)?;
+                }
+            }
+            self.finish(sheet, &survey.merged)?;
         }
         Ok(())
     }
 
     /// Cell by cell, since one value in a far corner would make a whole range huge.
-    fn read_xlsx(&mut self, bytes: &[u8], parts: usize) -> Result<(), Fault> {
+    fn read_xlsx(&mut self, bytes: &[u8], parts: usize, awaits_calculation: bool) -> Result<(), Fault> {
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-        let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
-        let names: Vec<_> = worksheets.map(|sheet| sheet.name.clone()).collect();
-        if names.len() > MOST_SHEETS {
-            return Err(too_many_sheets());
-        } else if names.len() > parts {
+        let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+        let sheets: Vec<_> = sheets.cloned().collect();
+        check_sheets(sheets.len())?;
+        if sheets.len() > parts {
             // One large part would be unpacked again for each sheet that names it.
             return Err(damaged("it lists more sheets than it holds"));
         }
-        for name in names {
-            let mut cells = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
-            while let Some(cell) = cells.next_cell().map_err(damaged)? {
-                let (row, column) = cell.get_position();
-                self.add(row as usize, column as usize, cell.get_value().clone().into())?;
+        for sheet in &sheets {
+            self.name = (sheets.len() > 1).then(|| Arc::new(sheet.name.clone()));
+            let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+            while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+                let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+                // Excel's own formats are no longer than this.
+                let format = format.map_or("", |it| &it.format_code[..it.format_code.floor_char_boundary(255)]);
+                self.add(cell.get_position(), formatted(cell.get_value().clone().into(), format))?;
             }
-            self.finish(name);
+            drop(cells);
+            let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+            while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+                // Scripts that write workbooks save no value, or a 0, and ask the spreadsheet to work it out.
+                let is_unsaved =
+                    cell.value == DataRef::Empty || (awaits_calculation && cell.value == DataRef::Float(0.0));
+                if cell.formula.is_some() && is_unsaved {
+                    self.add(cell.pos, unsaved_formula())?;
+                }
+            }
+            drop(cells);
+            self.finish(sheet, &workbook.merge_cells_by_sheet_name(&sheet.name).map_err(damaged)?)?;
         }
         Ok(())
     }
 
-    fn add(&mut self, row: usize, column: usize, data: Data) -> Result<(), Fault> {
-        let value = match data {
-            Data::Float(number) => Value::Number(number),
-            Data::Int(number) => Value::Number(number as f64),
-            // A spreadsheet turns `1.5` into the first of May unasked, and that day's serial number must not pass.
-            Data::DateTime(_) => Value::Text("a date".into()),
-            other => Value::Text(other.to_string()),
-        };
-        if value.is_blank() {
-            return Ok(());
-        }
-        let cells = self.rows.entry(row).or_default();
-        self.cells += (column + 1).saturating_sub(cells.len()).max(1);
-        self.text += if let Value::Text(text) = &value { text.len() } else { 0 };
-        if self.cells > MOST_CELLS {
-            return Err(too_many_cells());
-        } else if self.text > MOST_UNPACKED {
+    /// Counts them against the limit first.
+    fn positions(&mut self, area: &Dimensions) -> Result<impl Iterator<Item = (u32, u32)> + use<>, Fault> {
+        let (rows, columns) = (area.start.0..=area.end.0, area.start.1..=area.end.1);
+        check_cells(self.cells.saturating_add(rows.size_hint().0.saturating_mul(columns.size_hint().0.max(1))))?;
+        Ok(rows.flat_map(move |row| columns.clone().map(move |column| (row, column))))
+    }
+
+    fn address(&self, (row, column): (u32, u32)) -> Address {
+        Address { sheet: self.name.clone(), row: row.saturating_add(1), column: Some(column), line: 0 }
+    }
+
+    fn add(&mut self, at: (u32, u32), value: Value) -> Result<(), Fault> {
+        if value.is_blank() { Ok(()) } else { self.put(at, Cell { value, address: self.address(at) }) }
+    }
+
+    fn put(&mut self, (row, column): (u32, u32), cell: Cell) -> Result<(), Fault> {
+        let known = self.rows.get(&row).map_or(0, |row| row.cells.len());
+        self.cells += (column as usize + 1).saturating_sub(known).max(1);
+        self.text += if let Value::Text(text) = &cell.value { text.len() } else { 0 };
+        check_cells(self.cells)?;
+        if self.text > MOST_UNPACKED {
             return Err(too_large());
         }
-        cells.resize(cells.len().max(column + 1), Value::Text(String::new()));
-        cells[column] = value;
+        let blank = |at| Cell { value: Value::Blank, address: self.address((row, at)) };
+        let blanks: Vec<_> = (known as u32..=column).map(blank).collect();
+        let cells = &mut self.rows.entry(row).or_default().cells;
+        cells.extend(blanks);
+        cells[column as usize] = cell;
         check_rows(self.rows.len())
     }
 
-    fn finish(&mut self, name: String) {
-        let rows = std::mem::take(&mut self.rows).into_iter();
-        let rows = rows.map(|(index, cells)| Row { number: index + 1, line: index + 1, cells }).collect();
-        self.done.push(Sheet { name, delimiter: None, rows });
+    /// A merged cell's value holds in all that it covers, as far as the sheet has values.
+    fn finish(&mut self, sheet: &calamine::Sheet, merged: &[Dimensions]) -> Result<(), Fault> {
+        let bottom = self.rows.keys().next_back().copied().unwrap_or(0);
+        let right = self.rows.values().map(|row| row.cells.len() as u32 - 1).max().unwrap_or(0);
+        for &Dimensions { start, end } in merged {
+            let first = self.rows.get(&start.0).map(|row| row.cell(start.1 as usize));
+            if let Some(first) = first.filter(|cell| !cell.value.is_blank()) {
+                let area = Dimensions { start, end: (end.0.min(bottom), end.1.min(right)) };
+                self.positions(&area)?.try_for_each(|at| self.put(at, first.clone()))?;
+            }
+        }
+        let rows = std::mem::take(&mut self.rows).into_values().collect();
+        let is_hidden = sheet.visible != SheetVisible::Visible;
+        self.done.push(Sheet { name: sheet.name.clone(), is_hidden, delimiter: None, rows });
+        Ok(())
     }
 }

@@ -3,8 +3,8 @@
 use super::columns::{self, Column};
 use super::sheet::{MOST_CELLS, too_many_cells};
 use super::{CsvCell, Table, csv_text};
-use crate::level::fields::{Record, RecordType, Value};
-use crate::level::{Level, Wave};
+use crate::level::fields::{Declared, Record, RecordType, Value};
+use crate::level::{Economy, Level, Wave};
 
 /// The cells that say which row it is, and a record for each of the table's kinds, where it has one.
 type Line<'a> = (Vec<CsvCell>, Vec<Option<&'a dyn Record>>);
@@ -30,6 +30,13 @@ pub fn write(level: &Level, table: Table, delimiter: u8) -> Result<String, Strin
     });
     let header = names.map(|name| CsvCell::Text(name.into())).collect();
     Ok(csv_text(std::iter::once(header).chain(rows), delimiter))
+}
+
+/// A row of headings and a row of values.
+pub fn write_economy(level: &Level, delimiter: u8) -> String {
+    let columns = columns::for_rows(Economy::TYPE, &[], level.version());
+    let header = columns.iter().map(|column| CsvCell::Text(column.name.clone())).collect();
+    csv_text([header, columns.iter().map(|column| cell(column, Some(&level.economy))).collect()], delimiter)
 }
 
 fn cell(column: &Column, record: Option<&dyn Record>) -> CsvCell {

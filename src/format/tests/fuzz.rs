@@ -133,8 +133,15 @@ fn read_table(bytes: &[u8]) -> bool {
 fn read_table_into(bytes: &[u8], level: &Level) -> bool {
     let Ok(book) = Book::read(bytes) else { return false };
     let table = tables::recognise(&book).unwrap_or(Table::Towers);
-    let imported = tables::import(&book, table, level, &tables::Choices::default());
-    imported.inspect(|imported| assert_saves(&imported.level)).is_ok()
+    tables::sheet_columns(&book, table, &level.preset, &tables::Choices::default());
+    let import = |choices| tables::import(&book, table, level, &choices).inspect(|it| assert_saves(&it.level)).is_ok();
+    let (columns, only) = ([("cost".into(), "600/cost".into())].into(), vec![("level".into(), "2".into())]);
+    import(match bytes.len() % 3 {
+        0 => tables::Choices { keep_unknown: true, replace: true, ..Default::default() },
+        1 => tables::Choices { columns, ..Default::default() },
+        _ => tables::Choices { only, ..Default::default() },
+    });
+    import(tables::Choices::default())
 }
 
 #[test]
@@ -191,11 +198,40 @@ fn csv_of_version_2() {
 }
 
 #[test]
+fn layouts() {
+    let seeds = [
+        "wave,moth,grub,interval\n1,2,,0:30\n2,3,4,1\n",
+        "level,wave,enemy1,count1,enemy2,count2\n2,1,moth,2,grub,1\n2,2,moth,3,,\n",
+        "enemy,1,2\nmoth,2,\ngrub,1,5\n",
+        ",Bow,Tar\nPrice,30,40\nRange,3,2\nSound,a,b\n",
+        "tower,level,cost,damage\nTurm,Stufe,Preis,Schaden\nbow,1,30,6\n,2,45,11\n",
+    ];
+    fuzz("layouts", &seeds, read_table);
+}
+
+#[test]
+fn json_table() {
+    let seeds = [
+        r#"[{"bonus": 5, "groups": [{"enemy": "moth", "count": 2}, {"enemy": "grub", "delay": null}]}]"#,
+        r#"{"towers": {"bow": {"cost": 9, "hits": ["air"], "levels": [{"stats": {"range": 2}}, {"cost": 4}]}}}"#,
+    ];
+    fuzz("json-table", &seeds, read_table);
+}
+
+#[test]
 fn workbook() {
     let read = |bytes: &[u8]| match bytes {
         [b'P', b'K', ..] => read_table(bytes),
         _ if bytes.windows(7).any(|word| word == b"office:") => read_table(&samples::ods(bytes)),
-        _ => read_table(&samples::xlsx(bytes)),
+        _ => read_map(&samples::xlsx(bytes)) | read_table(&samples::xlsx(bytes)),
     };
-    fuzz("workbook", &[XLSX_SHEET.as_bytes(), ODS_CONTENT.as_bytes(), &samples::xlsx(XLSX_SHEET.as_bytes())], read);
+    let texts = [
+        XLSX_SHEET,
+        ODS_CONTENT,
+        samples::FORMATTED_ODS,
+        &samples::formatted_xlsx(),
+        &samples::sheet_xml("0|0|0\nS|1|E"),
+    ];
+    let joined = samples::workbook(&[("Stats", "name|range\nBow|3"), ("Shop", "name|cost\nBow|30")]);
+    fuzz("workbook", &[&texts.map(|text| text.as_bytes().to_vec())[..], &[joined]].concat(), read);
 }

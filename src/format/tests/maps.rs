@@ -345,7 +345,9 @@ fn a_changed_map_keeps_the_levels_tables() {
     assert_mentions(&notes[0], "`low` is gone");
     assert_eq!(check::errors(&level), []);
     (level.routes[0].id, level.routes[0].weight) = ("renamed".into(), 3.0);
+    level.routes[0].custom.insert("sign".into(), "North".into());
     read(TMX).apply_to(&mut level);
+    assert_eq!(level.routes[0].custom["sign"], "North");
     assert_eq!((&*level.routes[0].id, level.routes[0].weight), ("renamed", 3.0));
 }
 

@@ -1,4 +1,6 @@
+mod cells;
 mod fuzz;
+mod layouts;
 mod maps;
 mod ron;
 mod round_trips;

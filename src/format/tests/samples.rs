@@ -24,6 +24,7 @@ fixtures! {
     TEMPLATE "maps/parts/pad.tx"
     LINKED_LDTK "maps/linked.ldtk"
     XLSX_SHEET "tables/sheet1.xml"
+    FORMATTED_ODS "tables/formatted.xml"
     ODS_CONTENT "tables/content.xml"
 }
 
@@ -89,6 +90,14 @@ pub fn sheet_xml(rows: &str) -> String {
     };
     let row = |row: &str| format!("<row>{}</row>", row.split('|').map(cell).collect::<String>());
     format!("<worksheet><sheetData>{}</sheetData></worksheet>", rows.lines().map(row).collect::<String>())
+}
+
+/// A merged range, percentages and a time, as in `FORMATTED_ODS`.
+pub fn formatted_xlsx() -> String {
+    let rows = r#"id|cost|Crit bonus (%)|slow_time|range
+        bow|10|<c s="1"><v>1.5</v></c>|<c s="3"><v>0.00034722222222</v></c>|3
+        tar|20|<c s="2"><v>25</v></c>|1"#;
+    sheet_xml(rows).replace("</sheetData>", r#"</sheetData><mergeCells><mergeCell ref="E2:E3"/></mergeCells>"#)
 }
 
 pub fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {

@@ -3,13 +3,13 @@ use super::samples::{self, ODS_CONTENT, XLSX_SHEET, level};
 use crate::format::tables::{self, Book, Choices, Imported, Table};
 use crate::level::{Child, Layer, Stat, Targeting};
 
-fn import_with(bytes: impl AsRef<[u8]>, table: Table, choices: &Choices) -> Result<Imported, String> {
+pub(super) fn import_with(bytes: impl AsRef<[u8]>, table: Table, choices: &Choices) -> Result<Imported, String> {
     Book::read(bytes.as_ref())
         .and_then(|book| tables::import(&book, table, &level(), choices))
         .map_err(|f| f.to_string())
 }
 
-fn import(bytes: impl AsRef<[u8]>, table: Table) -> Result<Imported, String> {
+pub(super) fn import(bytes: impl AsRef<[u8]>, table: Table) -> Result<Imported, String> {
     import_with(bytes, table, &Choices::default())
 }
 
@@ -66,7 +66,7 @@ fn a_mistake_is_named_by_its_cell() {
         ("id,cost,slow\ntar,10,40", "cell C2: slow: is 40, past the limit of 1"),
         ("id,cost,range\ntar,10,2,5", "cell D2: `5` is under no heading"),
         ("id,cost,rnage\ntar,10,2", "cell C1: unknown column `rnage`; did you mean `range`?"),
-        ("id,cost,slow_time (ms)\ntar,10,200", "unknown column `slow_time (ms)`"),
+        ("id,cost,slow_time (ms)\ntar,10,200", "--column 'slow_time (ms)=slow_time/1000'"),
         ("id,cost,Cost\ntar,1,2", "cell C1: a second column gives `cost`"),
         ("id,cost\ntar,1\ntar,2", "cell A3: the id `tar` is repeated"),
         ("id,cost\nt.ar,1", "cell A2: `t.ar` holds a `.`"),
@@ -83,7 +83,7 @@ fn a_mistake_is_named_by_its_cell() {
 
 #[test]
 fn an_unknown_column_is_named_and_can_be_given_a_field() {
-    let text = "id,Reach,Sales\nlamp,5,9";
+    let text = "id,Reach,Sales,cost\nlamp,5,9,1";
     assert_eq!(import(text, Table::Towers).unwrap().notes[0], "Skipped the unknown column `Reach`.");
     let columns = [("reach".into(), "range".into()), ("Sales".into(), "ignore".into())].into();
     let imported = import_with(text, Table::Towers, &Choices { columns, ..Choices::default() }).unwrap();
@@ -161,21 +161,4 @@ fn a_damage_type_in_a_heading_may_be_in_any_case() {
     let moth =
         import("ID,Takes Light,TAKES_EFFECTS.SLOW\nmoth,3,0", Table::Enemies).unwrap().level.preset.enemies.remove(0);
     assert_eq!((moth.takes, moth.takes_effects), ([("light".into(), 3.0)].into(), [("slow".into(), 0.0)].into()));
-}
-
-#[test]
-fn a_workbooks_column_of_percentages_is_read_in_one_way_throughout() {
-    let read = |heading: &str, stat, values: [f64; 2]| {
-        let text = |text: &str| format!("<c t=\"inlineStr\"><is><t>{text}</t></is></c>");
-        let row = |(id, value)| format!("<row>{}<c><v>1</v></c><c><v>{value}</v></c></row>", text(id));
-        let rows: String = ["a", "b"].into_iter().zip(values).map(row).collect();
-        let header = ["id", "cost", heading].map(text).concat();
-        let sheet = format!("<worksheet><sheetData><row>{header}</row>{rows}</sheetData></worksheet>");
-        let towers = import(samples::xlsx(sheet.as_bytes()), Table::Towers)?.level.preset.towers;
-        Ok::<_, String>([1, 2].map(|index| towers[index].stats[&stat]))
-    };
-    assert_eq!(read("Slow (%)", Stat::Slow, [1.0, 40.0]), Ok([0.01, 0.4]));
-    assert_eq!(read("Slow (%)", Stat::Slow, [1.0, 0.4]), Ok([1.0, 0.4]));
-    assert_eq!(read("Crit bonus (%)", Stat::CritBonus, [50.0, 150.0]), Ok([0.5, 1.5]));
-    assert_mentions(read("Crit bonus (%)", Stat::CritBonus, [0.5, 1.5]).unwrap_err(), "0.5 may be 0.5% or 50%");
 }
