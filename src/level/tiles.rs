@@ -70,6 +70,25 @@ impl Point {
         self.distance_squared(other).sqrt()
     }
 
+    #[inline]
+    pub fn along(self, heading: Self, length: f64) -> Self {
+        Self::new(self.x + heading.x * length, self.y + heading.y * length)
+    }
+
+    /// How far a point lies ahead, and how far to the side. From east, the positive side is south.
+    #[inline]
+    pub fn ahead_and_aside(self, heading: Self, point: Self) -> (f64, f64) {
+        let (dx, dy) = (point.x - self.x, point.y - self.y);
+        (dx * heading.x + dy * heading.y, dy * heading.x - dx * heading.y)
+    }
+
+    /// Where a step toward a point ends, or `None` if it reaches the point.
+    #[inline]
+    pub fn stepped_toward(self, point: Self, step: f64) -> Option<Self> {
+        let gap = self.distance(point);
+        (gap > step + super::EPSILON).then(|| self.along(Self::new(point.x - self.x, point.y - self.y), step / gap))
+    }
+
     pub fn nearest_cell(self) -> Cell {
         Cell::new(self.x.round() as i32, self.y.round() as i32)
     }

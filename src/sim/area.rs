@@ -74,24 +74,3 @@ impl Area {
         }
     }
 }
-
-impl Point {
-    #[inline]
-    pub fn along(self, heading: Self, length: f64) -> Self {
-        Self::new(self.x + heading.x * length, self.y + heading.y * length)
-    }
-
-    /// How far a point lies ahead, and how far to the side. From east, the positive side is south.
-    #[inline]
-    pub fn ahead_and_aside(self, heading: Self, point: Self) -> (f64, f64) {
-        let (dx, dy) = (point.x - self.x, point.y - self.y);
-        (dx * heading.x + dy * heading.y, dy * heading.x - dx * heading.y)
-    }
-
-    /// Where a step toward a point ends, or `None` if it reaches the point.
-    #[inline]
-    pub fn stepped_toward(self, point: Self, step: f64) -> Option<Self> {
-        let gap = self.distance(point);
-        (gap > step + EPSILON).then(|| self.along(Self::new(point.x - self.x, point.y - self.y), step / gap))
-    }
-}

@@ -1,8 +1,10 @@
 //! The state of one game, and the order of a tick.
 
 use super::mechanics::{DeathSkill, Mazes};
+use super::shortcuts::{EarlyHits, Herald};
 use super::stores::{
-    Accounts, Agenda, Armory, Attack, Defenders, Enemies, Handle, Heroes, Log, Ranking, Shot, Shots, Slab, Step, Waves,
+    Accounts, Agenda, Armory, Attack, Defenders, Enemies, Handle, Heroes, Log, News, Ranking, Shot, Shots, Slab, Step,
+    Waves,
 };
 use super::{Dice, Event, NEVER, Rules, Stream, Tick, Wake};
 use crate::level::{TICK_RATE, limits};
@@ -51,6 +53,10 @@ pub struct Game {
     pub(super) stall: Stall,
 
     pub(super) agenda: Agenda,
+    /// Whether this tick may have left step 6 work, or given a player cause to wake.
+    pub(super) is_eventful: bool,
+    pub(super) early_hits: EarlyHits,
+    pub(super) herald: Herald,
     pub(super) scratch: Scratch,
     pub(super) log: Log,
 }
@@ -126,6 +132,9 @@ impl Game {
             dice: Draws { routes: dice(Stream::Routes), combat: dice(Stream::Combat), enemies: dice(Stream::Enemies) },
             stall: Stall::default(),
             agenda: Agenda::new(),
+            is_eventful: false,
+            early_hits: EarlyHits::default(),
+            herald: Herald::default(),
             scratch: Scratch::default(),
             log: Log::default(),
         };
@@ -164,6 +173,12 @@ impl Game {
         self.log.events.get_or_insert_default().push((self.tick.into(), event));
     }
 
+    #[inline(always)]
+    pub(super) fn announce(&mut self, news: News) {
+        self.log.news |= news as u8;
+        self.is_eventful = true;
+    }
+
     /// For trials that ask "what if": scales the hp of the enemies that are yet to appear.
     pub fn set_hp_factor(&mut self, factor: f64) {
         self.hp_factor = factor;
@@ -180,29 +195,39 @@ impl Game {
     }
 
     /// Plays at least one tick, and on until `wake` holds, the game is over, or a slice of work is done.
+    #[inline(never)]
     pub(super) fn run(&mut self, wake: Wake) {
         let (until, wanted_news) = (wake.tick.clamp(u64::from(self.tick) + 1, NEVER.into()) as Tick, wake.news());
         self.log.news = 0;
-        // The first tick is always played in full, since an action may have left it work.
-        let mut is_quiet = false;
+        // Ticks before this one hold only turns. The first is played in full, since an action may have left it work.
+        let mut deadline = self.tick;
         for _ in 0..TICKS_PER_SLICE {
-            self.play_tick(is_quiet);
-            let (turns, next) = (self.agenda.finish_tick(), self.tick + 1);
-            self.accounts.pay_income(next);
-            if self.outcome.is_some() | (self.accounts.gold() >= wake.gold) | (self.log.news & wanted_news != 0) {
-                return self.go_to(next);
+            if self.tick >= deadline {
+                if self.tick == until {
+                    break;
+                }
+                self.open_tick();
             }
-            let mut other = if self.is_exhaustive { next } else { self.next_tick_without_turns().min(until) };
-            if self.accounts.has_income() {
-                other = other.min(self.accounts.tick_that_may_pay(wake.gold).max(next));
-                self.accounts.pay_income(turns.min(other));
+            self.take_turns();
+            if self.is_eventful {
+                let next = self.tick + 1;
+                if self.outcome.is_none() {
+                    self.settle();
+                }
+                if self.outcome.is_some() | (self.accounts.gold() >= wake.gold) | (self.log.news & wanted_news != 0) {
+                    self.agenda.finish_tick();
+                    // A lost game stops in mid-tick, before that tick's income.
+                    self.accounts.pay_income(self.tick);
+                    self.go_to(next);
+                    return self.recall_all_early_hits();
+                }
+                deadline = if self.is_exhaustive { next } else { self.next_deadline(wake.gold).clamp(next, until) };
             }
-            self.go_to(turns.min(other));
-            is_quiet = turns < other;
-            if self.tick == until {
-                return;
-            }
+            let next = self.agenda.finish_tick().min(deadline);
+            self.go_to(next);
         }
+        self.accounts.pay_income(self.tick);
+        self.recall_all_early_hits();
     }
 
     #[inline(always)]
@@ -211,27 +236,31 @@ impl Game {
         self.agenda.begin(tick);
     }
 
-    /// The next that holds work which is nobody's turn.
+    /// The next tick that holds work which is nobody's turn, or in which income may bring the gold up to `wanted`.
     #[inline(always)]
-    fn next_tick_without_turns(&self) -> Tick {
+    fn next_deadline(&self, wanted: u64) -> Tick {
         let stall = if self.enemies.count() > 0 { self.stall.last_change + STALL_TICKS } else { NEVER };
-        self.waves.next_tick().min(self.heroes.next_return()).min(stall).min(LAST_TICK)
+        let paid = if self.accounts.has_income() { self.accounts.tick_that_may_pay(wanted) } else { NEVER };
+        self.waves.next_tick().min(self.heroes.next_return()).min(stall).min(paid).min(LAST_TICK)
     }
 
-    /// Steps 2 to 6. In a quiet tick, only turns are due.
-    #[inline(always)]
-    fn play_tick(&mut self, is_quiet: bool) {
-        if !is_quiet {
-            self.run_waves();
-            if self.is_exhaustive {
-                self.agenda.wake_all();
-            }
+    /// Step 2.
+    #[inline(never)]
+    fn open_tick(&mut self) {
+        self.is_eventful = true;
+        self.run_waves();
+        if self.is_exhaustive {
+            self.agenda.wake_all();
         }
+    }
+
+    /// Steps 3 to 5.
+    #[inline(always)]
+    fn take_turns(&mut self) {
         if self.agenda.is_due(Step::Enemies) {
             self.move_enemies();
             if self.outcome.is_some() {
-                // The rest of this tick is never played, nor its income paid.
-                return self.accounts.stop_income();
+                return;
             }
         }
         self.moves = self.tick + 1;
@@ -244,23 +273,25 @@ impl Game {
         if self.agenda.is_due(Step::Attacks) {
             self.attack();
         }
-        let has_remains = !self.enemies.unborn().is_empty() | !self.death_skills.is_empty() | self.waves.has_emptied();
-        if !is_quiet | has_remains | self.stall.is_overcrowded | self.agenda.is_due(Step::Upkeep) {
-            self.settle();
-        }
+        self.is_eventful |= self.agenda.is_due(Step::Upkeep);
     }
 
     /// Step 6.
     #[inline(never)]
     fn settle(&mut self) {
         self.agenda.close(Step::Attacks);
-        self.use_death_skills();
-        self.admit_children();
+        if !self.death_skills.is_empty() {
+            self.use_death_skills();
+        }
+        if !self.enemies.unborn().is_empty() {
+            self.admit_children();
+        }
         if self.agenda.is_due(Step::Upkeep) || self.heroes.next_return() <= self.tick {
             self.renew_defenders();
         }
         self.accounts.pay_income(self.tick + 1);
-        if self.waves.has_emptied() {
+        // A tick that was cut short may have emptied a wave only by leaving its children out.
+        if self.waves.has_emptied() && !self.stall.is_overcrowded {
             self.pay_cleared_waves();
         }
         let is_stuck = self.enemies.count() > 0 && self.tick - self.stall.last_change >= STALL_TICKS;
@@ -269,5 +300,6 @@ impl Game {
         if is_stuck || is_crowded || self.stall.is_overcrowded || self.tick >= LAST_TICK {
             self.outcome.get_or_insert(Outcome::Stalled);
         }
+        self.is_eventful = false;
     }
 }

@@ -20,7 +20,7 @@ impl Fingerprint {
 
     /// To a billionth of a tile, since a walker's place rounds by the lane that it happens to be on.
     fn point(&mut self, point: Point) {
-        self.words(&[point.x, point.y].map(|value| (value * 1e9 + 0.318).floor() as i64 as u64));
+        self.words(&[point.x, point.y].map(|value| (value * 1e9 + 0.37).floor() as i64 as u64));
     }
 }
 

@@ -72,6 +72,15 @@ impl Segment {
             Area::Box { origin, heading, length, half_width } => {
                 let (ahead, aside) = origin.ahead_and_aside(heading, self.end);
                 let (onward, sideward) = Point::default().ahead_and_aside(heading, self.back);
+                // Most segments lie wholly to one side, which takes no division to see.
+                let half = to_tiles(self.start_left - self.end_left) / 2.0;
+                let excess =
+                    |middle: f64, rate: f64, room: f64| (middle + rate * half).abs() - rate.abs() * half - room;
+                if (excess(ahead - length / 2.0, onward, length / 2.0) > 1e-6)
+                    | (excess(aside, sideward, half_width) > 1e-6)
+                {
+                    return None;
+                }
                 let (first, second) = (
                     within_slab(ahead - length / 2.0, onward, length / 2.0)?,
                     within_slab(aside, sideward, half_width)?,

@@ -5,10 +5,10 @@ use super::stores::{Ailments, Footprint, Lane, Maze};
 use super::{Tick, shortcuts, ticks};
 use crate::level::schedule::{self, ScheduledWave};
 use crate::level::{
-    Cell, Child, Enemy, Flight, Group, Layer, Level, Point, Problem, RouteMode, Skill, SkillTarget, Stat, Tile,
-    Upgrade, UpgradeSet, check,
+    Cell, Child, EffectStat, Enemy, Flight, Group, Layer, Level, Point, Problem, RouteMode, Skill, SkillTarget, Stat,
+    Tile, Upgrade, UpgradeSet, check,
 };
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -109,7 +109,9 @@ pub(super) struct Uses {
     pub walls: bool,
     /// Anything but a slow that changes an enemy's pace.
     pub stops: bool,
-    pub shot_limit: bool,
+    /// Effects that speed a body up.
+    pub haste: bool,
+    pub only_version_1: bool,
     /// The greatest of any enemy.
     pub radius: f64,
 }
@@ -136,8 +138,12 @@ impl Uses {
                 || !preset.allies.is_empty()
                 || !preset.effects.is_empty()
                 || preset.enemies.iter().any(|e| e.siege > 0.0),
-            // A game recorded before there was such a limit must still replay.
-            shot_limit: level.version() > 1,
+            haste: preset.effects.iter().any(|effect| {
+                let exceeds =
+                    |changes: &BTreeMap<_, f64>, none| changes.get(&EffectStat::Speed).is_some_and(|&it| it > none);
+                exceeds(&effect.add, 0.0) || exceeds(&effect.multiply, 1.0)
+            }),
+            only_version_1: level.version() == 1,
             radius: kinds.iter().fold(0.0, |widest, kind| kind.radius.max(widest)),
         }
     }

@@ -76,30 +76,47 @@ impl Game {
 
     /// Fills `found` with the enemies that an attack can shoot, ranked by priority, freshness and its targeting.
     #[inline(always)]
-    fn rank_enemies(&mut self, id: Handle<Attack>, found: &mut Ranking) {
+    pub(in crate::sim) fn rank_enemies(&mut self, id: Handle<Attack>, found: &mut Ranking) {
+        self.list_enemies(id, found);
+        let sign = match self.attacks[id].targeting {
+            Targeting::Weakest => 1.0,
+            Targeting::Healthiest => -1.0,
+            _ => return,
+        };
+        found.rank_by(|enemy| {
+            self.recall_early_hits(enemy.handle());
+            sign * self.enemies[enemy.handle()].body.health.hp(self.moves)
+        });
+    }
+
+    #[inline(always)]
+    fn list_enemies(&mut self, id: Handle<Attack>, found: &mut Ranking) {
         let (Attack { origin, from, targeting, lookout, .. }, moves) = (&mut self.attacks[id], self.moves);
         let (weapon, kinds) = (&self.armory[origin.weapon], &self.rules.kinds);
         let has_classes = self.rules.uses.priorities || weapon.fresh_first;
-        self.enemies.visit(lookout, moves, |id, enemy, motion, path, left| {
-            if !weapon.affects(motion.kind) {
-                return;
-            }
-            let rank = match *targeting {
-                Targeting::First => to_tiles(path.counted_left(left)),
-                Targeting::Last => -to_tiles(path.counted_left(left)),
-                Targeting::Nearest => path.position(left).distance_squared(*from),
-                Targeting::Strongest => -enemy.body.health.full(),
-                Targeting::Weakest => enemy.body.health.hp(moves),
-                Targeting::Healthiest => -enemy.body.health.hp(moves),
-                Targeting::Fastest => -enemy.speed,
-                Targeting::Oldest | Targeting::Random => 0.0,
-            };
-            let is_inflicted = |(running, _)| weapon.inflicts.iter().any(|&(effect, _)| effect == running);
-            let is_stale = || weapon.fresh_first && enemy.body.effects.applications().any(is_inflicted);
-            let class =
-                if has_classes { 2 * kinds[motion.kind as usize].precedence + u32::from(is_stale()) } else { 0 };
-            found.push(Candidate { slot: id.slot(), class, rank, serial: motion.serial });
-        });
+        self.enemies.visit(
+            lookout,
+            moves,
+            #[inline(always)]
+            |id, enemy, motion, path, left| {
+                if !weapon.affects(motion.kind) {
+                    return;
+                }
+                let rank = match *targeting {
+                    Targeting::First => to_tiles(path.counted_left(left)),
+                    Targeting::Last => -to_tiles(path.counted_left(left)),
+                    Targeting::Nearest => path.position(left).distance_squared(*from),
+                    Targeting::Strongest => -enemy.body.health.full(),
+                    Targeting::Fastest => -enemy.speed,
+                    Targeting::Weakest | Targeting::Healthiest | Targeting::Oldest | Targeting::Random => 0.0,
+                };
+                let is_inflicted = |(running, _)| weapon.inflicts.iter().any(|&(effect, _)| effect == running);
+                let is_stale = || weapon.fresh_first && enemy.body.effects.applications().any(is_inflicted);
+                let class =
+                    if has_classes { 2 * kinds[motion.kind as usize].precedence + u32::from(is_stale()) } else { 0 };
+                found.push(Candidate { slot: id.slot(), class, rank, serial: motion.serial });
+            },
+        );
     }
 
     /// Fills `found` with the towers and allies in a circle that an enemy's weapon can affect, the nearest ranked first.

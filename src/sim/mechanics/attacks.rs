@@ -2,7 +2,7 @@
 
 use super::strikes::Payload;
 use crate::level::{EffectStat, Flight, Point, Stat, Targeting};
-use crate::sim::stores::{Attack, BodyId, Boosts, Enemy, Handle, Model, Origin, Power, Ranking, Step, Turn};
+use crate::sim::stores::{Attack, BodyId, Boosts, Enemy, Firing, Handle, Model, Origin, Power, Ranking, Step, Turn};
 use crate::sim::{Game, Tick};
 
 /// Enemies attack after every tower and ally.
@@ -89,9 +89,9 @@ impl Game {
                     Power::new(damage, range, stats[Stat::Uses]).with_fire_rate(if can_act { rate } else { 0.0 })
                 }
             };
-            let is_simple = self.is_simple(weapon, self.attacks[id].targeting);
+            let firing = self.firing_of(weapon, self.attacks[id].targeting);
             let attack = &mut self.attacks[id];
-            (attack.power, attack.is_simple) = (power, is_simple);
+            (attack.power, attack.firing) = (power, firing);
             attack.lookout.set_area(weapon.area(attack.from, power.range));
             self.wake_attack(id);
         }
@@ -106,21 +106,23 @@ impl Game {
 
     #[inline(always)]
     fn take_attack_turn(&mut self, id: Handle<Attack>) {
-        // A skill may stun its own user, and still cools down.
-        let power = self.attacks[id].power;
-        if !self.attacks[id].can_fire() {
+        let attack = &self.attacks[id];
+        let (is_general, tick) = (attack.firing == Firing::General, self.tick);
+        if !attack.can_fire() {
             return;
         }
-        while self.attacks[id].is_loaded(self.tick) {
-            let factor = if self.attacks[id].is_simple { self.fire_simply(id).then_some(1.0) } else { self.fire(id) };
-            let Some(factor) = factor else { return self.rest_attack(id) };
-            self.attacks[id].reload(self.tick, power, factor);
-            if self.attacks[id].is_spent() {
+        let mut loaded_at = attack.loaded_at();
+        while loaded_at <= tick {
+            if !if is_general { self.fire(id) } else { self.fire_simply(id) } {
+                return self.rest_attack(id);
+            }
+            let attack = &self.attacks[id];
+            if attack.is_spent() {
                 return self.note_spent(id);
             }
+            loaded_at = attack.loaded_at();
         }
-        self.agenda.set_watching(Turn::attack(id), false);
-        self.agenda.wake(Turn::attack(id), self.attacks[id].loaded_at());
+        self.agenda.rebook(Turn::attack(id), loaded_at);
     }
 
     #[cold]
@@ -130,10 +132,12 @@ impl Game {
         }
     }
 
-    /// One firing or use. Gives the factor on the reload that follows, or `None` if it has no target.
+    /// One firing or use, and the start of its reload. False if it has no target.
     #[inline(never)]
-    pub(super) fn fire(&mut self, id: Handle<Attack>) -> Option<f64> {
+    pub(super) fn fire(&mut self, id: Handle<Attack>) -> bool {
         self.follow_owner(id);
+        // A skill may stun its own user, and still cools down.
+        let power = self.attacks[id].power;
         let weapon = &self.armory[self.attacks[id].origin.weapon];
         let (skill, spread) = (weapon.skill, weapon.stats[Stat::ReloadSpread]);
         let mut targets = std::mem::take(&mut self.scratch.targets);
@@ -145,7 +149,7 @@ impl Game {
             }
         };
         self.scratch.targets = targets;
-        factor
+        factor.map(|factor| self.attacks[id].reload(self.tick, power.with_reload_scaled(factor))).is_some()
     }
 
     #[inline(always)]

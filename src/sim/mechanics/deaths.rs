@@ -54,7 +54,7 @@ impl Game {
         if let Some(killer) = killer.filter(|_| self.rules.uses.earned_upgrades) {
             self.credit_kill(killer);
         }
-        self.log.announce(News::Kill);
+        self.announce(News::Kill);
         self.accounts.pay_bounty(self.rules.waves[wave].scale.bounty_of(&self.rules.level().preset.enemies[kind]))
     }
 

@@ -133,6 +133,7 @@ impl Game {
                 self.queue_death_skill(self.armory[origin.weapon].skills[index], model, origin, at, 1.0);
             }
         }
+        self.is_eventful = true;
         self.lose_foe(id);
         self.wake_for_defender(id);
         self.disarm(owner);
@@ -187,7 +188,7 @@ impl Game {
         self.equip(id);
         self.emit(|game| Event::Changed { who: game.actor(BodyId::Defender(id)) });
         if self.defenders[id].is_tower() {
-            self.log.announce(News::Tower);
+            self.announce(News::Tower);
             self.spread_support(id, before);
             self.garrison(id);
         }

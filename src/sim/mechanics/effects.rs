@@ -95,22 +95,27 @@ impl Game {
         let timer = |(strength, ticks): (f64, Tick)| {
             (strength > 0.0).then_some(Timer { strength, ends: moves + ticks, origin })
         };
-        if let Some(slow) = timer(left.slow) {
-            self.enemies.ailments_mut(id).slow.add(slow);
+        if let Some(slow) = timer(left.slow)
+            && self.enemies.ailments_mut(id).slow.add(slow)
+        {
             self.set_pace(id, self.enemies[id].pace());
+            self.agenda.wake(Turn::enemy(id), slow.ends);
         }
         if let Some(burn) = timer(left.burn) {
             self.enemies.ailments_mut(id).burn.add(burn);
             self.update_burn(id);
+            self.agenda.wake(Turn::enemy(id), self.enemies[id].ailments.burn.strongest().ends);
         }
         if let Some(shred) = timer(left.shred) {
+            self.settle_burn(id, moves);
             self.enemies.ailments_mut(id).shred.add(shred);
         }
     }
 
-    /// Takes what has burned so far off the enemy's hp.
+    /// Brings an enemy's hp up to date: takes off what has burned so far.
     #[inline]
     pub(super) fn settle_burn(&mut self, id: Handle<Enemy>, moves: Tick) {
+        self.recall_early_hits(id);
         let dealt = self.enemies.body_mut(id).health.settle(moves);
         if self.log.events.is_some() && self.enemies[id].body.health.is_burning() && dealt > 0.0 {
             self.emit(|game| {

@@ -32,7 +32,6 @@ impl Game {
             self.effects_changed(BodyId::Enemy(id));
         }
         self.book_enemy(id, self.moves);
-        self.wake_for_enemy(id);
         if lanes_version != self.enemies.lanes_version() {
             self.wake_straight_shots();
         }
@@ -40,7 +39,9 @@ impl Game {
 
     pub(in crate::sim) fn admit_children(&mut self) {
         for index in 0..self.enemies.unborn().len() {
-            self.admit(self.enemies.unborn()[index]);
+            let child = self.enemies.unborn()[index];
+            self.admit(child);
+            self.wake_for_enemy(child);
         }
         self.enemies.clear_unborn();
     }
@@ -127,7 +128,7 @@ impl Game {
     }
 
     /// From the next move on, with the slow that it is under.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_pace(&mut self, id: Handle<Enemy>, pace: Length) {
         let (enemy, motion) = (&self.enemies[id], self.enemies.motion(id));
         let slow = enemy.ailments.slow.strongest().strength * self.rules.kinds[motion.kind as usize].takes.slow;
@@ -226,7 +227,7 @@ impl Game {
         if first && (lives > 0 || !self.enemies[id].is_endless) {
             self.stall.last_change = self.tick;
         }
-        self.log.announce(News::Leak);
+        self.announce(News::Leak);
         self.emit(|game| {
             let (enemy, at) = (game.enemies.motion(id).serial, game.enemies.lane_of(id).path.position(0));
             Event::Leaked { enemy, kind, wave, at, lives, first, stays }
@@ -239,6 +240,7 @@ impl Game {
     /// The one way off the map. `moves` says where it stood.
     #[inline(always)]
     pub(super) fn remove_enemy(&mut self, id: Handle<Enemy>, moves: Tick) {
+        self.is_eventful = true;
         self.release_shots(id, moves);
         while let Some(&ally) = self.enemies[id].claimers().last() {
             self.lose_foe(ally);

@@ -25,15 +25,15 @@ impl Game {
             self.emit(move |game| Event::Missed { source: game.armory.source(origin), rolled: damage });
         } else if instant {
             self.land(payload, target);
-        } else {
-            self.launch(Shot::new(origin, damage, 0.0, from, self.moves), target);
+        } else if !self.hit_early(payload, from, target) {
+            self.launch(origin, damage, from, target);
         }
     }
 
     #[inline(never)]
-    fn launch(&mut self, shot: Shot, target: Handle<Enemy>) {
+    fn launch(&mut self, origin: Origin, damage: f64, from: Point, target: Handle<Enemy>) {
         if self.has_room_for_a_shot() {
-            let id = self.shots.add(shot, Course::AtEnemy(target));
+            let id = self.shots.add(Shot::new(origin, damage, 0.0, from, self.moves), Course::AtEnemy(target));
             self.enlist_shot(id);
             self.plan_shot(id, target);
         }
@@ -57,8 +57,11 @@ impl Game {
 
     #[inline(always)]
     fn has_room_for_a_shot(&mut self) -> bool {
-        let is_full = self.shots.len() >= limits::SHOTS_IN_FLIGHT && self.rules.uses.shot_limit;
-        self.stall.is_overcrowded |= is_full;
+        // A game recorded before there was such a limit must still replay.
+        let is_full = self.shots.len() >= limits::SHOTS_IN_FLIGHT && !self.rules.uses.only_version_1;
+        if is_full {
+            (self.stall.is_overcrowded, self.is_eventful) = (true, true);
+        }
         !is_full
     }
 

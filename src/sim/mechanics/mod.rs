@@ -22,6 +22,7 @@ pub use flight::FLIGHT_TICKS;
 pub use reroute::Mazes;
 pub use skills::DeathSkill;
 pub use straight::Sweep;
+pub use strikes::Payload;
 
 /// How near an ally and its foe must be to trade blows.
 pub const CONTACT: f64 = 0.5;

@@ -4,6 +4,9 @@ use crate::level::{EPSILON, Point, SkillTarget, Stat};
 use crate::sim::stores::{Attack, BodyId, Candidate, Handle, Model, Origin, Power, Ranking};
 use crate::sim::{Area, Event, Game, Tick};
 
+/// More death skills than this in one tick stall the game.
+const MOST_WAITING: usize = 1_000_000;
+
 /// A skill that waits for step 6, its owner being dead.
 #[derive(Clone, Copy, Debug)]
 pub struct DeathSkill {
@@ -27,15 +30,17 @@ impl Game {
     /// Does nothing for a skill of the living.
     pub(super) fn queue_death_skill(&mut self, skill: usize, model: Model, holder: Origin, at: Point, might: f64) {
         let preset = &self.rules.level().preset;
-        if preset.skills[skill].on_death {
+        if preset.skills[skill].on_death && !self.stall.is_overcrowded {
             let origin = Origin { weapon: self.armory.issue(preset, model, Some(skill)), ..holder };
             self.death_skills.push_back(DeathSkill { origin, at, might });
+            self.stall.is_overcrowded = self.death_skills.len() > MOST_WAITING;
         }
     }
 
-    #[inline]
     pub(in crate::sim) fn use_death_skills(&mut self) {
-        while let Some(DeathSkill { origin, at, might }) = self.death_skills.pop_front() {
+        while let Some(DeathSkill { origin, at, might }) =
+            self.death_skills.pop_front().filter(|_| !self.stall.is_overcrowded)
+        {
             let weapon = &self.armory[origin.weapon];
             let targeting =
                 weapon.skill.map(|skill| self.rules.level().preset.skills[skill].targeting).unwrap_or_default();
@@ -83,6 +88,7 @@ impl Game {
             return false;
         }
         self.accounts.earn(gold);
+        self.is_eventful = true;
         self.emit(|game| Event::SkillUsed { source: game.armory.source(origin), at, gold });
         if on == SkillTarget::Foes {
             self.fire_at(id, targets);

@@ -123,7 +123,10 @@ impl Game {
             absorbed: rolled - amount,
             dealt: amount.min(game.enemies[id].body.health.hp(game.moves)),
         });
-        let left = self.enemies.body_mut(id).health.lose(amount);
+        let mut left = self.enemies.body_mut(id).health.lose(amount);
+        if left <= EPSILON && self.recall_early_hits(id) {
+            left = self.enemies[id].body.health.hp(self.moves);
+        }
         if left <= EPSILON {
             self.kill_enemy(id, origin, Some(-left));
         } else if leaves_marks | !is_plain {
@@ -161,7 +164,9 @@ impl Game {
         if push > 0.0 {
             self.push_back(id, push * self.rules.kinds[self.enemies.kind(id)].takes_push);
         }
-        self.book_enemy_effects(id, self.moves);
+        if self.enemies[id].body.health.is_burning() {
+            self.book_enemy_effects(id, self.moves);
+        }
     }
 
     /// An enemy's shot lands, on its target and then its splash.

@@ -3,6 +3,7 @@
 use crate::level::{Cell, Point, Stat, UpgradeSet};
 use crate::sim::stores::{BodyId, Boosts, Defender, Garrison, Handle, News, Role, Tower, Weapon};
 use crate::sim::{Area, Departure, Game};
+use std::collections::BTreeMap;
 
 impl Weapon {
     /// What its boosts and aura reach, if it has any: by the range before effects, so that they cannot feed on each other.
@@ -56,7 +57,7 @@ impl Game {
         troops.into_iter().for_each(|ally| self.remove_defender(ally, Departure::Disbanded));
         self.unblock(footprint);
         self.spread_support(id, self.defenders[id].weapon());
-        self.log.announce(News::Tower);
+        self.announce(News::Tower);
     }
 
     /// After a tower came, went or changed from the weapon that it had `before`: updates all that it may have reached.
@@ -76,7 +77,7 @@ impl Game {
     }
 
     fn update_support(&mut self, id: Handle<Defender>) {
-        let (mut boosts, mut auras) = (Boosts::default(), Vec::new());
+        let (mut boosts, mut auras, table) = (Boosts::default(), BTreeMap::new(), &self.rules.level().preset.effects);
         for giver in
             self.defenders.supporters().iter().filter(|&&giver| giver != id).map(|&giver| &self.defenders[giver])
         {
@@ -84,11 +85,14 @@ impl Game {
             if weapon.support(giver.at()).is_some_and(|area| area.contains(self.defenders[id].at())) {
                 boosts.damage = boosts.damage.max(weapon.stats[Stat::BoostDamage]);
                 boosts.fire_rate = boosts.fire_rate.max(weapon.stats[Stat::BoostRate]);
-                auras.extend(&weapon.aura);
+                weapon.aura.iter().for_each(|&effect| *auras.entry(effect).or_insert(0) += 1);
             }
         }
+        let auras = auras
+            .into_iter()
+            .flat_map(|(effect, givers)| std::iter::repeat_n(effect, table[effect].stacks.min(givers) as usize));
         let defender = &mut self.defenders[id];
-        let has_new_auras = defender.body.effects.set_auras(&mut auras, &self.rules.level().preset.effects);
+        let has_new_auras = defender.body.effects.set_auras(&auras.collect::<Vec<_>>(), table);
         let before = defender.tower_mut().map(|tower| std::mem::replace(&mut tower.boosts, boosts));
         if has_new_auras {
             self.effects_changed(BodyId::Defender(id));

@@ -16,11 +16,10 @@ impl Game {
     pub(in crate::sim) fn begin_countdown(&mut self, from: Tick) {
         let next = self.rules.waves.get(self.waves().len());
         self.waves.set_countdown(next.map(|wave| from + ticks(self.rules.level().waves[wave.row].countdown)));
-        self.log.announce(News::Wave);
+        self.announce(News::Wave);
     }
 
-    /// Step 2.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::sim) fn run_waves(&mut self) {
         if self.waves.starts_at() == Some(self.tick) {
             self.start_wave();
@@ -50,7 +49,7 @@ impl Game {
         }
         let is_next_due = level.pacing == Pacing::Timed || (level.pacing == Pacing::AfterSpawn && listed == 0);
         self.waves.start(self.tick, listed);
-        self.log.announce(News::Wave);
+        self.announce(News::Wave);
         self.emit(|_| Event::WaveStarted { wave: index });
         if is_next_due {
             self.begin_countdown(self.tick + 1);
@@ -78,6 +77,7 @@ impl Game {
         let birth = Birth { place, wave: index, parent: None, is_endless: false };
         let enemy = self.enemies.create(kind, birth, body, speed, self.tick);
         self.admit(enemy);
+        self.wake_for_spawn(enemy);
     }
 
     pub(in crate::sim) fn pay_cleared_waves(&mut self) {
@@ -92,7 +92,7 @@ impl Game {
             }
             self.accounts.earn(paid);
             self.waves.clear(index, Standing { tick: self.tick() + 1, ..self.standing() });
-            self.log.announce(News::Wave);
+            self.announce(News::Wave);
             self.emit(|_| Event::WaveCleared { wave: index, paid });
         }
         if self.waves.cleared() == self.rules.waves.len() {

@@ -1,7 +1,16 @@
 //! What sleepers could not foresee, and whom each such change wakes. Waking too many costs only time.
 
-use crate::sim::stores::{Attack, BodyId, Cue, Defender, Enemy, Handle, Step, Turn};
+use crate::sim::path::Length;
+use crate::sim::stores::{Attack, BodyId, Cue, Defender, Enemy, Handle, Step, Turn, Watching};
 use crate::sim::{Game, NEVER};
+
+/// The lane and the pace of the spawn that every watching attack has been woken for, but for those that began since.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Herald {
+    lane: usize,
+    pace: Length,
+    lanes_version: u32,
+}
 
 impl Game {
     /// Has an attack look for a target as soon as it is loaded.
@@ -19,10 +28,28 @@ impl Game {
         }
     }
 
-    /// An enemy appeared, was pushed back or gained pace.
+    /// An enemy appeared at a route's spawn. One that follows another, no faster, can surprise nobody who knew of that.
+    pub(in crate::sim) fn wake_for_spawn(&mut self, id: Handle<Enemy>) {
+        let (enemies, moves, herald) = (&self.enemies, self.moves, &mut self.herald);
+        let (lane, pace, lanes_version) = (enemies.place(id, moves).lane, enemies[id].pace(), enemies.lanes_version());
+        let follows =
+            (herald.lane, herald.lanes_version) == (lane, lanes_version) && pace <= herald.pace && enemies.count() > 1;
+        if !follows {
+            *herald = Herald { lane, pace, lanes_version };
+        }
+        let (which, ticks_per_length) =
+            (if follows { Watching::Recent } else { Watching::All }, 1.0 / herald.pace as f64);
+        self.agenda.wake_watchers(Step::Attacks, which, |attack: Handle<Attack>| {
+            enemies.arrival_from_spawn(lane, ticks_per_length, &self.attacks[attack].lookout, moves)
+        });
+        self.wake_allies_for(id);
+        self.agenda.cue(Cue::Enemies);
+    }
+
+    /// An enemy was born, was pushed back or gained pace.
     pub(in crate::sim) fn wake_for_enemy(&mut self, id: Handle<Enemy>) {
         let (enemies, moves) = (&self.enemies, self.moves);
-        self.agenda.wake_watchers(Step::Attacks, |attack: Handle<Attack>| {
+        self.agenda.wake_watchers(Step::Attacks, Watching::All, |attack: Handle<Attack>| {
             enemies.arrival_of(id, &self.attacks[attack].lookout, moves)
         });
         self.wake_allies_for(id);
@@ -38,7 +65,7 @@ impl Game {
     #[inline(always)]
     fn wake_allies_for(&mut self, id: Handle<Enemy>) {
         if !self.defenders.allies().is_empty() {
-            self.agenda.wake_watchers(Step::Defenders, |ally: Handle<Defender>| {
+            self.agenda.wake_watchers(Step::Defenders, Watching::All, |ally: Handle<Defender>| {
                 self.defenders[ally].ally().map_or(NEVER, |ally| self.enemies.arrival_of(id, &ally.sight, self.moves))
             });
         }
@@ -85,8 +112,8 @@ impl Game {
     pub(in crate::sim) fn wake_for_new_lanes(&mut self) {
         self.wake_straight_shots();
         if self.enemies.count() > 0 {
-            self.agenda.wake_watchers(Step::Attacks, |_: Handle<Attack>| 0);
-            self.agenda.wake_watchers(Step::Defenders, |_: Handle<Defender>| 0);
+            self.agenda.wake_watchers(Step::Attacks, Watching::All, |_: Handle<Attack>| 0);
+            self.agenda.wake_watchers(Step::Defenders, Watching::All, |_: Handle<Defender>| 0);
         }
     }
 }

@@ -35,6 +35,7 @@ impl Game {
     /// Before an enemy changes its place, speed or path.
     #[inline]
     pub(in crate::sim) fn catch_up_shots(&mut self, target: Handle<Enemy>) {
+        self.recall_early_hits(target);
         let mut next = self.shots.first_at(target);
         while let Some(id) = next {
             self.catch_up_shot(id, target);
@@ -57,7 +58,7 @@ impl Game {
 impl Pursuit {
     /// When the shot lands, so long as its target keeps its speed and path. The target's segment is that of its next move.
     #[inline(always)]
-    fn forecast(&self, step: f64, target: &Motion, path: &Path) -> Forecast {
+    pub(super) fn forecast(&self, step: f64, target: &Motion, path: &Path) -> Forecast {
         let mut left = target.left(self.moves + 1).max(0);
         let (mut trial, mut index) = (*self, target.segment as usize);
         let (per_step, speed) = (1.0 / step, to_tiles(target.step));

@@ -5,7 +5,7 @@ use crate::level::{EPSILON, EffectStat, Point, SkillTarget, Stat, TICK_RATE};
 use crate::sim::mechanics::CONTACT;
 use crate::sim::path::{Length, TOLERANCE, to_length, to_tiles};
 use crate::sim::stores::{Attack, BodyId, Cue, Defender, Enemy, Footprint, Handle, Turn};
-use crate::sim::{Area, Game, NEVER, Tick, floor_ticks, ticks};
+use crate::sim::{Area, Game, HZ, NEVER, Tick, floor_ticks, ticks};
 
 /// Covers the allowances in distances and steps.
 const MARGIN: f64 = 1e-5;
@@ -121,7 +121,7 @@ impl Game {
     #[inline(always)]
     pub(in crate::sim) fn book_defender(&mut self, id: Handle<Defender>, has_moved: bool) {
         let (turn, defender) = (Turn::defender(id), &self.defenders[id]);
-        let is_burning = defender.body.effects.value(EffectStat::Burn, 0.0) > 0.0;
+        let is_burning = defender.body.health.can_be_hurt() && defender.body.effects.value(EffectStat::Burn, 0.0) > 0.0;
         self.agenda.wake(turn, if has_moved || is_burning { self.tick + 1 } else { defender.body.effects.next_end() });
         let (is_stunned, ally) =
             (defender.body.effects.stuns(), defender.ally().map(|ally| (ally.foe, ally.is_marching)));
@@ -226,10 +226,11 @@ impl Game {
 
     /// For a build that walkers hold up: nothing changes before this tick, unless an enemy or a tower goes.
     pub(in crate::sim) fn tick_that_may_clear(&mut self, footprint: Footprint) -> Tick {
-        let is_foreseeable = !self.rules.uses.stops && !self.is_exhaustive;
+        let is_foreseeable = !self.rules.uses.haste && !self.is_exhaustive;
         let Some((_, walker, stride)) = self.obstacle(footprint).filter(|_| is_foreseeable) else {
             return self.tick + 1;
         };
-        self.tick_of_covering(walker, stride.rest - 2 * TOLERANCE, self.moves) + 1
+        // It may be stopped or slowed now, and free in the next tick.
+        self.tick + floor_ticks(to_tiles(stride.rest - 2 * TOLERANCE) * HZ / self.enemies[walker].speed - 1e-4) + 1
     }
 }

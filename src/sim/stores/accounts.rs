@@ -103,15 +103,11 @@ impl Accounts {
         self.income_due != NEVER
     }
 
-    pub fn stop_income(&mut self) {
-        self.income_due = NEVER;
-    }
-
     /// Pays what the level's income has come to after this many ticks.
     #[inline(always)]
     pub fn pay_income(&mut self, ticks: Tick) {
         if ticks >= self.income_due {
-            let total = whole(self.income * f64::from(ticks) / HZ);
+            let total = whole(self.income * f64::from(ticks) / HZ).max(self.income_paid);
             self.earn(total - self.income_paid);
             self.income_paid = total;
             self.income_due = self.tick_that_may_pay(self.gold + 1);

@@ -38,11 +38,13 @@ impl Timers {
         self.strongest.strength > 0.0
     }
 
+    /// Tells whether it is stronger than any before.
     #[inline]
-    pub fn add(&mut self, mut timer: Timer) {
+    pub fn add(&mut self, mut timer: Timer) -> bool {
+        let is_stronger = timer.strength > self.strongest.strength;
         if timer.strength >= self.strongest.strength {
             if timer.strength == self.strongest.strength && timer.ends <= self.strongest.ends {
-                return;
+                return false;
             }
             std::mem::swap(&mut timer, &mut self.strongest);
             while self.waiting.pop_if(|weaker| weaker.ends <= self.strongest.ends).is_some() {}
@@ -50,6 +52,7 @@ impl Timers {
         if timer.ends > self.strongest.ends {
             self.queue(timer);
         }
+        is_stronger
     }
 
     fn queue(&mut self, timer: Timer) {

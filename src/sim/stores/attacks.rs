@@ -21,12 +21,19 @@ pub struct Attack {
     pub from: Point,
     pub targeting: Targeting,
     pub power: Power,
-    /// Whether it may take the shortcut of one homing shot at one enemy.
-    pub is_simple: bool,
+    pub firing: Firing,
     pub lookout: Lookout,
     loaded_at: Fine,
     firings: u64,
     streak: Streak,
+}
+
+/// Whether a firing may take the shortcut of one homing shot at one enemy, and how that enemy is then found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Firing {
+    General,
+    AtForemost,
+    AtBest,
 }
 
 /// What upgrades, effects, boosts and waves have made of its weapon.
@@ -50,6 +57,10 @@ impl Power {
         Self { reload, ..self }
     }
 
+    pub fn with_reload_scaled(self, factor: f64) -> Self {
+        Self { reload: if factor == 1.0 { self.reload } else { (self.reload as f64 * factor) as Fine }, ..self }
+    }
+
     pub fn with_cooldown(self, ticks: Tick) -> Self {
         Self { reload: Fine::from(ticks.max(1)) << FINE_BITS, ..self }
     }
@@ -67,7 +78,7 @@ impl Attack {
     pub fn new(owner: Option<BodyId>, origin: Origin, from: Point, targeting: Targeting, ready_at: Tick) -> Self {
         let (power, lookout, streak) = Default::default();
         let loaded_at = Fine::from(ready_at) << FINE_BITS;
-        Self { owner, origin, from, targeting, power, is_simple: false, lookout, loaded_at, firings: 0, streak }
+        Self { owner, origin, from, targeting, power, firing: Firing::General, lookout, loaded_at, firings: 0, streak }
     }
 
     #[inline(always)]
@@ -84,24 +95,19 @@ impl Attack {
         self.firings
     }
 
-    #[inline(always)]
-    pub fn is_loaded(&self, tick: Tick) -> bool {
-        self.loaded_at <= (Fine::from(tick) << FINE_BITS) + FINE_TOLERANCE
-    }
-
     /// The first tick in which it is loaded.
     #[inline(always)]
     pub fn loaded_at(&self) -> Tick {
         ((self.loaded_at + FINE_TICK - 1 - FINE_TOLERANCE) >> FINE_BITS) as Tick
     }
 
-    /// Counts a firing, and begins a reload of `factor` times the one that `power` had.
+    /// Counts a firing, and begins a reload as long as that of `power`.
     #[inline(always)]
-    pub fn reload(&mut self, tick: Tick, power: Power, factor: f64) {
+    pub fn reload(&mut self, tick: Tick, power: Power) {
         let now = Fine::from(tick) << FINE_BITS;
         // Only an attack that fires in the first tick that it can keeps its remainder.
         let began = if self.loaded_at + FINE_TICK > now + FINE_TOLERANCE { self.loaded_at } else { now };
-        self.loaded_at = began + if factor == 1.0 { power.reload } else { (power.reload as f64 * factor) as Fine };
+        self.loaded_at = began + power.reload;
         self.firings += 1;
     }
 

@@ -96,9 +96,19 @@ impl Health {
     /// Gives the hp that is left, which is negative where the blow had some to spare.
     #[inline(always)]
     pub fn lose(&mut self, amount: f64) -> f64 {
-        // Rounded to what the full hp can hold, so that the order of strikes cannot matter.
-        self.hp -= (amount + self.full) - self.full;
+        self.hp -= self.rounded(amount);
         self.hp
+    }
+
+    /// Takes back a loss exactly.
+    pub fn undo(&mut self, amount: f64) {
+        self.hp += self.rounded(amount);
+    }
+
+    /// To what the full hp can hold, so that the order of strikes cannot matter.
+    #[inline(always)]
+    fn rounded(&self, amount: f64) -> f64 {
+        (amount + self.full) - self.full
     }
 
     /// Gives how much of it there was room for.

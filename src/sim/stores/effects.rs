@@ -106,9 +106,8 @@ impl Effects {
         !is_full
     }
 
-    /// Puts these in the place of all auras. Tells whether that changed any.
-    pub fn set_auras(&mut self, auras: &mut [usize], table: &[Effect]) -> bool {
-        auras.sort_unstable();
+    /// Puts these, which are in order, in the place of all auras. Tells whether that changed any.
+    pub fn set_auras(&mut self, auras: &[usize], table: &[Effect]) -> bool {
         if self.applications().filter(|(_, ends)| *ends == NEVER).map(|(effect, _)| effect).eq(auras.iter().copied()) {
             return false;
         }

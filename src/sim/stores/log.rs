@@ -20,10 +20,3 @@ pub struct Log {
     /// `None` while nobody listens.
     pub events: Option<Vec<(u64, Event)>>,
 }
-
-impl Log {
-    #[inline(always)]
-    pub fn announce(&mut self, news: News) {
-        self.news |= news as u8;
-    }
-}

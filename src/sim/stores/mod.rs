@@ -18,9 +18,9 @@ mod waves;
 mod weapons;
 
 pub use accounts::{Accounts, Standing, Tally};
-pub use agenda::{Agenda, Cue, Step, Turn};
+pub use agenda::{Agenda, Cue, Step, Turn, Watching};
 pub use ailments::{Ailments, Timer};
-pub use attacks::{Attack, Power};
+pub use attacks::{Attack, Firing, Power};
 pub use body::{Body, BodyId, Health};
 pub use defenders::{Ally, Boosts, Defender, Defenders, Garrison, Role, Tower};
 pub use effects::{EffectSet, Effects};

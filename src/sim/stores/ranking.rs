@@ -71,10 +71,20 @@ impl Ranking {
         if self.0.len() <= 1 {
             return self.0.first().copied();
         }
-        let class = self.0.iter().map(|candidate| candidate.class).min()?;
-        let peers = || self.0.iter().filter(|candidate| candidate.class == class);
-        let least = peers().fold(f64::INFINITY, |least, peer| if peer.rank < least { peer.rank } else { least });
-        peers().filter(|peer| peer.rank <= least + EPSILON).min_by_key(|peer| peer.serial).copied()
+        let first = self.0[0];
+        let better = |(class, rank): (u32, f64), other: &Candidate| {
+            let is_better = (other.class < class) | ((other.class == class) & (other.rank < rank));
+            std::hint::select_unpredictable(is_better, (other.class, other.rank), (class, rank))
+        };
+        let (class, least) = self.0.iter().fold((first.class, first.rank), better);
+        let age = |peer: &Candidate| {
+            if (peer.class == class) & (peer.rank <= least + EPSILON) { peer.serial } else { u64::MAX }
+        };
+        self.0.iter().min_by_key(|peer| age(peer)).copied()
+    }
+
+    pub fn rank_by(&mut self, mut rank: impl FnMut(&Candidate) -> f64) {
+        self.0.iter_mut().for_each(|candidate| candidate.rank = rank(candidate));
     }
 
     /// Leaves the best `count`, in order.

@@ -135,8 +135,19 @@ impl Shots {
 
     #[inline(always)]
     pub fn add(&mut self, shot: Shot, course: Course) -> Handle<Shot> {
+        let serial = self.take_serial();
+        self.add_as(serial, shot, course)
+    }
+
+    #[inline(always)]
+    pub fn take_serial(&mut self) -> u64 {
         self.fired += 1;
-        let id = self.shots.insert(Shot { serial: self.fired, ..shot });
+        self.fired
+    }
+
+    #[inline(always)]
+    pub fn add_as(&mut self, serial: u64, shot: Shot, course: Course) -> Handle<Shot> {
+        let id = self.shots.insert(Shot { serial, course, ..shot });
         self.link(id, course);
         id
     }
@@ -165,6 +176,7 @@ impl Shots {
 
     pub fn redirect(&mut self, shot: Handle<Shot>, course: Course) {
         self.unlink(shot);
+        self.shots[shot].course = course;
         self.link(shot, course);
     }
 
@@ -198,7 +210,6 @@ impl Shots {
 
     #[inline(always)]
     fn link(&mut self, shot: Handle<Shot>, course: Course) {
-        self.shots[shot].course = course;
         let Course::AtEnemy(enemy) = course else { return };
         if self.first_at.len() <= enemy.index() {
             self.first_at.resize(enemy.index() + 32, NO_SHOT);

@@ -153,7 +153,7 @@ fn fan(stats: &Stats) -> Vec<Point> {
 /// The weapons that a game has used so far. Shots keep theirs after their tower is upgraded or sold.
 #[derive(Clone, Debug, Default)]
 pub struct Armory {
-    weapons: Vec<Arc<Weapon>>,
+    weapons: Vec<Weapon>,
     issued: BTreeMap<(Model, Option<usize>), Handle<Weapon>>,
 }
 
@@ -169,7 +169,14 @@ impl std::ops::Index<Handle<Weapon>> for Armory {
 impl Armory {
     pub fn issue(&mut self, preset: &Preset, model: Model, skill: Option<usize>) -> Handle<Weapon> {
         *self.issued.entry((model, skill)).or_insert_with(|| {
-            self.weapons.push(Arc::new(Weapon::new(preset, model, skill)));
+            let mut weapon = Weapon::new(preset, model, skill);
+            // Many holders have one skill, and upgrades seldom change whom a tower affects.
+            if let Some(alike) =
+                self.weapons.iter().rev().take(1 + preset.skills.len()).find(|other| other.factors == weapon.factors)
+            {
+                weapon.factors = alike.factors.clone();
+            }
+            self.weapons.push(weapon);
             Handle::new(self.weapons.len() as u32 - 1)
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{finish, random};
 use crate::level::{Level, Plan, TICK_RATE};
-use crate::sim::{Dice, Game, PlanPlayer, Rules, Stream};
+use crate::sim::{Dice, Event, Game, PlanPlayer, Rules, Stream};
 use std::sync::Arc;
 
 /// A stand-off can last an hour, which is too long to step through for each of many levels.
@@ -37,11 +37,13 @@ fn assert_shortcuts_change_nothing(level: &Level, plan: Plan) {
             slow.play_to(&mut players[1], tick + 1);
         }
         let [ours, theirs] = [&mut quick, &mut slow].map(|game| game.drain_events().collect::<Vec<_>>());
-        let differs = |pair: &(&(u64, _), &(u64, _))| {
-            pair.0.0 != pair.1.0 || std::mem::discriminant(&pair.0.1) != std::mem::discriminant(&pair.1.1)
+        // The first event that differs tells where to look.
+        let outline = |events: &[(u64, Event)], index: usize| {
+            events.get(index).map(|(tick, event)| (*tick, std::mem::discriminant(event)))
         };
-        let first = || ours.iter().zip(&theirs).find(differs);
-        assert_eq!(quick.state_hash(), slow.state_hash(), "seed {seed}, by tick {until}: {:#?}", first());
+        let same = (0..=ours.len()).take_while(|&index| outline(&ours, index) == outline(&theirs, index)).count();
+        let first = (ours.get(same), theirs.get(same));
+        assert_eq!(quick.state_hash(), slow.state_hash(), "seed {seed}, by tick {until}: {first:?}");
     }
     whole.play_to(&mut players[2], slow.tick());
     assert_eq!(whole.state_hash(), slow.state_hash(), "seed {seed}, played in one go");

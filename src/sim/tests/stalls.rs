@@ -63,7 +63,7 @@ fn too_many_shots_in_flight_stall() {
 fn too_many_kills_by_overflow_stall() {
     // 500 + 500² kills in one strike.
     let parent = |id, child| dummy(id, 1, &format!(r#"overflow: true, children: [(enemy: "{child}", count: 500)]"#));
-    let yard = yard(&(parent("a", "b") + &parent("b", "c") + &dummy("c", 1, "")), &[("a", 5.0, 4.0), ("e", 6.0, 4.0)]);
+    let yard = yard(&(parent("a", "b") + &parent("b", "c") + &dummy("c", 1, "")), &[("a", 5.0, 4.0)]);
     let towers = tower("", r#""damage": 9, "range": 9, "fire_rate": 1"#);
     assert_eq!(stalls_in(Sketch { towers, ..yard }, &[BUILD]), Some(0));
 }

@@ -159,21 +159,27 @@ impl Lane {
     #[inline(never)]
     pub fn sort(&mut self, motions: &[Motion], free_slots: &mut Vec<u32>, moves: Tick) {
         // Few enemies overtake between sorts, which suits insertion. The budget keeps a mass overtaking from being quadratic.
-        let mut budget = 16 * self.order.len();
-        let mut kept = 0;
-        for index in 0..self.order.len() {
-            let slot = self.order[index].slot;
+        let order = &mut self.order[..];
+        let (mut budget, mut kept, mut last_key) = (16 * order.len(), 0, Length::MIN);
+        for index in 0..order.len() {
+            let slot = order[index].slot;
             let motion = &motions[slot as usize];
             if motion.is_gone() {
                 free_slots.push(slot);
                 continue;
             }
             let (key, mut place) = (motion.left(moves), kept);
-            while place > 0 && self.order[place - 1].key > key && budget > 0 {
-                self.order[place] = self.order[place - 1];
-                (place, budget) = (place - 1, budget - 1);
+            if key >= last_key || budget == 0 {
+                last_key = key;
+            } else {
+                let sorted = &mut order[..=kept];
+                while place > 0 && sorted[place - 1].key > key {
+                    sorted[place] = sorted[place - 1];
+                    place -= 1;
+                }
+                budget = budget.saturating_sub(kept - place);
             }
-            self.order[place] = Entry { key, slot };
+            order[place] = Entry { key, slot };
             kept += 1;
         }
         self.order.truncate(kept);

@@ -4,12 +4,14 @@ use super::lanes::UNUSED;
 use super::{Enemies, Enemy, Motion};
 use crate::level::{EPSILON, Point};
 use crate::sim::path::{Length, Path, TOLERANCE, to_length};
-use crate::sim::stores::agenda::REACH;
 use crate::sim::stores::{Candidate, Handle, Ranking};
-use crate::sim::{Area, NEVER, Tick};
+use crate::sim::{Area, NEVER, Tick, floor_ticks};
 
 /// In a lane with no more enemies than this, testing each is quicker than searching its path.
 const FEW: usize = 10;
+
+/// A sleeper looks this many ticks ahead for enemies that may come.
+const FORESIGHT: Tick = 1000;
 
 /// A stretch of a lane, by the distance left at its ends.
 #[derive(Clone, Copy, Debug)]
@@ -203,7 +205,7 @@ impl Enemies {
     #[inline(always)]
     pub fn next_arrival(&self, lookout: &mut Lookout, moves: Tick, wanted: impl Fn(u32) -> bool) -> Tick {
         self.update(lookout);
-        let (mut soonest, mut anyone) = (REACH, false);
+        let (mut soonest, mut anyone) = (FORESIGHT, false);
         for span in &lookout.spans {
             let lane = &self.lanes[span.lane as usize];
             if !lane.reaches_back_to(span.high) {
@@ -239,6 +241,18 @@ impl Enemies {
             Some(_) => 0,
             None => NEVER,
         }
+    }
+
+    /// The same for any enemy that sets out on a lane with the next move, and takes at least `ticks_per_length`.
+    #[inline(always)]
+    pub fn arrival_from_spawn(&self, lane: usize, ticks_per_length: f64, lookout: &Lookout, moves: Tick) -> Tick {
+        if lookout.lanes_version < self.lanes[lane].laid {
+            return 0;
+        }
+        let first = lookout.spans.iter().rev().find(|span| span.lane as usize == lane);
+        first.map_or(NEVER, |span| {
+            moves + floor_ticks((self.lanes[lane].path.length() - span.high) as f64 * ticks_per_length - 1e-6)
+        })
     }
 
     /// Lists where the lanes come within `reach` of a line.
