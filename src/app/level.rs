@@ -82,6 +82,7 @@ impl LevelView {
                 for tile in Tile::ALL {
                     self.looks.field(ui, workspace, &title_of(tile.name()), Owner::Tile(tile));
                 }
+                self.looks.map_fields(ui, workspace);
             }
         }
     }

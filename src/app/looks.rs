@@ -1,4 +1,4 @@
-//! Choosing a colour, a shape or a sprite.
+//! Choosing a colour, a shape, a sprite or a backdrop.
 
 use super::canvas::{Figure, PALETTE, SHAPES, shade};
 use super::{file_dialog::FileDialog, form, workspace::Workspace};
@@ -11,7 +11,7 @@ use egui::{Button, Color32, Context, Popup, PopupCloseBehavior, Response, Role, 
 /// Whose look it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Owner {
-    /// A tower, an upgrade or an enemy.
+    /// A tower, an ally, an upgrade of either, or an enemy.
     Row(Place),
     ShotOf(Place),
     Tile(Tile),
@@ -26,6 +26,14 @@ impl Owner {
             Self::ShotOf(Place::Tower(tower)) => Some(&preset.towers.get(tower)?.shot_look),
             Self::Row(Place::Upgrade { tower, upgrade: index }) => Some(&upgrade(tower, index)?.look),
             Self::ShotOf(Place::Upgrade { tower, upgrade: index }) => Some(&upgrade(tower, index)?.shot_look),
+            Self::Row(Place::Ally(ally)) => Some(&preset.allies.get(ally)?.look),
+            Self::ShotOf(Place::Ally(ally)) => Some(&preset.allies.get(ally)?.shot_look),
+            Self::Row(Place::AllyUpgrade { ally, upgrade }) => {
+                Some(&preset.allies.get(ally)?.upgrades.get(upgrade)?.look)
+            }
+            Self::ShotOf(Place::AllyUpgrade { ally, upgrade }) => {
+                Some(&preset.allies.get(ally)?.upgrades.get(upgrade)?.shot_look)
+            }
             Self::Row(Place::Enemy(enemy)) => Some(&preset.enemies.get(enemy)?.look),
             Self::Tile(tile) => Some(level.tile_looks.of(tile)),
             _ => None,
@@ -36,12 +44,16 @@ impl Owner {
         let Some(mut look) = self.look(&workspace.level()).cloned() else { return };
         change(&mut look);
         workspace.edit("Change look", |level| {
-            let towers = &mut level.preset.towers;
+            let (towers, allies) = (&mut level.preset.towers, &mut level.preset.allies);
             match self {
                 Self::Row(Place::Tower(tower)) => towers[tower].look = look,
                 Self::ShotOf(Place::Tower(tower)) => towers[tower].shot_look = look,
                 Self::Row(Place::Upgrade { tower, upgrade }) => towers[tower].upgrades[upgrade].look = look,
                 Self::ShotOf(Place::Upgrade { tower, upgrade }) => towers[tower].upgrades[upgrade].shot_look = look,
+                Self::Row(Place::Ally(ally)) => allies[ally].look = look,
+                Self::ShotOf(Place::Ally(ally)) => allies[ally].shot_look = look,
+                Self::Row(Place::AllyUpgrade { ally, upgrade }) => allies[ally].upgrades[upgrade].look = look,
+                Self::ShotOf(Place::AllyUpgrade { ally, upgrade }) => allies[ally].upgrades[upgrade].shot_look = look,
                 Self::Row(Place::Enemy(enemy)) => level.preset.enemies[enemy].look = look,
                 Self::Tile(tile) => *level.tile_looks.of_mut(tile) = look,
                 _ => {}
@@ -53,23 +65,29 @@ impl Owner {
     pub fn figure(self, workspace: &mut Workspace) -> Option<Figure> {
         let (level, art) = (workspace.level(), workspace.art());
         self.look(&level)?;
-        let (tower, bought) = match self {
-            Self::Tile(tile) => return Some(art.tile(tile).clone()),
+        let (preset, is_shot) = (&level.preset, matches!(self, Self::ShotOf(_)));
+        let tower = |kind, owned| if is_shot { art.shot(kind, owned) } else { art.tower(kind, owned) };
+        let ally = |kind, owned| if is_shot { art.ally_shot(kind, owned) } else { art.ally(kind, owned) };
+        Some(match self {
+            Self::Tile(tile) => art.tile(tile).clone(),
             Self::Row(place) | Self::ShotOf(place) => match place {
-                Place::Enemy(enemy) => return Some(art.enemy(enemy).clone()),
-                Place::Upgrade { tower, upgrade } => (tower, level.preset.towers[tower].lineage(upgrade)),
-                Place::Tower(tower) => (tower, UpgradeSet::NONE),
+                Place::Enemy(enemy) => art.enemy(enemy).clone(),
+                Place::Tower(kind) => tower(kind, UpgradeSet::NONE),
+                Place::Upgrade { tower: kind, upgrade } => tower(kind, preset.towers[kind].lineage(upgrade)),
+                Place::Ally(kind) => ally(kind, UpgradeSet::NONE),
+                Place::AllyUpgrade { ally: kind, upgrade } => {
+                    ally(kind, preset.allies[kind].as_tower().lineage(upgrade))
+                }
                 _ => return None,
             },
-        };
-        Some(if matches!(self, Self::ShotOf(_)) { art.shot(tower, bought) } else { art.tower(tower, bought) })
+        })
     }
 }
 
 #[derive(Default)]
 pub struct LookEditor {
     dialog: Option<FileDialog>,
-    /// Whom the dialog's sprite is for.
+    /// Whom the dialog's sprite is for. `None` for the backdrop.
     owner: Option<Owner>,
 }
 
@@ -122,11 +140,38 @@ impl LookEditor {
         );
     }
 
+    /// The rows for how the map as a whole is drawn.
+    pub fn map_fields(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let level = workspace.level();
+        let (mut pads, help) =
+            (level.pads, "For a level of fixed plots: grass is drawn as pads, and rock as open ground.");
+        if form::field(ui, workspace, "Plots", help, |ui| ui.checkbox(&mut pads, "Draw as pads")).changed() {
+            workspace.edit("Change look", |level| level.pads = pads);
+        }
+        let help = "A PNG that is stretched over the map, in place of the drawn tiles. It never changes a game.";
+        let (is_chosen, is_removed) = form::field(ui, workspace, "Backdrop", help, |ui| {
+            ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
+            let name = if level.backdrop.is_empty() { "Choose…".into() } else { file_name(level.backdrop.as_ref()) };
+            let size = egui::vec2((ui.available_width() - 32.0).clamp(24.0, 136.0), theme::ROW_HEIGHT);
+            let choose = ui.add_sized(size, Button::new((icons::IMAGE, name, egui::Atom::grow())).truncate());
+            let remove = (!level.backdrop.is_empty()).then(|| ui::icon_button(ui, icons::X, "Remove the backdrop"));
+            (choose.accessible_name("Choose a backdrop").clicked(), remove.is_some_and(|button| button.clicked()))
+        });
+        if is_chosen {
+            (self.dialog, self.owner) =
+                (Some(FileDialog::open("Choose a backdrop", &["png"], workspace.folder())), None);
+        } else if is_removed {
+            workspace.edit("Remove backdrop", |level| level.backdrop.clear());
+        }
+    }
+
     /// Call on every frame of the view.
     pub fn show_dialog(&mut self, ctx: &Context, workspace: &mut Workspace) {
-        if let Some((path, owner)) = FileDialog::ask(&mut self.dialog, ctx).zip(self.owner) {
-            let link = links::between(workspace.document.anchor(), &path);
-            owner.change(workspace, |look| look.sprite = link);
+        let Some(path) = FileDialog::ask(&mut self.dialog, ctx) else { return };
+        let link = links::between(workspace.document.anchor(), &path);
+        match self.owner {
+            Some(owner) => owner.change(workspace, |look| look.sprite = link),
+            None => _ = workspace.edit("Change backdrop", |level| level.backdrop = link),
         }
     }
 }

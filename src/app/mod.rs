@@ -226,9 +226,9 @@ impl App {
             Request::UndoAnyway => self.step(Direction::Undo, "Undid"),
             Request::Show(view) => self.workspace.switch_to(view),
             Request::GoTo(place) => self.go_to(place),
-            Request::Watch(plan) => {
+            Request::Watch(plan, author) => {
                 self.workspace.switch_to(View::Playtest);
-                self.views.playtest.watch(plan, &mut self.workspace);
+                self.views.playtest.watch(plan, &author, &mut self.workspace);
             }
             Request::Leave(leaving) => self.filing.leave(leaving, &self.workspace),
         }

@@ -92,7 +92,7 @@ impl Example {
         }
         let (picture, caption) = rect.shrink(10.0).split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
         let (painter, projection) = (ui.painter_at(picture), Projection::fitted(picture, &level.tiles));
-        self.ground.paint(&painter, projection, &level.tiles, &self.art);
+        self.ground.paint_map(&painter, projection, &level.tiles, &self.art);
         self.ways.paint(&painter, projection, level);
 
         let caption = Rect::from_min_max(caption.min + vec2(2.0, theme::SPACE_S), caption.max);

@@ -23,7 +23,7 @@ pub enum Request {
     Run(Command),
     Show(View),
     GoTo(Place),
-    Watch(Plan),
+    Watch(Plan, String),
     /// An undo that the user has been asked about.
     UndoAnyway,
     Leave(Leaving),
@@ -233,9 +233,9 @@ impl Workspace {
         self.requests.push_back(Request::Run(command));
     }
 
-    /// Has the Playtest view play a plan.
-    pub fn watch(&mut self, plan: Plan) {
-        self.requests.push_back(Request::Watch(plan));
+    /// Has the Playtest view play a plan. `author` completes "Watching …".
+    pub fn watch(&mut self, plan: Plan, author: impl Into<String>) {
+        self.requests.push_back(Request::Watch(plan, author.into()));
     }
 
     /// Opens a level's file, after asking about unsaved work.

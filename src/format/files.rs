@@ -76,6 +76,10 @@ pub(super) struct LevelFile<P = PresetSource> {
     #[serde(default)]
     tile_looks: TileLooks,
     #[serde(default)]
+    pads: bool,
+    #[serde(default)]
+    backdrop: String,
+    #[serde(default)]
     routes: Vec<Route>,
     #[serde(default)]
     sealing: bool,
@@ -120,13 +124,13 @@ impl<P> LevelFile<P> {
         #[rustfmt::skip]
         let Level {
             name, notes, preset: _, preset_link: _, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
-            pacing, scale, growth, increase, waves, targets, custom,
+            pads, backdrop, pacing, scale, growth, increase, waves, targets, custom,
         } = level.clone();
         let tiles = tiles.rows();
         #[rustfmt::skip]
         let file = Self {
             version, name, notes, preset, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
-            pacing, scale, growth, increase, waves, targets, custom,
+            pads, backdrop, pacing, scale, growth, increase, waves, targets, custom,
         };
         file
     }
@@ -153,6 +157,8 @@ pub fn read_level(text: &str) -> Result<Level, Fault> {
         economy: file.economy,
         tiles,
         tile_looks: file.tile_looks,
+        pads: file.pads,
+        backdrop: file.backdrop,
         routes: file.routes,
         pacing: file.pacing,
         scale: file.scale,

@@ -26,6 +26,10 @@ records! {
         tiles: TileMap = TileMap::filled(20, 12, Tile::Grass) => other(),
         /// How each kind of tile is drawn.
         tile_looks: TileLooks => part::<TileLooks>().under(Topic::Look),
+        /// Grass is drawn as pads to build on, and rock as the open ground between them.
+        pads: bool => flag().since(2).under(Topic::Look),
+        /// A PNG file, relative to the level's, that is stretched over the map's tiles. Empty for none.
+        backdrop: String => text(Text::Sprite).since(2).under(Topic::Look),
         /// The ways from spawns to goals.
         routes: Vec<Route> => rows::<Route>(limits::ROUTES),
         /// The player may wall the way off with towers that have hp, and walkers then break through.

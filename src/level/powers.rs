@@ -107,9 +107,17 @@ impl Effect {
     pub const BUILT_IN: [&str; 5] = ["slow", "burn", "shred", "push", "block"];
     /// Those that the stats of the same names leave on an enemy for a time.
     pub const OF_STATS: [&str; 3] = ["slow", "burn", "shred"];
+
+    pub fn label(&self) -> &str {
+        or_id(&self.name, &self.id)
+    }
 }
 
 impl Skill {
+    pub fn label(&self) -> &str {
+        or_id(&self.name, &self.id)
+    }
+
     /// A tower whose own attack is this skill, and that fires as often.
     #[rustfmt::skip]
     pub fn as_tower(&self) -> Tower {

@@ -44,6 +44,14 @@ impl Preset {
         self.allies.iter().position(|row| row.id == id)
     }
 
+    pub fn effect_index(&self, id: &str) -> Option<usize> {
+        self.effects.iter().position(|row| row.id == id)
+    }
+
+    pub fn skill_index(&self, id: &str) -> Option<usize> {
+        self.skills.iter().position(|row| row.id == id)
+    }
+
     /// The id and the upgrades of each tower, and then of each ally.
     pub fn upgrade_lists(&self) -> impl Iterator<Item = (&String, &Vec<Upgrade>)> {
         let towers = self.towers.iter().map(|row| (&row.id, &row.upgrades));

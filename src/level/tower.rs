@@ -145,6 +145,10 @@ impl Upgrade {
 }
 
 impl Ally {
+    pub fn label(&self) -> &str {
+        or_id(&self.name, &self.id)
+    }
+
     /// A tower with the same attack, skills and upgrades. Its loadouts lack the stats that only an ally uses.
     #[rustfmt::skip]
     pub fn as_tower(&self) -> Tower {

@@ -86,6 +86,9 @@ pub struct HeroView {
     pub kind: usize,
     pub post: Point,
     pub is_alive: bool,
+    pub upgrades: UpgradeSet,
+    /// Counted only on a level with upgrades to earn.
+    pub kills: u64,
     /// The ticks until it comes back, if it is going to.
     pub returns_in: Option<u64>,
 }
@@ -275,11 +278,16 @@ impl Game {
 
     /// In the level's order.
     pub fn heroes(&self) -> impl Iterator<Item = HeroView> {
-        self.heroes.iter().map(|hero| HeroView {
-            kind: hero.kind,
-            post: hero.post,
-            is_alive: hero.body().is_some(),
-            returns_in: hero.returns_at().map(|tick| tick.saturating_sub(self.tick).into()),
+        self.heroes.iter().map(|hero| {
+            let body = hero.body().map(|id| &self.defenders[id]);
+            HeroView {
+                kind: hero.kind,
+                post: hero.post,
+                is_alive: body.is_some(),
+                upgrades: body.map_or(hero.upgrades, |body| body.upgrades),
+                kills: body.map_or(hero.kills, |body| body.kills),
+                returns_in: hero.returns_at().map(|tick| tick.saturating_sub(self.tick).into()),
+            }
         })
     }
 

@@ -51,6 +51,7 @@ pub fn relocate(level: &mut Level, from: &Path, to: &Path) {
     if let Some(link) = &mut level.preset_link {
         move_link(link, from, to);
     }
+    move_link(&mut level.backdrop, from, to);
     for tile in Tile::ALL {
         move_link(&mut level.tile_looks.of_mut(tile).sprite, from, to);
     }

@@ -6,7 +6,7 @@ use crate::level::{Level, Place, Problem, Severity};
 use image::{ImageFormat, ImageReader, Limits, RgbaImage};
 use std::{collections::HashMap, fs::File, io::BufReader, path::Path};
 
-const LARGEST_SIDE: u32 = 2048;
+pub const LARGEST_SIDE: u32 = 4096;
 
 /// The error is the cause, without the path.
 pub fn read(path: &Path) -> Result<RgbaImage, String> {
@@ -33,7 +33,10 @@ pub fn problems(level: &Level, level_path: &Path) -> Vec<Problem> {
             return;
         }
         if let Some(cause) = causes.entry(sprite).or_insert_with(|| read(&links::target(level_path, sprite)).err()) {
-            let message = format!("the sprite `{sprite}` cannot be read, so the shape is drawn: {cause}");
+            let message = match visit.field.name {
+                "backdrop" => format!("the backdrop `{sprite}` cannot be read, so the tiles are drawn: {cause}"),
+                _ => format!("the sprite `{sprite}` cannot be read, so the shape is drawn: {cause}"),
+            };
             problems.push(Problem {
                 severity: Severity::Warning,
                 place: visit.place,

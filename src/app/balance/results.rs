@@ -40,7 +40,7 @@ pub struct Results {
     ghost_is_pinned: bool,
     /// The batch on show, as it was when the next began. It becomes the ghost when that has something to show.
     outgoing: Option<Finished<Games>>,
-    recording: Task<Plan>,
+    recording: Task<(Plan, String)>,
     by_time: bool,
     shows_runs: bool,
     /// Whose towers and heatmaps are shown, by place in the batch.
@@ -89,8 +89,8 @@ impl Results {
         }
         self.ghost_is_pinned =
             self.ghost.as_ref().zip(pinned).is_some_and(|(ghost, pin)| plays_alike(&ghost.level, pin));
-        if let Some(plan) = self.recording.take() {
-            workspace.watch(plan.value);
+        if let Some((plan, author)) = self.recording.take().map(|done| done.value) {
+            workspace.watch(plan, author);
         }
     }
 
@@ -155,7 +155,9 @@ impl Results {
             return workspace.tell(ui::Tone::Warning, "The level has changed since that game. Run the games again.");
         }
         let stage = Arc::clone(&done.value.stages[player]);
-        self.recording.start(workspace, move |_, progress, _| Ok(stage.play(seed, progress)?.game.recording()));
+        let author = format!("the {} bot", done.value.lineup[player].name);
+        self.recording
+            .start(workspace, move |_, progress, _| Ok((stage.play(seed, progress)?.game.recording(), author)));
     }
 
     fn curves(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {

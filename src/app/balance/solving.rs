@@ -85,7 +85,7 @@ impl Solving {
             let fits = workspace.level().scale.hp == solution.scale_hp;
             let obstacle = (!fits).then_some("The plan was made for another scale.hp. Set that first.");
             if ui.unless(obstacle, |ui| ui::button(ui, icons::EYE, "Watch the plan")).clicked() {
-                workspace.watch(solution.plan.clone());
+                workspace.watch(solution.plan.clone(), "the solver's plan");
             }
             if ui::button(ui, icons::SAVE, "Save the plan").clicked() {
                 self.saving = Some(FileDialog::save("Save the plan", &["ron"], &workspace.suggested_path("plan.ron")));

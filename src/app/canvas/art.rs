@@ -1,7 +1,9 @@
-//! The one colour and shape that each tower, enemy, shot and tile has everywhere.
+//! The one colour and shape that each tower, ally, enemy, shot and tile has everywhere.
 
+use super::casting::{self, Kit, Outfit};
 use super::ground::{WHOLE_IMAGE, shade};
-use crate::level::{Enemy, Level, Look, Shape, Stat, Tile, Tower, UpgradeSet};
+use crate::level::{Level, Look, Shape, Tile, Upgrade, UpgradeSet};
+use crate::sim::Actor;
 use crate::ui::theme::hex;
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, emath::Rot2};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -26,15 +28,17 @@ pub const PALETTE: [Color32; 12] = [
 pub const SHAPES: [Shape; 7] =
     [Shape::Circle, Shape::Square, Shape::Triangle, Shape::Diamond, Shape::Pentagon, Shape::Hexagon, Shape::Star];
 
-fn default_tile_color(tile: Tile) -> Color32 {
-    [hex(0x5f9e54), hex(0xd9bd86), hex(0x9fb87a), hex(0x8a919c)][tile as usize]
+fn default_tile_color(tile: Tile, pads: bool) -> Color32 {
+    const GREEN: Color32 = hex(0x5f9e54);
+    let (grass, rock) = if pads { (hex(0xb9b3a2), GREEN) } else { (GREEN, hex(0x8a919c)) };
+    [grass, hex(0xd9bd86), hex(0x9fb87a), rock][tile as usize]
 }
 
 /// A look with nothing left to choose.
 #[derive(Clone)]
 pub struct Figure {
     pub color: Color32,
-    /// Never `Auto`.
+    /// `Auto` only for a shot, whose form then follows from its attack.
     pub shape: Shape,
     pub sprite: Option<TextureHandle>,
 }
@@ -93,10 +97,13 @@ impl Figure {
 
 /// The figures of one level, by the indices of its rows. An index past the end gives a plain figure.
 pub struct Art {
-    /// For each tower: its body and shot, then those of its upgrades as far as they set them.
-    towers: Vec<(Figure, Figure, Vec<[Overrides; 2]>)>,
+    towers: Vec<Wardrobe>,
+    allies: Vec<Wardrobe>,
     enemies: Vec<Figure>,
     tiles: [Figure; 4],
+    /// Grass is drawn as pads, and rock as the open ground between them.
+    pub pads: bool,
+    pub backdrop: Option<TextureHandle>,
 }
 
 static PLAIN: Figure = Figure { color: hex(0x9fb4cc), shape: Shape::Circle, sprite: None };
@@ -115,41 +122,95 @@ impl Overrides {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Part {
+    Body,
+    Shot,
+}
+
+/// The looks of a tower or ally, each by [`Part`].
+struct Wardrobe {
+    own: [Figure; 2],
+    upgrades: Vec<[Overrides; 2]>,
+    outfit: Outfit,
+}
+
+/// Of the owned upgrades that set a part of the look, the last in the file decides.
+fn upgraded(row: Option<&Wardrobe>, owned: UpgradeSet, part: Part) -> Figure {
+    let Some(Wardrobe { own, upgrades, .. }) = row else { return PLAIN.clone() };
+    let looks = owned.iter().filter_map(|upgrade| upgrades.get(upgrade));
+    looks.fold(own[part as usize].clone(), |figure, looks| looks[part as usize].over(figure))
+}
+
 impl Art {
-    /// `sprite` gives the picture that a look names, if there is one.
+    /// `sprite` gives the picture that a look or the backdrop names, if there is one.
     pub fn new(level: &Level, sprite: &dyn Fn(&str) -> Option<TextureHandle>) -> Self {
-        let read = |look: &Look| {
-            let sprite = (!look.sprite.is_empty()).then(|| sprite(&look.sprite)).flatten();
-            Overrides { color: look.rgb().map(|[r, g, b]| Color32::from_rgb(r, g, b)), shape: look.shape, sprite }
+        let picture = |link: &str| (!link.is_empty()).then(|| sprite(link)).flatten();
+        let read = |look: &Look| Overrides {
+            color: casting::chosen_color(look),
+            shape: look.shape,
+            sprite: picture(&look.sprite),
         };
-        let figure = |look, color, shape| read(look).over(Figure { color, shape, sprite: None });
-        let (towers, enemies) = (&level.preset.towers, &level.preset.enemies);
-        let towers = towers.iter().zip(colors(towers.iter().map(|tower| &tower.id))).map(|(tower, color)| {
-            let body = figure(&tower.look, color, tower_shape(tower));
-            let shot = figure(&tower.shot_look, shade(body.color, 0.35), Shape::Circle);
-            (body, shot, tower.upgrades.iter().map(|upgrade| [read(&upgrade.look), read(&upgrade.shot_look)]).collect())
+        let figure = |look: &Look, color, shape| read(look).over(Figure { color, shape, sprite: None });
+        let wardrobe = |body: Figure, shot_look: &Look, upgrades: &[Upgrade], outfit| {
+            let shot = figure(shot_look, shade(body.color, 0.35), Shape::Auto);
+            let upgrades = upgrades.iter().map(|upgrade| [read(&upgrade.look), read(&upgrade.shot_look)]).collect();
+            Wardrobe { own: [body, shot], upgrades, outfit }
+        };
+        let preset = &level.preset;
+        let (towers, allies) = casting::defenders(preset);
+        let towers = preset.towers.iter().zip(towers).map(|(row, (color, shape, outfit))| {
+            wardrobe(figure(&row.look, color, shape), &row.shot_look, &row.upgrades, outfit)
         });
-        let enemies = enemies.iter().zip(colors(enemies.iter().map(|enemy| &enemy.id)));
+        let allies = preset.allies.iter().zip(allies).map(|(row, (color, shape, outfit))| {
+            wardrobe(figure(&row.look, color, shape), &row.shot_look, &row.upgrades, outfit)
+        });
+        let enemies = preset.enemies.iter().zip(casting::enemies(preset));
+        let tile = |tile| figure(level.tile_looks.of(tile), default_tile_color(tile, level.pads), Shape::Square);
         Self {
             towers: towers.collect(),
-            enemies: enemies.map(|(enemy, color)| figure(&enemy.look, color, enemy_shape(enemy))).collect(),
-            tiles: Tile::ALL.map(|tile| figure(level.tile_looks.of(tile), default_tile_color(tile), Shape::Square)),
+            allies: allies.collect(),
+            enemies: enemies.map(|(enemy, (color, shape))| figure(&enemy.look, color, shape)).collect(),
+            tiles: Tile::ALL.map(tile),
+            pads: level.pads,
+            backdrop: picture(&level.backdrop),
         }
     }
 
-    /// Of the bought upgrades that set a part of the look, the last in the file decides.
-    pub fn tower(&self, index: usize, bought: UpgradeSet) -> Figure {
-        self.upgraded(index, bought, false)
+    pub fn tower(&self, index: usize, owned: UpgradeSet) -> Figure {
+        upgraded(self.towers.get(index), owned, Part::Body)
     }
 
-    pub fn shot(&self, tower: usize, bought: UpgradeSet) -> Figure {
-        self.upgraded(tower, bought, true)
+    pub fn shot(&self, tower: usize, owned: UpgradeSet) -> Figure {
+        upgraded(self.towers.get(tower), owned, Part::Shot)
     }
 
-    fn upgraded(&self, index: usize, bought: UpgradeSet, of_shot: bool) -> Figure {
-        let Some((body, shot, upgrades)) = self.towers.get(index) else { return PLAIN.clone() };
-        let looks = bought.iter().filter_map(|upgrade| upgrades.get(upgrade));
-        looks.fold(if of_shot { shot } else { body }.clone(), |figure, looks| looks[usize::from(of_shot)].over(figure))
+    pub fn ally(&self, index: usize, owned: UpgradeSet) -> Figure {
+        upgraded(self.allies.get(index), owned, Part::Body)
+    }
+
+    pub fn ally_shot(&self, ally: usize, owned: UpgradeSet) -> Figure {
+        upgraded(self.allies.get(ally), owned, Part::Shot)
+    }
+
+    pub fn tower_outfit(&self, index: usize) -> Outfit {
+        self.towers.get(index).map(|row| row.outfit).unwrap_or_default()
+    }
+
+    pub fn ally_outfit(&self, index: usize) -> Outfit {
+        self.allies.get(index).map(|row| row.outfit).unwrap_or_default()
+    }
+
+    /// The figure of anyone's shot, and what it is fired from.
+    pub fn shot_of(&self, actor: Actor) -> (Figure, Kit) {
+        match actor {
+            Actor::Tower { kind, upgrades, .. } => (self.shot(kind, upgrades), self.tower_outfit(kind).kit),
+            Actor::Ally { kind, upgrades, .. } => (self.ally_shot(kind, upgrades), self.ally_outfit(kind).kit),
+            Actor::Enemy { kind, .. } => {
+                (Figure { color: self.enemy(kind).color, shape: Shape::Diamond, sprite: None }, Kit::Gun)
+            }
+            Actor::Ability(_) => (PLAIN.clone(), Kit::Gun),
+        }
     }
 
     pub fn enemy(&self, index: usize) -> &Figure {
@@ -159,46 +220,4 @@ impl Art {
     pub fn tile(&self, tile: Tile) -> &Figure {
         &self.tiles[tile as usize]
     }
-}
-
-/// Colours follow from ids, so that they outlast adding and moving rows. A taken colour gives way to the next free one.
-fn colors<'a>(ids: impl Iterator<Item = &'a String>) -> Vec<Color32> {
-    let ids: Vec<_> = ids.collect();
-    let mut order: Vec<_> = (0..ids.len()).collect();
-    order.sort_by_key(|&row| ids[row]);
-    let mut colors = vec![PLAIN.color; ids.len()];
-    let mut uses = [0; PALETTE.len()];
-    for row in order {
-        let wanted = ids[row].bytes().fold(0, |hash, byte| (hash * 31 + usize::from(byte)) % 1009);
-        let slots = (wanted..wanted + PALETTE.len()).map(|slot| slot % PALETTE.len());
-        let slot = slots.min_by_key(|&slot| uses[slot]).unwrap_or(0);
-        uses[slot] += 1;
-        colors[row] = PALETTE[slot];
-    }
-    colors
-}
-
-fn tower_shape(tower: &Tower) -> Shape {
-    let roles = [
-        (Stat::Slow, Shape::Diamond),
-        (Stat::Splash, Shape::Square),
-        (Stat::Chain, Shape::Star),
-        (Stat::Burn, Shape::Pentagon),
-        (Stat::ShotSpeed, Shape::Circle),
-        (Stat::Damage, Shape::Triangle),
-    ];
-    let role = roles.into_iter().find(|(stat, _)| tower.stats.get(stat).is_some_and(|&value| value > 0.0));
-    role.map_or(Shape::Hexagon, |(_, shape)| shape)
-}
-
-fn enemy_shape(enemy: &Enemy) -> Shape {
-    let roles = [
-        (enemy.flying, Shape::Triangle),
-        (enemy.lives >= 5, Shape::Star),
-        (enemy.hidden, Shape::Diamond),
-        (enemy.heal > 0.0, Shape::Pentagon),
-        (!enemy.children.is_empty(), Shape::Hexagon),
-        (enemy.armor > 0.0, Shape::Square),
-    ];
-    roles.into_iter().find(|(applies, _)| *applies).map_or(Shape::Circle, |(_, shape)| shape)
 }

@@ -22,25 +22,30 @@ pub struct Ground {
 }
 
 impl Ground {
+    /// A level's whole map: its tiles, with its backdrop over them. Pads stay in sight, since they are for building on.
+    pub fn paint_map(&mut self, painter: &Painter, projection: Projection, tiles: &TileMap, art: &Art) {
+        self.paint(painter, projection, tiles, art);
+        let Some(backdrop) = &art.backdrop else { return };
+        painter.image(backdrop.id(), projection.map_rect(tiles), WHOLE_IMAGE, Color32::WHITE);
+        if let Some(mut stamper) = Stamper::new(painter, projection, tiles, art).filter(|_| art.pads) {
+            stamper.pads();
+            painter.add(stamper.mesh);
+        }
+    }
+
+    /// Any block of tiles.
     pub fn paint(&mut self, painter: &Painter, projection: Projection, tiles: &TileMap, art: &Art) {
-        let map_rect = projection.map_rect(tiles);
-        let painter = painter.with_clip_rect(map_rect);
+        let painter = painter.with_clip_rect(projection.map_rect(tiles));
         if !painter.clip_rect().is_positive() {
             return;
         }
-        let (first, last) = projection.visible(painter.clip_rect(), tiles);
-        let colors = Tile::ALL.map(|tile| art.tile(tile).color);
-        let in_sight = (last.x - first.x + 1) * (last.y - first.y + 1);
-        if in_sight > MOST_DETAILED_TILES || projection.tile_size < SMALLEST_DETAILED_TILE {
-            let texture = self.overview(&painter, tiles, colors);
-            painter.image(texture.id(), map_rect, WHOLE_IMAGE, Color32::WHITE);
-            return;
-        }
-        let mut mesh = Mesh::with_texture(atlas::texture(painter.ctx()).id());
+        let Some(mut stamper) = Stamper::new(&painter, projection, tiles, art) else {
+            return self.paint_flat(&painter, projection, tiles, art, 1.0);
+        };
+        let (first, last, in_sight) = (stamper.first, stamper.last, stamper.in_sight());
         let stamps = in_sight.max(0) as usize * USUAL_STAMPS_A_TILE;
-        mesh.reserve_vertices(4 * stamps);
-        mesh.reserve_triangles(2 * stamps);
-        let mut stamper = Stamper { mesh, projection, tiles, first, last, colors };
+        stamper.mesh.reserve_vertices(4 * stamps);
+        stamper.mesh.reserve_triangles(2 * stamps);
         stamper.terrain();
         if in_sight <= MOST_DECORATED_TILES && projection.tile_size >= SMALLEST_DECORATED_TILE {
             stamper.scenery();
@@ -55,6 +60,19 @@ impl Ground {
                 painter.add(mesh);
             }
         }
+    }
+
+    /// Each tile as a square of its colour.
+    pub(super) fn paint_flat(
+        &mut self,
+        painter: &Painter,
+        projection: Projection,
+        tiles: &TileMap,
+        art: &Art,
+        opacity: f32,
+    ) {
+        let texture = self.overview(painter, tiles, Tile::ALL.map(|tile| art.tile(tile).color));
+        painter.image(texture.id(), projection.map_rect(tiles), WHOLE_IMAGE, Color32::WHITE.gamma_multiply(opacity));
     }
 
     fn overview(&mut self, painter: &Painter, tiles: &TileMap, colors: [Color32; 4]) -> &TextureHandle {
@@ -97,14 +115,32 @@ struct Stamper<'a> {
     first: Cell,
     last: Cell,
     colors: [Color32; 4],
+    /// What lies under all else: grass, or rock where grass is drawn as pads.
+    open: Tile,
 }
 
-impl Stamper<'_> {
+impl<'a> Stamper<'a> {
+    /// `None` where tiles are too small or too many for detail.
+    fn new(painter: &Painter, projection: Projection, tiles: &'a TileMap, art: &Art) -> Option<Self> {
+        let (first, last) = projection.visible(painter.clip_rect(), tiles);
+        let (colors, open) =
+            (Tile::ALL.map(|tile| art.tile(tile).color), if art.pads { Tile::Rock } else { Tile::Grass });
+        let mesh = Mesh::with_texture(atlas::texture(painter.ctx()).id());
+        let stamper = Self { mesh, projection, tiles, first, last, colors, open };
+        (stamper.in_sight() <= MOST_DETAILED_TILES && projection.tile_size >= SMALLEST_DETAILED_TILE).then_some(stamper)
+    }
+
+    fn in_sight(&self) -> i32 {
+        (self.last.x - self.first.x + 1) * (self.last.y - self.first.y + 1)
+    }
+
     fn terrain(&mut self) {
-        let [grass, road, field, rock] = self.colors;
+        let ([_, road, field, rock], open) = (self.colors, self.colors[self.open as usize]);
         for cell in cells(self.first, self.last) {
-            let checker = if (cell.x + cell.y) % 2 == 0 { 0.0 } else { -0.035 };
-            self.stamp(Stencil::SOLID, cell, Vec2::ZERO, 1.0, shade(grass, checker - 0.035 * scatter(cell, 0)));
+            // A chequer shows where one place to build ends, so ground that takes no tower has none.
+            let checker = if (cell.x + cell.y) % 2 == 0 { 0.0 } else { -0.035 } - 0.035 * scatter(cell, 0);
+            let amount = if self.open == Tile::Grass { checker } else { -0.03 };
+            self.stamp(Stencil::SOLID, cell, Vec2::ZERO, 1.0, shade(open, amount));
         }
         // The field runs on under roads, so that no grass shows where the two meet.
         self.region(Tile::is_walkable, shade(field, -0.22), shade(field, -0.1), Vec2::ZERO);
@@ -112,21 +148,36 @@ impl Stamper<'_> {
             this.stamp(Stencil::Slab, cell, Vec2::ZERO, 0.94, shade(field, 0.03 - 0.07 * scatter(cell, 0)));
         });
         self.region(|tile| tile == Tile::Road, shade(road, -0.24), road, Vec2::ZERO);
+        if self.open == Tile::Rock {
+            return self.pads();
+        }
         let shadow = Color32::from_black_alpha(50);
         self.region(|tile| tile == Tile::Rock, shadow, Color32::TRANSPARENT, vec2(0.03, 0.08));
         self.region(|tile| tile == Tile::Rock, shade(rock, -0.38), shade(rock, -0.2), Vec2::ZERO);
     }
 
+    fn pads(&mut self) {
+        let stone = self.colors[Tile::Grass as usize];
+        self.each(Tile::Grass, |this, cell| {
+            this.stamp(Stencil::Disc, cell, vec2(0.01, 0.04), 1.0, Color32::from_black_alpha(45));
+            this.stamp(Stencil::Disc, cell, Vec2::ZERO, 0.96, shade(stone, -0.4));
+            this.stamp(Stencil::Disc, cell, vec2(0.0, -0.025), 0.88, stone);
+            this.stamp(Stencil::Disc, cell, vec2(0.0, -0.025), 0.66, shade(stone, -0.22));
+            this.stamp(Stencil::Disc, cell, vec2(0.0, -0.01), 0.61, shade(stone, -0.1));
+        });
+    }
+
     fn scenery(&mut self) {
-        let [grass, road, _, rock] = self.colors;
+        let ([_, road, _, rock], grass) = (self.colors, self.colors[self.open as usize]);
         let spot = |cell, stream| vec2(scatter(cell, stream) - 0.5, scatter(cell, stream + 1) - 0.5);
-        self.each(Tile::Grass, |this, cell| match scatter(cell, 1) {
+        self.each(self.open, |this, cell| match scatter(cell, 1) {
             ..0.22 => this.stamp(Stencil::Tuft, cell, spot(cell, 2) * 0.55, 0.26, shade(grass, -0.2)),
             ..0.36 => this.stamp(Stencil::Tuft, cell, spot(cell, 2) * 0.55, 0.22, shade(grass, 0.16)),
             ..0.4 => {
                 this.stamp(Stencil::Disc, cell, spot(cell, 2) * 0.6, 0.12, shade(grass, 0.8));
                 this.stamp(Stencil::Disc, cell, spot(cell, 2) * 0.6, 0.05, hex(0xf2c14e));
             }
+            0.82.. if this.open == Tile::Rock => this.bush(cell, spot(cell, 2) * 0.3, grass),
             _ => {}
         });
         self.each(Tile::Road, |this, cell| {
@@ -137,6 +188,9 @@ impl Stamper<'_> {
                 }
             }
         });
+        if self.open == Tile::Rock {
+            return;
+        }
         self.each(Tile::Rock, |this, cell| {
             let (at, size) = (spot(cell, 2) * 0.22, 0.55 + 0.25 * scatter(cell, 4));
             for (at, size) in [(-at * 2.0 + vec2(0.08, -0.1), 0.32), (at, size)] {
@@ -145,6 +199,15 @@ impl Stamper<'_> {
                 this.stamp(Stencil::Boulder, cell, at - vec2(0.1, 0.13) * size, size * 0.6, shade(rock, 0.12));
             }
         });
+    }
+
+    fn bush(&mut self, cell: Cell, at: Vec2, color: Color32) {
+        let size = 0.3 + 0.16 * scatter(cell, 4);
+        for (drop, grown, amount) in [(0.05, 1.05, -0.4), (0.0, 1.0, -0.22), (-0.05, 0.6, -0.06)] {
+            for leaf in [vec2(-0.4, 0.15), vec2(0.4, 0.15), vec2(0.0, -0.22)] {
+                self.stamp(Stencil::Disc, cell, at + leaf * size + vec2(0.0, drop), size * grown, shade(color, amount));
+            }
+        }
     }
 
     fn each(&mut self, tile: Tile, mut draw: impl FnMut(&mut Self, Cell)) {

@@ -3,6 +3,7 @@
 mod art;
 mod atlas;
 mod camera;
+mod casting;
 mod ground;
 mod routes;
 mod surface;
@@ -10,6 +11,7 @@ mod surface;
 pub use art::{Art, Figure, PALETTE, SHAPES};
 pub use atlas::drawn_once;
 pub use camera::{Camera, Projection};
+pub use casting::{Kit, Outfit};
 pub use ground::{Ground, WHOLE_IMAGE, shade};
 pub use routes::route_color;
 pub use surface::Surface;
@@ -32,7 +34,14 @@ impl MapCanvas {
         let panning = self.camera.steer(ui, &response, tiles);
         let projection = self.camera.projection(rect, tiles);
         let painter = ui.painter_at(rect);
-        self.ground.paint(&painter, projection, tiles, art);
+        self.ground.paint_map(&painter, projection, tiles, art);
         Surface { response, painter, projection, panning }
+    }
+
+    /// Lets the tiles show through a backdrop, for one who is editing them.
+    pub fn reveal_tiles(&mut self, surface: &Surface, tiles: &TileMap, art: &Art) {
+        if art.backdrop.is_some() {
+            self.ground.paint_flat(&surface.painter, surface.projection, tiles, art, 0.45);
+        }
     }
 }

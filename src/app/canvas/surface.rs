@@ -2,7 +2,8 @@
 
 use super::Projection;
 use crate::level::{Cell, Point, TileMap};
-use egui::{Color32, Mesh, Painter, Response, Stroke, StrokeKind};
+use crate::sim::Area;
+use egui::{Color32, Mesh, Painter, Rect, Response, Stroke, StrokeKind};
 
 pub struct Surface {
     pub response: Response,
@@ -62,5 +63,20 @@ impl Surface {
     pub fn range(&self, centre: Point, radius: f64, color: Color32) {
         let (centre, radius) = (self.projection.to_screen(centre), radius as f32 * self.projection.tile_size);
         self.painter.circle(centre, radius, color.gamma_multiply(0.14), Stroke::new(1.5, color.gamma_multiply(0.85)));
+    }
+
+    /// A circle or a box of range.
+    pub fn area(&self, area: Area, color: Color32) {
+        match area {
+            Area::Circle { centre, radius_squared } => self.range(centre, radius_squared.sqrt(), color),
+            Area::Box { origin, heading, length, half_width } => {
+                let aside = Point::new(-heading.y, heading.x);
+                let corners =
+                    [origin.along(aside, half_width), origin.along(heading, length).along(aside, -half_width)];
+                let rect = Rect::from_points(&corners.map(|corner| self.projection.to_screen(corner)));
+                let edge = Stroke::new(1.5, color.gamma_multiply(0.85));
+                self.painter.rect(rect, 3, color.gamma_multiply(0.14), edge, StrokeKind::Middle);
+            }
+        }
     }
 }

@@ -69,6 +69,7 @@ impl MapView {
         let (level, revision) = (workspace.level(), workspace.revision());
         self.canvas.camera.make_room_for(ui, &level);
         let surface = self.canvas.show(ui, "Map canvas", &level.tiles, &workspace.art());
+        self.canvas.reveal_tiles(&surface, &level.tiles, &workspace.art());
         self.take_input(ui, workspace, &surface);
         if workspace.revision() != revision {
             ui.request_repaint();

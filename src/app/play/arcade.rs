@@ -50,7 +50,7 @@ impl Arcade {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let rules = &levels[first].0;
         let session = match plan {
-            Some(plan) => Session::watching(rules, plan),
+            Some(plan) => Session::watching(rules, plan).by("a plan"),
             None => Session::new(rules, Opening::plain(seed)),
         };
         let (screen, notice) = screen_for(ctx, &levels, first, session);

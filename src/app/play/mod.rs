@@ -67,10 +67,10 @@ impl PlaytestView {
     }
 
     /// Plays a plan on the open level. The view is already showing.
-    pub fn watch(&mut self, plan: Plan, workspace: &mut Workspace) {
+    pub fn watch(&mut self, plan: Plan, author: &str, workspace: &mut Workspace) {
         self.follow_level(workspace);
         if let Some(screen) = self.screen.as_ref().filter(|_| self.obstacle.is_none()) {
-            self.load(Session::watching(screen.session().game().rules(), plan), workspace);
+            self.load(Session::watching(screen.session().game().rules(), plan).by(author), workspace);
         }
     }
 
@@ -94,7 +94,7 @@ impl PlaytestView {
     }
 
     /// A game to watch starts at once, and one to play waits for the player.
-    fn load(&mut self, session: Session, workspace: &mut Workspace) {
+    pub fn load(&mut self, session: Session, workspace: &mut Workspace) {
         let Some(screen) = &mut self.screen else { return };
         let replaced = screen.load(session, workspace.art());
         if replaced.has_own_actions() {
@@ -134,9 +134,9 @@ impl PlaytestView {
                 self.load(*session, workspace);
             }
         }
-        match FileDialog::ask(&mut self.plan_to_open, ctx).map(|path| store::load_plan(&path)) {
-            Some(Ok(plan)) => workspace.watch(plan),
-            Some(Err(error)) => workspace.tell(Tone::Warning, error.to_string()),
+        match FileDialog::ask(&mut self.plan_to_open, ctx).map(|path| (store::load_plan(&path), path)) {
+            Some((Ok(plan), path)) => workspace.watch(plan, ui::words::file_name(&path)),
+            Some((Err(error), _)) => workspace.tell(Tone::Warning, error.to_string()),
             None => {}
         }
         if let Some((tone, text)) = self.saver.show(ctx) {
@@ -164,6 +164,10 @@ fn show_obstacle(ui: &mut Ui, workspace: &mut Workspace, problem: &Problem) {
 impl PlaytestView {
     pub fn game(&self) -> &crate::sim::Game {
         self.screen.as_ref().expect("no game has begun").session().game()
+    }
+
+    pub fn hint(&self) -> &str {
+        self.screen.as_ref().map_or("", GameScreen::hint)
     }
 
     pub fn is_busy(&self) -> bool {

@@ -124,7 +124,7 @@ impl Setup {
             Purpose::WithDefence => bot_games::up_to_wave(&rules, &bot, seed, wave, reporter.progress())
                 .map(|game| Session::taking_over(&rules, game.recording(), game.tick())),
             Purpose::Watch => bot_games::whole_game(&rules, &bot, seed, reporter.progress())
-                .map(|plan| Session::watching(&rules, plan)),
+                .map(|plan| Session::watching(&rules, plan).by(&format!("the {} bot", bot.name))),
         }));
     }
 }

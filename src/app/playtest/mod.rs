@@ -1,7 +1,7 @@
 //! A game on screen. It needs no editor, disk, thread or clock of its own, so it can run wherever egui does.
 
 pub mod lapses;
-mod scene;
+pub mod scene;
 mod screen;
 pub mod session;
 mod trace;

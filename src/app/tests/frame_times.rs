@@ -1,11 +1,11 @@
 //! Benchmarks of the window, which need its private parts and so cannot be in `benches/`.
 
 use super::small_level;
-use crate::app::{App, view::View};
+use crate::app::{App, playtest::session::Session, view::View};
 use crate::editor::Document;
-use crate::level::{Action, Cell, Level, Plan, Point, RouteMode, Step, Tile, TileMap};
+use crate::level::{Action, Cell, Level, Plan, Point, RouteMode, Step, TICK_RATE, Tile, TileMap};
 use crate::store;
-use egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2, vec2};
+use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2, vec2};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -131,7 +131,7 @@ fn playing() {
         (store::load_level(path).unwrap(), store::load_plan(&path.with_extension("plan.ron")).unwrap())
     });
     let mut window = Window::new(level, View::Playtest);
-    window.app.workspace.watch(plan);
+    window.app.workspace.watch(plan, "a plan");
     let (mut times, mut most) = (Vec::new(), 0);
     while times.len() < 10_000 && window.app.views.playtest.game().outcome().is_none() {
         times.push(window.frame(None));
@@ -139,6 +139,67 @@ fn playing() {
     }
     let towers = window.app.views.playtest.game().tower_count();
     report("a game in play", times, &format!("{towers} towers, up to {most} enemies"));
+}
+
+/// 50 barracks of 4 soldiers along a road, and towers whose slow darts and shells fill the air.
+fn battle() -> (Level, Plan) {
+    let text = r#"(version: 2, tiles: ["."], economy: (gold: 0, lives: 10000), preset: Inline((
+        towers: [
+            (id: "barracks", cost: 0, ally: "guard", stats: {"troops": 4, "rally_range": 2}),
+            (id: "ring", cost: 0, flight: Straight,
+                stats: {"damage": 1, "range": 6, "fire_rate": 1, "shot_speed": 2, "extra_shots": 15, "fan": 360}),
+            (id: "mortar", cost: 0, flight: Lobbed, inflicts: {"chill": 0.2},
+                stats: {"damage": 1, "range": 6, "fire_rate": 2, "flight_time": 2, "splash": 0.5}),
+        ],
+        allies: [(id: "guard", stats: {"hp": 1e6, "damage": 1, "fire_rate": 1, "speed": 2, "sight": 1.5})],
+        effects: [(id: "chill", time: 1, multiply: {"speed": 0.8})],
+        enemies: [(id: "ogre", hp: 1e6, speed: 3, stats: {"damage": 5, "fire_rate": 1})],
+    )), routes: [(id: "road", points: [(0, 4), (49, 4), (49, 14), (0, 14), (0, 24), (49, 24)])],
+    waves: [(countdown: 0, groups: [(enemy: "ogre", count: 600, interval: 0.1)])])"#;
+    let mut level =
+        Level { tiles: TileMap::filled(50, 29, Tile::Grass), ..crate::format::files::read_level(text).unwrap() };
+    crate::editor::map::roads::pave(&mut level, 0);
+    let build = |index: i32| {
+        let (kind, place) = (index % 3, index / 3);
+        let at = Cell::new(1 + place % 17 * 11 / 4, place / 17 * 10 + [3, 6, 7][kind as usize]);
+        Step { tick: 0, action: Action::Build { tower: level.preset.towers[kind as usize].id.clone(), at } }
+    };
+    let plan = Plan { seed: 1, steps: (0..150).map(build).collect() };
+    (level, plan)
+}
+
+#[test]
+#[ignore = "a benchmark: see docs/speed.md"]
+fn a_battle() {
+    let (level, plan) = battle();
+    let mut window = Window::new(level, View::Playtest);
+    let rules = crate::sim::Rules::new(&window.app.workspace.level()).unwrap();
+    let session = Session::taking_over(&rules, plan, 80 * u64::from(TICK_RATE));
+    window.app.views.playtest.load(session, &mut window.app.workspace);
+    while window.app.views.playtest.is_busy() {
+        window.frame(None);
+    }
+    let space = |pressed| Event::Key {
+        key: Key::Space,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    [true, false].into_iter().for_each(|pressed| _ = window.frame(Some(space(pressed))));
+    let (start, mut fewest) = (window.app.views.playtest.game().tick(), (usize::MAX, usize::MAX));
+    let frame = |_| {
+        let (time, game) = (window.frame(None), window.app.views.playtest.game());
+        fewest = (fewest.0.min(game.allies().count()), fewest.1.min(game.shots().count()));
+        time
+    };
+    let (times, game) = ((0..600).map(frame).collect(), window.app.views.playtest.game());
+    assert!(fewest.0 >= 200 && fewest.1 >= 2000 && game.tick() > start + 500, "{fewest:?}, to tick {}", game.tick());
+    report(
+        "a battle in play",
+        times,
+        &format!("{} allies, {} shots or more, {} enemies", fewest.0, fewest.1, game.enemy_count()),
+    );
 }
 
 #[test]

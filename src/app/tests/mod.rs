@@ -4,6 +4,7 @@ mod balance;
 mod campaign;
 mod driver;
 mod exchange;
+mod fighting;
 mod frame_times;
 mod map;
 mod monkey;

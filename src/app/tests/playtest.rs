@@ -5,7 +5,7 @@ use crate::store;
 use egui::{Event, Key};
 
 impl Driver {
-    fn playtest(level: Level) -> Self {
+    pub fn playtest(level: Level) -> Self {
         let mut driver = Self::with_level(level);
         driver.press(Key::F5);
         driver
@@ -15,11 +15,11 @@ impl Driver {
         self.app().views.playtest.game()
     }
 
-    fn click_tile(&mut self, x: i32, y: i32) {
+    pub fn click_tile(&mut self, x: i32, y: i32) {
         self.click_at(self.on_canvas("Game", x.into(), y.into()));
     }
 
-    fn point_at(&mut self, x: i32, y: i32) {
+    pub fn point_at(&mut self, x: i32, y: i32) {
         self.send(Event::PointerMoved(self.on_canvas("Game", x.into(), y.into())));
     }
 
@@ -29,7 +29,7 @@ impl Driver {
         self.press(Key::Escape);
     }
 
-    fn play_until(&mut self, done: impl Fn(&Game) -> bool) {
+    pub fn play_until(&mut self, done: impl Fn(&Game) -> bool) {
         self.click("32×");
         self.press(Key::Space);
         while !done(self.game()) {
@@ -43,7 +43,7 @@ impl Driver {
         self.play_until(|game| game.outcome().is_some());
     }
 
-    fn scrub(&mut self, share: f32) {
+    pub fn scrub(&mut self, share: f32) {
         let rect = self.find("Timeline").rect();
         self.drag(&[rect.center(), rect.lerp_inside([share, 0.5])]);
         self.wait_until(|driver| !driver.app().views.playtest.is_busy());
@@ -110,7 +110,7 @@ fn a_restart_asks_first_and_the_replaced_game_can_be_had_back() {
         driver.click(reply);
         assert_eq!(driver.game().tower_count(), towers);
     }
-    driver.app().workspace.watch(Plan::default());
+    driver.app().workspace.watch(Plan::default(), "a plan");
     driver.settle();
     driver.click("Watch a game");
     driver.click("Back to my earlier game");
@@ -266,7 +266,7 @@ fn a_saved_replay_plays_the_same_game_and_never_replaces_a_level() {
 fn a_watched_plan_is_taken_over_in_the_middle() {
     let build = |tick, x| Step { tick, action: Action::Build { tower: "archer".into(), at: Cell::new(x, 1) } };
     let mut driver = Driver::with_level(rich_level());
-    driver.app().workspace.watch(Plan { seed: 9, steps: vec![build(0, 2), build(900, 4)] });
+    driver.app().workspace.watch(Plan { seed: 9, steps: vec![build(0, 2), build(900, 4)] }, "a plan");
     driver.settle();
     driver.wait_until(|driver| driver.game().tick() > 0 && !driver.app().views.playtest.is_busy());
     driver.scrub(0.3);

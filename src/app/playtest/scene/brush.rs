@@ -46,7 +46,7 @@ impl<'a> Brush<'a> {
     /// Its sprite, or else its shape in its colour. Either is multiplied by `tint`.
     pub fn figure(&mut self, figure: &Figure, centre: Pos2, radii: Vec2, forward: Vec2, tint: Color32) {
         let Some(sprite) = &figure.sprite else {
-            return self.turned(Stencil::Body(figure.shape), centre, radii, forward, figure.color * tint);
+            return self.turned(Stencil::body(figure.shape), centre, radii, forward, figure.color * tint);
         };
         let half = sprite.resolution_vec2() / sprite.resolution_vec2().max_elem() * radii * 1.3;
         quad(self.mesh_for(sprite.id()), centre, half, forward, WHOLE_IMAGE, tint);
@@ -73,14 +73,24 @@ impl Drop for Brush<'_> {
     }
 }
 
-fn quad(mesh: &mut Mesh, centre: Pos2, half: Vec2, forward: Vec2, uv: Rect, color: Color32) {
-    let (along, across) = (forward * half.x, vec2(-forward.y, forward.x) * half.y);
+fn quad(mesh: &mut Mesh, centre: Pos2, half: Vec2, forward: Vec2, Rect { min, max }: Rect, color: Color32) {
+    // Spelled out in plain numbers, since this runs some 10,000 times a frame in development builds too.
+    let (along_x, along_y, across_x, across_y) =
+        (forward.x * half.x, forward.y * half.x, -forward.y * half.y, forward.x * half.y);
+    let corner = |along: f32, across: f32, x, y| Vertex {
+        pos: Pos2 {
+            x: centre.x + along * along_x + across * across_x,
+            y: centre.y + along * along_y + across * across_y,
+        },
+        uv: Pos2 { x, y },
+        color,
+    };
     let first = mesh.vertices.len() as u32;
-    mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
-    mesh.vertices.extend([
-        Vertex { pos: centre - along - across, uv: uv.left_top(), color },
-        Vertex { pos: centre + along - across, uv: uv.right_top(), color },
-        Vertex { pos: centre - along + across, uv: uv.left_bottom(), color },
-        Vertex { pos: centre + along + across, uv: uv.right_bottom(), color },
+    mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first + 2, first + 1, first + 3]);
+    mesh.vertices.extend_from_slice(&[
+        corner(-1.0, -1.0, min.x, min.y),
+        corner(1.0, -1.0, max.x, min.y),
+        corner(-1.0, 1.0, min.x, max.y),
+        corner(1.0, 1.0, max.x, max.y),
     ]);
 }

@@ -1,12 +1,13 @@
-//! What events leave on the screen for a moment: beams, blasts, bursts, floating gold and headlines.
+//! What events leave on the screen for a moment: beams, blows, blasts, ruins, floating gold and headlines.
 
 use super::brush::Brush;
 use super::stencils::Stencil;
-use super::{DANGER, FIRE, GOLD, ICE, direction, scatter};
+use super::turrets::Turret;
+use super::{HEALTH, STONE, direction, scatter};
 use crate::app::canvas::{Art, Projection, Surface, shade};
-use crate::level::{Ability, Point, Shape};
-use crate::sim::{Actor, Command, Event, Game, Rules, Source};
-use crate::ui::{icons, numbers, theme};
+use crate::level::{Point, UpgradeSet};
+use crate::sim::Game;
+use crate::ui::theme;
 use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
 use std::f32::consts::TAU;
 
@@ -14,7 +15,7 @@ use std::f32::consts::TAU;
 const MOST_EFFECTS: usize = 500;
 const MOST_WITH_TEXT: usize = 40;
 
-enum Kind {
+pub(super) enum Kind {
     Beam {
         to: Point,
     },
@@ -25,7 +26,25 @@ enum Kind {
     Blast {
         radius: f32,
     },
+    /// The reach of a skill.
+    Pulse {
+        radius: f32,
+    },
+    /// A blow at close quarters.
+    Slash {
+        from: Point,
+    },
     Spark,
+    Mend,
+    /// A tower goes down in dust. `size` is in tiles.
+    Collapse {
+        kind: usize,
+        upgrades: UpgradeSet,
+        size: f32,
+    },
+    Ruin {
+        size: f32,
+    },
     Burst,
     Float(String),
     /// Over the whole map.
@@ -37,7 +56,9 @@ impl Kind {
     fn seconds(&self) -> f32 {
         match self {
             Self::Spark => 0.14,
-            Self::Beam { .. } | Self::Bolt { .. } => 0.22,
+            Self::Beam { .. } | Self::Bolt { .. } | Self::Slash { .. } => 0.22,
+            Self::Mend | Self::Pulse { .. } | Self::Collapse { .. } => 0.8,
+            Self::Ruin { .. } => 6.0,
             Self::Blast { radius } => (0.25 + 0.12 * radius).min(0.6),
             Self::Burst | Self::Wash => 0.5,
             Self::Float(_) => 0.95,
@@ -63,97 +84,28 @@ pub struct Effects {
     made: u64,
 }
 
-fn ability_color(ability: &Ability) -> Color32 {
-    [(ability.damage, FIRE), (ability.slow, ICE)].into_iter().find(|it| it.0 > 0.0).map_or(GOLD, |it| it.1)
-}
-
 impl Effects {
-    fn add(&mut self, kind: Kind, at: Point, color: Color32) {
+    pub(super) fn add(&mut self, kind: Kind, at: Point, color: Color32) {
         if self.live.len() < MOST_EFFECTS {
             self.push(kind, at, color, false);
         }
     }
 
-    fn push(&mut self, kind: Kind, at: Point, color: Color32, on_wall_clock: bool) {
+    pub(super) fn push(&mut self, kind: Kind, at: Point, color: Color32, on_wall_clock: bool) {
         // One wash or headline at a time: at high speed they would pile up.
         if matches!(kind, Kind::Wash | Kind::Headline(_)) {
             self.live.retain(|effect| std::mem::discriminant(&effect.kind) != std::mem::discriminant(&kind));
+        }
+        if self.live.len() >= 2 * MOST_EFFECTS {
+            return;
         }
         self.made += 1;
         self.live.push(Effect { kind, at, color, seed: self.made << 8, progress: 0.0, on_wall_clock });
     }
 
-    pub fn witness(&mut self, event: Event, rules: &Rules, art: &Art) {
-        let color_of = |source: Source| match source.by {
-            Actor::Tower { kind, upgrades, .. } => art.tower(kind, upgrades).color,
-            Actor::Ability(index) => ability_color(&rules.level().preset.abilities[index]),
-            Actor::Enemy { kind, .. } => art.enemy(kind).color,
-            Actor::Ally { .. } => Color32::WHITE,
-        };
-        let has_room = self.live.len() < MOST_EFFECTS;
-        match event {
-            Event::Acted { command, gold } => self.answer(command, gold, rules),
-            Event::WaveStarted { wave } => self.headline(format!("Wave {}", wave + 1), Color32::WHITE),
-            Event::WaveCleared { wave, paid } if paid > 0 => {
-                self.headline(format!("Wave {} cleared   +{}", wave + 1, numbers::brief(paid as f64)), GOLD);
-            }
-            Event::Leaked { at, lives, .. } if lives > 0 => {
-                self.push(Kind::Wash, at, DANGER, true);
-                self.add(Kind::Float(format!("−{} {}", numbers::brief(lives as f64), icons::HEART)), at, DANGER);
-            }
-            _ if !has_room => {}
-            Event::Fired { source, from, toward, instant: true, .. } => {
-                let muzzle = direction(from, toward).unwrap_or_default() * 0.45;
-                let from = Point::new(from.x + f64::from(muzzle.x), from.y + f64::from(muzzle.y));
-                self.add(Kind::Beam { to: toward }, from, beam_color(source, art));
-            }
-            Event::Chained { source, from, to } => self.add(Kind::Bolt { to }, from, beam_color(source, art)),
-            Event::Splashed { source, at, radius } => {
-                self.add(Kind::Blast { radius: radius as f32 }, at, color_of(source));
-            }
-            Event::Struck { source, at, .. } if self.live.len() < MOST_EFFECTS / 2 => {
-                self.add(Kind::Spark, at, color_of(source));
-            }
-            Event::Died { kind, at, bounty, .. } => {
-                self.add(Kind::Burst, at, art.enemy(kind).color);
-                if bounty > 0 {
-                    self.add(Kind::Float(format!("+{}", numbers::brief(bounty as f64))), at, GOLD);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn headline(&mut self, text: String, color: Color32) {
-        self.push(Kind::Headline(text), Point::default(), color, true);
-    }
-
-    fn answer(&mut self, command: Command, gold: i64, rules: &Rules) {
-        let level = rules.level();
-        let (at, flourish) = match command {
-            Command::Build { at, .. } | Command::Sell { at } => {
-                (at.centre(), Some((Kind::Blast { radius: 0.75 }, Color32::WHITE)))
-            }
-            Command::Upgrade { at, .. } | Command::Repair { at } => (at.centre(), Some((Kind::Burst, GOLD))),
-            Command::Rally { to, .. } | Command::Move { to, .. } => {
-                (to, Some((Kind::Blast { radius: 0.5 }, Color32::WHITE)))
-            }
-            Command::Target { .. } => return,
-            Command::CallWave => (level.routes[0].points[0], None),
-            Command::Use { ability, at } => {
-                let ability = &level.preset.abilities[ability];
-                let (radius, everywhere) = (ability.radius as f32, ability.whole_map || ability.radius == 0.0);
-                let middle = Point::new(level.tiles.width() as f64 / 2.0, level.tiles.height() as f64 / 2.0);
-                let (at, kind) = if everywhere { (middle, Kind::Wash) } else { (at, Kind::Blast { radius }) };
-                (at, Some((kind, ability_color(ability))))
-            }
-        };
-        let paid = (gold > 0).then(|| (Kind::Float(format!("+{}", numbers::brief(gold as f64))), GOLD));
-        for (kind, color) in flourish.into_iter().chain(paid) {
-            if self.live.len() < 2 * MOST_EFFECTS {
-                self.push(kind, at, color, true);
-            }
-        }
+    /// The share of the room for effects that is taken.
+    pub(super) fn load(&self) -> f32 {
+        self.live.len() as f32 / MOST_EFFECTS as f32
     }
 
     pub fn age(&mut self, wall_seconds: f32, game_seconds: f32) {
@@ -167,10 +119,26 @@ impl Effects {
         self.live.iter().any(|effect| effect.on_wall_clock || game_is_over)
     }
 
-    pub fn paint(&self, brush: &mut Brush, surface: &Surface, game: &Game) {
+    /// They lie on the ground, under all that stands.
+    pub fn paint_ruins(&self, brush: &mut Brush, projection: Projection) {
+        for effect in &self.live {
+            let Kind::Ruin { size } = effect.kind else { continue };
+            let (at, side) = (projection.to_screen(effect.at), size * projection.tile_size);
+            let opacity = (4.0 * (1.0 - effect.progress)).min(1.0);
+            brush.stamp(Stencil::Glow, at, 0.7 * side, Color32::from_black_alpha(120).gamma_multiply(opacity));
+            for piece in 0..9 {
+                let [x, y, luck] = [0, 9, 18].map(|stream| scatter(effect.seed + piece + stream) - 0.5);
+                let color = shade(if piece % 3 == 0 { effect.color } else { STONE }, -0.25).gamma_multiply(opacity);
+                let (centre, radii) = (at + vec2(x, y) * 0.62 * side, vec2(0.1 + 0.06 * luck, 0.075) * side);
+                brush.turned(Stencil::Square, centre, radii, Vec2::angled(luck * 6.0), color);
+            }
+        }
+    }
+
+    pub fn paint(&self, brush: &mut Brush, surface: &Surface, game: &Game, art: &Art) {
         let (painter, projection) = (&surface.painter, surface.projection);
         let map = projection.map_rect(&game.rules().level().tiles).intersect(painter.clip_rect());
-        self.live.iter().for_each(|effect| effect.paint(brush, projection, map));
+        self.live.iter().for_each(|effect| effect.paint(brush, projection, map, art));
         brush.flush();
         let mut floats = 0;
         for effect in &self.live {
@@ -192,14 +160,6 @@ impl Effects {
     }
 }
 
-/// An instant shot has no figure to draw, so its look shows as the colour of its beam.
-fn beam_color(source: Source, art: &Art) -> Color32 {
-    match source.by {
-        Actor::Tower { kind, upgrades, .. } => art.shot(kind, upgrades).color,
-        _ => Color32::WHITE,
-    }
-}
-
 fn eased(progress: f32) -> f32 {
     1.0 - (1.0 - progress).powi(3)
 }
@@ -215,7 +175,7 @@ fn lettering(painter: &Painter, centre: Pos2, text: &str, size: f32, color: Colo
 }
 
 impl Effect {
-    fn paint(&self, brush: &mut Brush, projection: Projection, map: Rect) {
+    fn paint(&self, brush: &mut Brush, projection: Projection, map: Rect, art: &Art) {
         let (at, tile, left) = (projection.to_screen(self.at), projection.tile_size, 1.0 - self.progress);
         let (color, core) = (self.color.gamma_multiply(left), shade(self.color, 0.8).gamma_multiply(left));
         let mut ray = |from, to| {
@@ -238,6 +198,38 @@ impl Effect {
                 brush.stamp(Stencil::Glow, at, reach, shade(self.color, 0.5).gamma_multiply(0.75 * left * left));
                 brush.stamp(Stencil::Ring, at, reach, color.gamma_multiply(0.85));
             }
+            Kind::Pulse { radius } => {
+                brush.stamp(Stencil::Ring, at, radius * tile * eased(self.progress), color.gamma_multiply(0.45));
+            }
+            Kind::Slash { from } => {
+                let forward = direction(from, self.at).unwrap_or(Vec2::RIGHT);
+                let swung = Vec2::angled(forward.angle() + 1.4 * (eased(self.progress) - 0.5));
+                brush.turned(Stencil::Slash, at - forward * 0.2 * tile, Vec2::splat(0.26 * tile), swung, color);
+            }
+            Kind::Mend => {
+                for piece in 0..3 {
+                    let lift = 0.15 * scatter(self.seed + piece) + 0.5 * self.progress;
+                    let at = at + vec2((piece as f32 - 1.0) * 0.2, -lift) * tile;
+                    brush.stamp(
+                        Stencil::Cross,
+                        at,
+                        0.075 * tile,
+                        shade(HEALTH, 0.3).gamma_multiply((2.0 * left).min(1.0)),
+                    );
+                }
+            }
+            Kind::Collapse { kind, upgrades, size } => {
+                let (side, fallen) = (size * tile, self.progress * self.progress);
+                let shaken = at + vec2(0.03 * (self.progress * 50.0).sin(), 0.2 * fallen) * side;
+                let tint = Color32::from_gray(90 + (165.0 * left) as u8).gamma_multiply(1.0 - fallen);
+                Turret::at_rest(art, kind, upgrades).paint(brush, shaken, side * (1.0 - 0.45 * fallen), tint);
+                for puff in 0..8 {
+                    let luck = scatter(self.seed + puff);
+                    let drift = Vec2::angled((puff as f32 + luck) * TAU / 8.0) * (0.25 + 0.3 * eased(self.progress));
+                    let dust = shade(STONE, 0.3).gamma_multiply(0.8 * left);
+                    brush.stamp(Stencil::Glow, at + drift * side, (0.2 + 0.15 * luck) * side, dust);
+                }
+            }
             Kind::Spark => {
                 brush.stamp(Stencil::Glow, at, 0.24 * tile, shade(self.color, 0.5).gamma_multiply(0.7 * left))
             }
@@ -247,11 +239,11 @@ impl Effect {
                     let luck = scatter(self.seed + piece);
                     let flight = Vec2::angled((piece as f32 + luck) * TAU / 7.0) * (0.35 + 0.35 * luck);
                     let at = at + flight * eased(self.progress) * tile;
-                    brush.stamp(Stencil::Body(Shape::Circle), at, 0.1 * left * tile, self.color);
+                    brush.stamp(Stencil::Circle, at, 0.1 * left * tile, self.color);
                 }
             }
             Kind::Wash => brush.bar(map, color.gamma_multiply(0.16 * left)),
-            Kind::Float(_) | Kind::Headline(_) => {}
+            Kind::Ruin { .. } | Kind::Float(_) | Kind::Headline(_) => {}
         }
     }
 }

@@ -1,18 +1,13 @@
-//! Enemies, with their health and what ails them.
+//! Enemies.
 
 use super::brush::{Brush, EAST};
+use super::marks::{Marks, Side, Status};
 use super::stencils::Stencil;
-use super::{DANGER, FIRE, GOLD, ICE, SHADOW, beat, scatter};
-use crate::app::canvas::{Art, Figure, Projection};
-use crate::level::{Enemy, Preset};
-use crate::sim::{EnemyView, Game};
-use crate::ui::theme::hex;
-use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
-
-const HEALTH: Color32 = hex(0x6fe06a);
-const SHRED: Color32 = hex(0xd98cff);
-/// On smaller tiles, eyes and shadows are lost on the viewer, and full health bars hide the crowd.
-const SMALLEST_DETAILED_TILE: f32 = 16.0;
+use super::{HEALTH, ICE, IRON, SHADOW, Stage, scatter};
+use crate::app::canvas::Figure;
+use crate::level::{Enemy, Preset, Stat};
+use crate::sim::EnemyView;
+use egui::{Color32, Painter, Pos2, Vec2, vec2};
 
 /// Each kind's radius in tiles. It grows slowly with its hp, beside the others in the roster.
 fn radii(preset: &Preset) -> Vec<f32> {
@@ -46,82 +41,63 @@ impl Body<'_> {
             let span = vec2(1.3, 1.35 + 0.35 * gait) * radius;
             brush.turned(Stencil::Wings, centre, span, forward, figure.color * Color32::from_gray(205) * tint);
         }
+        if detailed && row.stats.get(&Stat::Range).is_some_and(|&range| range > 0.0) {
+            let hip = centre + (forward * 0.6 - forward.rot90() * 0.85) * radius;
+            brush.turned(Stencil::Barrel, hip, vec2(0.75, 0.6) * radius, forward, IRON * tint);
+        }
         let color = if self.is_slowed { figure.color.lerp_to_gamma(ICE, 0.5) } else { figure.color };
-        brush.turned(Stencil::Body(figure.shape), centre, radii, forward, color * tint);
+        brush.turned(Stencil::body(figure.shape), centre, radii, forward, color * tint);
         if detailed {
             brush.turned(Stencil::Eyes, centre, Vec2::splat(radius), forward, tint);
         }
+        if row.heal > 0.0 {
+            brush.stamp(Stencil::Cross, centre - forward * radius * 0.38, radius * 0.3, Color32::WHITE);
+        }
     }
 }
 
-pub fn paint(brush: &mut Brush, projection: Projection, game: &Game, enemies: &[EnemyView], art: &Art) {
-    let (preset, tile, time) = (&game.rules().level().preset, projection.tile_size, beat(game));
-    let (radii, detailed) = (radii(preset), tile >= SMALLEST_DETAILED_TILE);
-    let body = |enemy: &EnemyView| {
+/// Paints the walkers, or the flyers.
+pub(super) fn paint(brush: &mut Brush, stage: &Stage, enemies: &[EnemyView], flying: bool, statuses: &mut Vec<Status>) {
+    let (preset, tile) = (&stage.game.rules().level().preset, stage.tile);
+    let (radii, mut bodies) = (radii(preset), Vec::new());
+    for enemy in enemies.iter().filter(|enemy| preset.enemies[enemy.kind].flying == flying) {
         let (row, phase) = (&preset.enemies[enemy.kind], scatter(enemy.id));
-        // A little off the centre line, so that a crowd on one path shows as a crowd.
-        let stray = vec2(phase - 0.5, scatter(!enemy.id) - 0.5) * 0.24;
-        let lift = if row.flying { vec2(0.0, -0.16) } else { Vec2::ZERO };
         let heading = vec2(enemy.heading.x as f32, enemy.heading.y as f32);
-        Body {
-            row,
-            figure: art.enemy(enemy.kind),
-            centre: projection.to_screen(enemy.at) + (stray + lift) * tile,
-            radius: (radii[enemy.kind] * tile).max(2.0),
-            forward: if heading.length_sq() > 0.5 { heading } else { EAST },
-            gait: if detailed { (enemy.left as f32 * 8.0 + phase * 6.0).sin() } else { 0.0 },
-            is_slowed: enemy.ailments.slow,
+        let mut forward = if heading.length_sq() > 0.5 { heading } else { EAST };
+        // A little off the centre line, so that a crowd on one path shows as a crowd.
+        let mut offset =
+            vec2(phase - 0.5, scatter(!enemy.id) - 0.5) * 0.24 - vec2(0.0, if flying { 0.16 } else { 0.0 });
+        if row.siege > 0.0 {
+            // Besiegers all stand on the goal, and are drawn around it.
+            let around = Vec2::angled(forward.angle() + (phase - 0.5) * 3.0);
+            let nearness = (1.0 - enemy.left as f32 / 1.5).max(0.0);
+            offset -= around * 0.62 * nearness;
+            forward = (forward + around * 2.0 * nearness.powi(4)).normalized();
         }
-    };
-    let bodies = enemies.iter().map(|enemy| (enemy, body(enemy)));
-    let bodies: Vec<_> = bodies.filter(|(_, body)| brush.sees(body.centre, tile)).collect();
-    for (enemy, body) in bodies.iter().filter(|_| detailed) {
-        let drop = if body.row.flying { vec2(0.08, 0.34) } else { vec2(0.02, 0.08) };
-        brush.stamp(Stencil::Glow, body.centre + drop * tile, body.radius * 1.6, SHADOW);
-        if body.row.heal > 0.0 {
-            let phase = (time + scatter(enemy.id)).fract();
+        if let Some((toward, recoil)) = stage.poses.enemy(enemy.id).and_then(|pose| pose.blow()) {
+            offset += toward * 0.14 * recoil;
+        }
+        let centre = stage.projection.to_screen(enemy.at) + offset * tile;
+        if !brush.sees(centre, tile) {
+            continue;
+        }
+        let (radius, marks) = ((radii[enemy.kind] * tile).max(2.0), Marks::of_enemy(enemy, &stage.marks));
+        let gait = if stage.is_detailed { (enemy.left as f32 * 8.0 + phase * 6.0).sin() } else { 0.0 };
+        let (figure, is_slowed) = (stage.art.enemy(enemy.kind), marks.slowed);
+        bodies.push(Body { row, figure, centre, radius, forward, gait, is_slowed });
+        statuses.push(Status::new(Side::Enemy, enemy.id, centre, radius, enemy.condition, marks));
+        if stage.is_detailed {
+            let drop = if flying { vec2(0.08, 0.34) } else { vec2(0.02, 0.08) };
+            brush.stamp(Stencil::Glow, centre + drop * tile, radius * 1.6, SHADOW);
+        }
+        if stage.is_detailed && row.heal > 0.0 {
+            let phase = (stage.time + phase).fract();
             let color = HEALTH.gamma_multiply(0.55 * (1.0 - phase));
-            brush.stamp(Stencil::Ring, body.centre, body.row.heal_range as f32 * tile * phase, color);
+            brush.stamp(Stencil::Ring, centre, row.heal_range as f32 * tile * phase, color);
         }
     }
-    for flying in [false, true] {
-        bodies.iter().filter(|(_, body)| body.row.flying == flying).for_each(|(_, body)| body.paint(brush, detailed));
-        brush.flush();
-    }
-    for (enemy, body) in &bodies {
-        marks(brush, enemy, body, time);
-        if detailed || enemy.condition.hp < enemy.condition.full_hp {
-            health_bar(brush, (enemy.condition.hp / enemy.condition.full_hp) as f32, body, tile);
-        }
-    }
-}
-
-fn marks(brush: &mut Brush, enemy: &EnemyView, body: &Body, time: f32) {
-    let Body { centre, radius, .. } = *body;
-    if enemy.ailments.burn {
-        for flame in 0..3 {
-            let rise = (time * 2.2 + scatter(enemy.id * 3 + flame)).fract();
-            let at = centre + vec2((flame as f32 - 1.0) * 0.55, 0.2 - 1.3 * rise) * radius;
-            brush.stamp(Stencil::Glow, at, radius * (0.9 - 0.6 * rise), GOLD.lerp_to_gamma(FIRE, rise.sqrt()));
-        }
-    }
-    if enemy.ailments.shred {
-        brush.stamp(Stencil::Ring, centre, radius * 1.25, SHRED);
-    }
-    if body.row.heal > 0.0 && body.figure.sprite.is_none() {
-        brush.stamp(Stencil::Cross, centre - body.forward * radius * 0.38, radius * 0.3, Color32::WHITE);
-    }
-}
-
-fn health_bar(brush: &mut Brush, share: f32, body: &Body, tile: f32) {
-    let size = vec2(body.radius * 1.9, (tile * 0.065).clamp(1.0, 5.0));
-    let bar = Rect::from_center_size(body.centre - vec2(0.0, body.radius * 1.2 + size.y), size);
-    let color = match share {
-        0.5.. => GOLD.lerp_to_gamma(HEALTH, share * 2.0 - 1.0),
-        _ => DANGER.lerp_to_gamma(GOLD, share * 2.0),
-    };
-    brush.bar(bar.expand(size.y * 0.35), Color32::from_black_alpha(170));
-    brush.bar(bar.with_max_x(bar.left() + size.x * share), color);
+    bodies.iter().for_each(|body| body.paint(brush, stage.is_detailed));
+    brush.flush();
 }
 
 pub fn enemy_portrait(painter: &Painter, centre: Pos2, radius: f32, row: &Enemy, figure: &Figure) {

@@ -1,16 +1,16 @@
-//! The ways that enemies take now, their checkpoints, and the gates that the next wave will use.
+//! The ways that enemies take now, their checkpoints, the gates that the next wave will use, and goals under siege.
 
 use super::{DANGER, beat};
 use crate::app::canvas::{Surface, route_color};
 use crate::level::{Point, RouteMode};
-use crate::sim::Game;
+use crate::sim::{EnemyView, Game};
 use crate::ui::theme;
 use egui::{Align2, Color32, Stroke};
 
 /// A maze has no road, and its way is hard to follow by arrows alone.
 const TRODDEN: Color32 = Color32::from_black_alpha(30);
 
-pub fn paint(surface: &Surface, game: &Game) {
+pub fn paint(surface: &Surface, game: &Game, enemies: &[EnemyView]) {
     let (Surface { painter, projection, .. }, rules) = (surface, game.rules());
     let level = rules.level();
     let coming = rules.waves().get(game.waves().len()).map_or(&[][..], |wave| rules.groups(wave.row));
@@ -27,11 +27,16 @@ pub fn paint(surface: &Surface, game: &Game) {
         projection.trail(painter, &way, route_color(index).gamma_multiply(strength));
         if route.mode == RouteMode::Pathfind {
             if takers.any(|group| group.kinds().any(|(kind, _)| is_flyer(kind)))
-                || game.enemies().any(|enemy| is_flyer(enemy.kind))
+                || enemies.iter().any(|enemy| is_flyer(enemy.kind))
             {
                 projection.dotted(painter, &route.points, route_color(index).gamma_multiply(0.6));
             }
             checkpoints(surface, &route.points[1..route.points.len() - 1], route_color(index));
+        }
+        let is_besieged = enemies.iter().any(|enemy| enemy.is_besieging && enemy.route == index);
+        if let Some(&goal) = route.points.last().filter(|_| is_besieged) {
+            let radius = projection.tile_size * (0.95 + 0.08 * (beat(game) * 8.0).sin());
+            painter.circle(projection.to_screen(goal), radius, DANGER.gamma_multiply(0.35), Stroke::new(2.5, DANGER));
         }
         if is_next {
             let radius = projection.tile_size * (0.56 + 0.06 * (beat(game) * 5.0).sin());

@@ -62,6 +62,9 @@ impl GameScreen {
 
     fn totals(&self, ui: &mut Ui) {
         let (game, tally) = (self.game(), self.game().tally());
+        let losses = [("Towers lost", tally.towers_lost), ("Allies lost", tally.allies_lost)];
+        let losses = losses.into_iter().filter(|(_, count)| *count > 0);
+        let losses: Vec<_> = losses.map(|(name, count)| format!("{name}: {}", words::amount(count))).collect();
         let totals = [
             ("Score", words::amount(tally.kills)),
             ("Lives", words::amount(game.lives())),
@@ -81,6 +84,9 @@ impl GameScreen {
             }
         });
         ui.spacing_mut().item_spacing.x = theme::SPACE_S;
+        if !losses.is_empty() {
+            ui.vertical_centered(|ui| ui.label(RichText::new(losses.join("  ·  ")).size(12.0).weak()));
+        }
     }
 
     fn damage_bars(&self, ui: &mut Ui) {
@@ -88,8 +94,11 @@ impl GameScreen {
         let by_kind = ledger.by_kind.iter().enumerate();
         let rows =
             by_kind.map(|(kind, &credit)| (towers[kind].label(), self.art.tower(kind, UpgradeSet::NONE).color, credit));
+        let (allies, by_ally) = (&self.game().rules().level().preset.allies, ledger.by_ally.iter().enumerate());
+        let allies =
+            by_ally.map(|(kind, &credit)| (allies[kind].label(), self.art.ally(kind, UpgradeSet::NONE).color, credit));
         let abilities = ("Abilities", tokens(ui).text_faint, ledger.abilities);
-        let mut rows: Vec<_> = rows.chain([abilities]).filter(|row| row.2.damage > 0.0).collect();
+        let mut rows: Vec<_> = rows.chain(allies).chain([abilities]).filter(|row| row.2.damage > 0.0).collect();
         rows.sort_by(|a, b| b.2.damage.total_cmp(&a.2.damage));
         let Some(most) = rows.first().map(|row| row.2.damage) else { return };
         ui::section(ui, "Damage dealt");

@@ -1,33 +1,10 @@
 //! The bar above the map: gold, lives, score and wave, and what comes next.
 
 use super::GameScreen;
-use crate::app::playtest::{scene::enemy_portrait, words};
-use crate::level::RouteMode;
-use crate::sim::{Command, Rules};
+use crate::app::playtest::words;
+use crate::sim::Command;
 use crate::ui::{self, Explained, icons, theme, tokens};
-use egui::{Align, Align2, Color32, Frame, Label, Layout, Margin, Panel, RichText, Role, Sense, Ui, WidgetInfo, vec2};
-
-const CHIP_WIDTH: f32 = 104.0;
-
-/// One kind of enemy in a coming wave.
-struct Arrival {
-    kind: usize,
-    count: u64,
-    /// `None` for any route.
-    route: Option<usize>,
-}
-
-fn arrivals(rules: &Rules, wave: usize) -> Vec<Arrival> {
-    let wave = &rules.waves()[wave];
-    let mut merged = std::collections::BTreeMap::new();
-    for (group, drawn) in rules.level().waves[wave.row].groups.iter().zip(rules.groups(wave.row)) {
-        for (kind, share) in drawn.kinds() {
-            *merged.entry((kind, drawn.route)).or_default() +=
-                (f64::from(wave.scale.count_of(group)) * share).round() as u64;
-        }
-    }
-    merged.into_iter().filter(|it| it.1 > 0).map(|((kind, route), count)| Arrival { kind, count, route }).collect()
-}
+use egui::{Align, Align2, Color32, Frame, Layout, Margin, Panel, Role, Sense, Ui, WidgetInfo, vec2};
 
 impl GameScreen {
     pub(super) fn hud(&mut self, ui: &mut Ui) {
@@ -52,7 +29,12 @@ impl GameScreen {
             (started, true, _) => format!("{started} / ∞"),
         };
         counter(ui, icons::COINS, tokens.gold, "Gold", &words::amount(game.gold()));
-        counter(ui, icons::HEART, tokens.lives, "Lives", &words::amount(game.lives()));
+        let can_be_besieged = level.preset.enemies.iter().any(|enemy| enemy.siege > 0.0);
+        let (icon, name) = match can_be_besieged && game.enemies().any(|enemy| enemy.is_besieging) {
+            true => (icons::SWORDS, "Besieged"),
+            false => (icons::HEART, "Lives"),
+        };
+        counter(ui, icon, tokens.lives, name, &words::amount(game.lives()));
         counter(ui, icons::SKULL, tokens.text_weak, "Score", &words::amount(game.tally().kills));
         counter(ui, icons::FLAG, tokens.accent_text, "Wave", &wave);
     }
@@ -87,44 +69,7 @@ impl GameScreen {
         } else if ui.unless(objection.as_deref(), call).clicked() {
             self.call_wave();
         }
-        let arrivals = arrivals(self.game().rules(), next);
-        let room = ((ui.available_width() - 28.0) / CHIP_WIDTH).max(0.0) as usize;
-        if let Some(rest) = arrivals.get(room..).filter(|rest| !rest.is_empty() && ui.available_width() > 28.0) {
-            ui.add(Label::new(RichText::new(format!("+{}", rest.len())).weak())).on_hover_ui(|ui| {
-                rest.iter().take(20).for_each(|arrival| _ = ui.label(self.announcement(arrival, next)));
-            });
-        }
-        ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
-        arrivals.iter().take(room).rev().for_each(|arrival| self.arrival_chip(ui, arrival, next));
-    }
-
-    fn origin(&self, arrival: &Arrival) -> Option<&str> {
-        let routes = &self.game().rules().level().routes;
-        let any = if routes[0].mode == RouteMode::Pathfind { "any gate" } else { "any route" };
-        (routes.len() > 1).then(|| arrival.route.map_or(any, |route| &routes[route].id))
-    }
-
-    fn announcement(&self, arrival: &Arrival, wave: usize) -> String {
-        let rules = self.game().rules();
-        let row = &rules.level().preset.enemies[arrival.kind];
-        let origin = self.origin(arrival).map(|origin| format!(" from {origin}")).unwrap_or_default();
-        let traits = words::enemy(row, &rules.waves()[wave].scale, rules.level());
-        format!("{} × {}{origin}: {traits}", words::amount(arrival.count), row.label())
-    }
-
-    fn arrival_chip(&self, ui: &mut Ui, arrival: &Arrival, wave: usize) {
-        let (row, tokens) = (&self.game().rules().level().preset.enemies[arrival.kind], tokens(ui));
-        let (rect, response) = ui.allocate_exact_size(vec2(CHIP_WIDTH - theme::SPACE_XS, 36.0), Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, self.announcement(arrival, wave)));
-        let painter = ui.painter_at(rect);
-        painter.rect_filled(rect, theme::RADIUS, tokens.panel);
-        enemy_portrait(&painter, rect.left_center() + vec2(18.0, 0.0), 9.5, row, self.art.enemy(arrival.kind));
-        let (count, below) =
-            (format!("× {}", words::amount(arrival.count)), self.origin(arrival).unwrap_or(row.label()));
-        painter.text(rect.min + vec2(35.0, 3.0), Align2::LEFT_TOP, count, theme::bold_font(13.0), tokens.text);
-        let (corner, room) = (rect.min + vec2(35.0, 19.0), rect.width() - 37.0);
-        ui::paint_truncated(&painter, corner, room, below, theme::font(10.5), tokens.text_weak);
-        response.on_hover_ui(|ui| _ = ui.label(self.announcement(arrival, wave)));
+        self.wave_chips(ui, next);
     }
 }
 

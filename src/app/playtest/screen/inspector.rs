@@ -1,92 +1,117 @@
-//! The tower that is selected or being shopped for, and with neither, the level's notes and the keys.
+//! The tower or hero that is selected or being shopped for, and with none, the level's notes and the keys.
 
-use super::{GameScreen, Hand, keys::KEY_HELP};
-use crate::app::playtest::{scene::tower_portrait, words};
+use super::upgrades::Holder;
+use super::{GameScreen, Hand, keys::KEY_HELP, sheet};
+use crate::app::playtest::scene::{ally_portrait, tower_portrait};
+use crate::app::playtest::{session::Credit, words};
 use crate::level::{Cell, Loadout, Stat, Targeting, UpgradeSet};
-use crate::sim::Command;
-use crate::ui::{self, Explained, Tone, icons, numbers, theme, tokens};
-use egui::{Align2, Grid, Label, RichText, Sense, Ui, vec2};
-
-/// Stats that only qualify another. They are left to the tooltip, to keep the sheet short.
-const FINE_PRINT: [Stat; 8] = [
-    Stat::Spread,
-    Stat::ShotSpeed,
-    Stat::CritBonus,
-    Stat::ChainRange,
-    Stat::ChainDecay,
-    Stat::SlowTime,
-    Stat::BurnTime,
-    Stat::ShredTime,
-];
+use crate::sim::{Command, Home, TowerView};
+use crate::ui::{self, Explained, icons, numbers, theme};
+use egui::{Color32, Grid, Label, RichText, Ui, vec2};
 
 impl GameScreen {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
         ui.add_space(theme::SPACE_XS);
         let held = if let Hand::Tower(tower) = self.hand { Some(tower) } else { None };
-        match (self.browsed_tower.or(held), self.selected.filter(|&cell| self.game().tower_at(cell).is_some())) {
-            (Some(kind), _) => {
-                let cost = self.game().rules().level().preset.towers[kind].cost;
-                self.sheet(ui, kind, UpgradeSet::NONE, &format!("{} gold", words::amount(cost)), [0.0; 2]);
-                self.upgrade_tree(ui, kind, None);
+        match (self.browsed_tower.or(held), self.hand, self.selected_tower().map(|tower| tower.cell)) {
+            (Some(kind), ..) => {
+                let row = &self.game().rules().level().preset.towers[kind];
+                let size = (row.size > 1).then(|| format!("  ·  {0} × {0} tiles", row.size));
+                let recharge = (row.recharge > 0.0).then(|| format!("  ·  one in {} s", numbers::brief(row.recharge)));
+                let terms =
+                    format!("{} gold{}", words::amount(row.cost), size.into_iter().chain(recharge).collect::<String>());
+                self.tower_sheet(ui, kind, None, &terms);
+                self.upgrade_tree(ui, kind, Holder::Shop, UpgradeSet::NONE, 0);
             }
-            (None, Some(cell)) => self.built_tower(ui, cell),
-            (None, None) => self.briefing(ui),
+            (None, Hand::Hero(hero), _) => self.hero(ui, hero),
+            (None, _, Some(cell)) => self.built_tower(ui, cell),
+            (None, _, None) => self.briefing(ui),
         }
     }
 
     fn built_tower(&mut self, ui: &mut Ui, at: Cell) {
         let Some(tower) = self.game().tower_at(at) else { return };
-        let (kind, bought, targeting, price) = (tower.kind, tower.upgrades, tower.targeting, tower.sale_price);
-        let (credit, fires) = (self.session.ledger().of_tower(tower.id), tower.stats[Stat::FireRate] > 0.0);
-        let kills = numbers::counted(credit.kills as usize, "kill");
-        let record = format!("{kills}  ·  {} damage", numbers::brief(credit.damage.round()));
-        self.sheet(ui, kind, bought, &record, [tower.damage_boost, tower.rate_boost]);
+        let TowerView { kind, upgrades, targeting, sale_price, repair_cost, kills, rally, condition, .. } = tower;
+        let fires = tower.stats[Stat::FireRate] > 0.0;
+        let subtitle = match tower.building {
+            0 => record(self.session.ledger().of_tower(tower.id)),
+            ticks => format!("Ready in {}", words::seconds_left(ticks)),
+        };
+        self.tower_sheet(ui, kind, Some(&tower), &subtitle);
         ui.add_space(theme::SPACE_XS);
-        ui.horizontal(|ui| {
-            if fires {
-                let objection = self.objection(Command::Target { at, mode: targeting });
-                let list = ui.add_enabled_ui(objection.is_none(), |ui| {
-                    let name = |mode: Targeting| format!("Targets {}", format!("{mode:?}").to_lowercase());
-                    ui::choice(ui, "Targeting", &name(targeting), Targeting::ALL.map(name))
-                });
-                list.response.on_disabled_hover_text(objection.unwrap_or_default());
-                if let Some(index) = list.inner {
-                    self.act(Command::Target { at, mode: Targeting::ALL[index] });
-                }
+        if fires {
+            let objection = self.objection(Command::Target { at, mode: targeting });
+            let list = ui.add_enabled_ui(objection.is_none(), |ui| {
+                let name = |mode: Targeting| format!("Targets {}", format!("{mode:?}").to_lowercase());
+                ui::choice(ui, "Targeting", &name(targeting), Targeting::ALL.map(name))
+            });
+            list.response.on_disabled_hover_text(objection.unwrap_or_default());
+            if let Some(index) = list.inner {
+                self.act(Command::Target { at, mode: Targeting::ALL[index] });
             }
-            let (objection, label) =
-                (self.objection(Command::Sell { at }), format!("Sell for {}", words::amount(price)));
-            if ui.unless(objection.as_deref(), |ui| ui::button(ui, icons::COINS, &label)).clicked() {
+        }
+        ui.horizontal_wrapped(|ui| {
+            // Sell keeps its place while the price of a repair changes beside it.
+            if self.offer(ui, icons::COINS, &format!("Sell for {}", words::amount(sale_price)), Command::Sell { at }) {
                 self.sell();
             }
+            if rally.is_some() && ui::button(ui, icons::FLAG, "Rally").on_hover_text("Move the flag (F)").clicked() {
+                self.pick_flag();
+            }
+            let label = repair_cost.map_or("Repair".into(), |cost| format!("Repair for {}", words::amount(cost)));
+            if condition.full_hp > 0.0 && self.offer(ui, icons::HAMMER, &label, Command::Repair { at }) {
+                self.repair();
+            }
         });
-        self.upgrade_tree(ui, kind, Some((at, bought)));
+        self.upgrade_tree(ui, kind, Holder::Tower(at), upgrades, kills);
     }
 
-    /// A tower's portrait, name and stats. `boosts` are on its damage and its fire rate.
-    fn sheet(&self, ui: &mut Ui, kind: usize, bought: UpgradeSet, subtitle: &str, boosts: [f64; 2]) {
-        let row = &self.game().rules().level().preset.towers[kind];
-        let mut loadout = row.loadout(bought);
-        ui.horizontal(|ui| {
-            let (rect, _) = ui.allocate_exact_size(vec2(40.0, 42.0), Sense::hover());
-            let figure = self.art.tower(kind, bought);
-            tower_portrait(ui.painter(), rect.center(), 40.0, &figure, &loadout.stats, egui::Color32::WHITE);
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                ui.add_space(3.0);
-                ui.add(Label::new(RichText::new(row.label()).font(theme::bold_font(15.0)).strong()).truncate());
-                ui.add(Label::new(RichText::new(subtitle).size(12.0).weak()).truncate());
-            });
+    /// A button that is greyed, with the reason, while its command would be refused. Returns whether it was clicked.
+    fn offer(&mut self, ui: &mut Ui, icon: &str, label: &str, command: Command) -> bool {
+        ui.unless(self.objection(command).as_deref(), |ui| ui::button(ui, icon, label)).clicked()
+    }
+
+    fn tower_sheet(&self, ui: &mut Ui, kind: usize, built: Option<&TowerView>, subtitle: &str) {
+        let (preset, owned) = (&self.game().rules().level().preset, built.map_or(UpgradeSet::NONE, |it| it.upgrades));
+        sheet::heading(ui, preset.towers[kind].label(), subtitle, |painter, centre| {
+            tower_portrait(painter, centre, 40.0, &self.art, kind, owned, Color32::WHITE);
         });
+        let mut loadout = preset.towers[kind].loadout(owned);
+        let boosts = built.map_or([0.0; 2], |tower| [tower.damage_boost, tower.rate_boost]);
         for (stat, boost) in [Stat::Damage, Stat::FireRate].into_iter().zip(boosts) {
             loadout.stats[stat] *= 1.0 + boost;
         }
-        stat_grid(ui, &loadout);
-        let boosted = (boosts != [0.0; 2]).then_some(("boosted", Tone::Good));
-        let notes: Vec<_> = words::reach(&loadout).map(|note| (note, Tone::Accent)).chain(boosted).collect();
-        if !notes.is_empty() {
-            ui.horizontal_wrapped(|ui| notes.into_iter().for_each(|(note, tone)| _ = ui::chip(ui, note, tone)));
-        }
+        sheet::stats(ui, preset, &loadout, built.map(|tower| &tower.condition), boosts != [0.0; 2]);
+        self.troops(ui, &loadout, built);
+    }
+
+    fn troops(&self, ui: &mut Ui, tower: &Loadout, built: Option<&TowerView>) {
+        let (preset, troops) = (&self.game().rules().level().preset, tower.stats[Stat::Troops]);
+        let Some(kind) = preset.ally_index(&tower.ally).filter(|_| troops > 0.0) else { return };
+        let living = built.map(|tower| self.game().allies().filter(|ally| ally.home == Home::Tower(tower.id)).count());
+        let count = living.map_or(format!("{troops} of them"), |living| format!("{living} of {troops} in the field"));
+        sheet::heading(ui, preset.allies[kind].label(), &count, |painter, centre| {
+            ally_portrait(painter, centre, 32.0, &self.art, kind, UpgradeSet::NONE, false);
+        });
+        sheet::stats(ui, preset, &preset.allies[kind].loadout(UpgradeSet::NONE), None, false);
+    }
+
+    fn hero(&mut self, ui: &mut Ui, hero: usize) {
+        let (Some(view), preset) = (self.game().heroes().nth(hero), &self.game().rules().level().preset) else {
+            return;
+        };
+        let row = &preset.allies[view.kind];
+        let subtitle = match view.returns_in {
+            _ if view.is_alive => record(self.session.ledger().by_ally.get(view.kind).copied().unwrap_or_default()),
+            Some(ticks) => format!("Back in {}", words::seconds_left(ticks)),
+            None => "Fallen".into(),
+        };
+        sheet::heading(ui, row.label(), &subtitle, |painter, centre| {
+            ally_portrait(painter, centre, 36.0, &self.art, view.kind, view.upgrades, true);
+        });
+        let condition = self.hero_body(hero).map(|body| body.condition);
+        sheet::stats(ui, preset, &row.loadout(view.upgrades), condition.as_ref(), false);
+        self.upgrade_tree(ui, view.kind, Holder::Hero, view.upgrades, view.kills);
     }
 
     fn briefing(&self, ui: &mut Ui) {
@@ -109,26 +134,7 @@ impl GameScreen {
     }
 }
 
-fn stat_grid(ui: &mut Ui, loadout: &Loadout) {
-    const LINE: f32 = 18.0;
-    let stats = || Stat::ALL.into_iter().filter(|&stat| loadout.stats[stat] > 0.0);
-    let entry = |stat: Stat| {
-        (ui::words::capitalized(&stat.name().replace('_', " ")), words::stat_value(stat, loadout.stats[stat]))
-    };
-    let dps = (loadout.dps() > 0.0).then(|| ("DPS".to_owned(), numbers::brief(loadout.dps())));
-    let entries: Vec<_> = stats().filter(|stat| !FINE_PRINT.contains(stat)).map(entry).chain(dps).collect();
-    let size = vec2(ui.available_width(), LINE * entries.len().div_ceil(2) as f32);
-    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
-    let column = (rect.width() - theme::SPACE_L) / 2.0;
-    for (index, (name, value)) in entries.into_iter().enumerate() {
-        let left = rect.min + vec2((index % 2) as f32 * (column + theme::SPACE_L), ((index / 2) as f32 + 0.5) * LINE);
-        ui.painter().text(left, Align2::LEFT_CENTER, name, theme::font(12.0), tokens(ui).text_weak);
-        ui.painter().text(left + vec2(column, 0.0), Align2::RIGHT_CENTER, value, theme::font(12.0), tokens(ui).text);
-    }
-    response.on_hover_ui(|ui| {
-        for stat in stats() {
-            let (name, value) = entry(stat);
-            ui.label(format!("{name} {value} {}", stat.unit()));
-        }
-    });
+fn record(credit: Credit) -> String {
+    let kills = numbers::counted(credit.kills as usize, "kill");
+    format!("{kills}  ·  {} damage", numbers::brief(credit.damage.round()))
 }

@@ -20,6 +20,8 @@ pub const KEY_HELP: &[(&str, &str)] = &[
     ("Use an ability", "Q, W, E, R"),
     ("Call the next wave", "N"),
     ("Upgrade, target, sell", "U, T, S"),
+    ("Repair, move the flag", "X, F"),
+    ("Pick a hero", "H"),
     ("Slower, faster", "[ and ]"),
     ("Step one tick", "Period"),
     ("Put down, or deselect", "Esc"),
@@ -48,7 +50,7 @@ impl GameScreen {
         if let Some((ability, _)) = self.offered_abilities().into_iter().zip(ABILITY_KEYS).find(|it| pressed(it.1)) {
             self.pick_ability(ability);
         }
-        let shortcuts: [Shortcut; 9] = [
+        let shortcuts: [Shortcut; 12] = [
             (Key::Escape, Self::let_go),
             (Key::N, Self::call_wave),
             (Key::Period, Self::step),
@@ -56,6 +58,9 @@ impl GameScreen {
             (Key::CloseBracket, |screen| screen.clock.shift(1)),
             (Key::U, Self::buy_first_upgrade),
             (Key::T, Self::cycle_targeting),
+            (Key::X, Self::repair),
+            (Key::F, Self::pick_flag),
+            (Key::H, Self::pick_next_hero),
             (Key::S, Self::sell),
             (Key::Delete, Self::sell),
         ];
@@ -75,7 +80,7 @@ impl GameScreen {
     }
 
     fn buy_first_upgrade(&mut self) {
-        let Some(tower) = self.selected.and_then(|cell| self.game().tower_at(cell)) else { return };
+        let Some(tower) = self.selected_tower() else { return };
         let (at, count) = (tower.cell, self.game().rules().level().preset.towers[tower.kind].upgrades.len());
         let nearness = |command: &Command| match self.session.check(*command) {
             Ok(()) => 0,
@@ -88,9 +93,15 @@ impl GameScreen {
     }
 
     fn cycle_targeting(&mut self) {
-        let Some(tower) = self.selected.and_then(|cell| self.game().tower_at(cell)) else { return };
+        let Some(tower) = self.selected_tower() else { return };
         let mode = Targeting::ALL[(tower.targeting as usize + 1) % Targeting::ALL.len()];
         self.act(Command::Target { at: tower.cell, mode });
+    }
+
+    pub(super) fn repair(&mut self) {
+        if let Some(at) = self.selected_tower().map(|tower| tower.cell) {
+            self.act(Command::Repair { at });
+        }
     }
 
     pub(super) fn sell(&mut self) {

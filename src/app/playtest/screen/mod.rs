@@ -1,22 +1,26 @@
 //! The game's screen: the map with its shop, counters and controls. The editor and `towerlab play` both show it.
 
 mod board;
+mod building;
 mod clock;
 mod ending;
 mod hud;
 mod inspector;
 mod keys;
+mod orders;
 mod scrubber;
+mod sheet;
 mod shop;
 mod transport;
 mod upgrades;
+mod waves;
 
 pub use keys::KEY_HELP;
 
 use super::{scene::Scene, session::Session, words};
 use crate::app::canvas::{Art, MapCanvas};
-use crate::level::{Cell, TICK_RATE};
-use crate::sim::{Command, Game};
+use crate::level::{Cell, TICK_RATE, UpgradeSet};
+use crate::sim::{Command, Game, TowerView};
 use crate::ui;
 use clock::Clock;
 use egui::{Panel, Ui};
@@ -53,12 +57,16 @@ pub enum Wish {
     NextLevel,
 }
 
-/// What a click on the map would put there.
+/// What a click on the map would put or send there.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hand {
     Empty,
     Tower(usize),
     Ability(usize),
+    /// By its place among the level's heroes.
+    Hero(usize),
+    /// Of the selected tower.
+    Flag,
 }
 
 pub struct GameScreen {
@@ -86,8 +94,8 @@ pub struct GameScreen {
     wish: Option<Wish>,
     hint: String,
     browsed_tower: Option<usize>,
-    /// The range that the upgrade under the pointer would give.
-    browsed_range: Option<f64>,
+    /// What the selected tower would own with the upgrade under the pointer.
+    browsed_upgrades: Option<UpgradeSet>,
 }
 
 impl GameScreen {
@@ -111,7 +119,7 @@ impl GameScreen {
             wish: None,
             hint: String::new(),
             browsed_tower: None,
-            browsed_range: None,
+            browsed_upgrades: None,
         }
     }
 
@@ -130,6 +138,10 @@ impl GameScreen {
         self.session.game()
     }
 
+    fn selected_tower(&self) -> Option<TowerView<'_>> {
+        self.game().tower_at(self.selected?)
+    }
+
     pub fn set_paused(&mut self, paused: bool) {
         self.clock.paused = paused;
     }
@@ -140,11 +152,14 @@ impl GameScreen {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Wish> {
-        (self.browsed_tower, self.browsed_range) = (None, None);
+        (self.browsed_tower, self.browsed_upgrades) = (None, None);
         self.take_keys(ui);
         self.refusal.take_if(|(_, since)| (self.now)() > *since + REFUSAL_TIME);
         self.hint.clear();
         self.pass_time(ui);
+        if self.hand == Hand::Flag && self.selected_tower().is_none_or(|tower| tower.rally.is_none()) {
+            self.hand = Hand::Empty;
+        }
         ui::side_panel(ui, Panel::right("shop"), PANEL_WIDTH, |ui| {
             self.shop(ui);
             self.inspector(ui);
@@ -226,6 +241,11 @@ impl GameScreen {
         let result = self.session.act(command, &mut |event| self.scene.witness(event, &rules, &self.art));
         self.refusal = result.err().map(|refusal| (words::refusal(refusal, self.game().gold()), (self.now)()));
         self.refusal.is_none()
+    }
+
+    /// Shows why something cannot be done.
+    fn refuse(&mut self, reason: String) {
+        self.refusal = Some((reason, (self.now)()));
     }
 
     fn call_wave(&mut self) {

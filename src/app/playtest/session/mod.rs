@@ -51,6 +51,8 @@ impl Opening {
 pub struct Session {
     opening: Opening,
     script: Actions,
+    /// Whose plan it follows.
+    author: Option<String>,
     now: Moment,
     timeline: Timeline,
     /// The tick that was asked for. `now` is still on its way there, or has arrived, or ended before it.
@@ -70,6 +72,16 @@ impl Session {
         Self::following(rules, Opening::plain(plan.seed), Actions::Planned(plan.steps), u64::MAX)
     }
 
+    /// Names the bot or the file that its actions came from.
+    #[must_use]
+    pub fn by(self, author: &str) -> Self {
+        Self { author: Some(author.to_owned()), ..self }
+    }
+
+    pub fn author(&self) -> Option<&str> {
+        self.author.as_deref().filter(|_| self.is_watching())
+    }
+
     /// Someone else's recording, to be played on from the tick at which it stops.
     pub fn taking_over(rules: &Arc<Rules>, recording: Plan, tick: u64) -> Self {
         let mut session = Self::following(rules, Opening::plain(recording.seed), Actions::Recorded(recording.steps), 0);
@@ -83,7 +95,7 @@ impl Session {
         let horizon = self.horizon.max(self.timeline.end.tick);
         let mut session = Self::following(rules, self.opening, self.script.clone(), horizon);
         session.seek(self.destination);
-        session
+        Self { author: self.author.clone(), ..session }
     }
 
     fn following(rules: &Arc<Rules>, opening: Opening, script: Actions, horizon: u64) -> Self {
@@ -91,7 +103,8 @@ impl Session {
         let mut timeline = Timeline::new(&now);
         now.settle(&script, &mut drop);
         timeline.extend(&now);
-        Self { opening, script, scout: (horizon > 0).then(|| now.clone()), now, timeline, destination: 0, horizon }
+        let scout = (horizon > 0).then(|| now.clone());
+        Self { opening, script, author: None, scout, now, timeline, destination: 0, horizon }
     }
 
     pub fn game(&self) -> &Game {
