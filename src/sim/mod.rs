@@ -30,8 +30,8 @@ pub use path::{Path, to_length, to_tiles};
 pub use player::{Controls, Idle, Player, Wake};
 pub use rules::{GroupRules, Rules};
 pub use script::{Fate, Follower, Lapse, Next, PlanPlayer, Script};
-pub use stores::{Ailments, EffectSet, Footprint, Standing, Tally, WaveRecord};
-pub use view::{AllyView, Condition, EnemyView, HeroView, ShotView, TowerView};
+pub use stores::{Standing, Tally, WaveRecord};
+pub use view::{AllyView, Condition, EnemyView, ShotView, TowerView};
 
 /// A count of ticks. The longest game has 216 million.
 type Tick = u32;

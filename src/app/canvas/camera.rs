@@ -63,8 +63,8 @@ pub struct Camera {
     manual: Option<(Point, f32)>,
     /// The same, as last drawn.
     shown: (Point, f32),
-    /// How many tiles past the map's edge belong to the whole of it.
-    overhang: f32,
+    /// How many tiles past the map's edges, across and down, belong to the whole of it.
+    overhang: Vec2,
 }
 
 impl Camera {
@@ -79,8 +79,8 @@ impl Camera {
         }
         let last = size_of(&level.tiles) - Vec2::splat(1.0);
         let ends = level.routes.iter().flat_map(|route| route.points.first().into_iter().chain(route.points.last()));
-        let beyond = ends.map(|end| vec2(end.x as f32, end.y as f32)).map(|end| (-end).max(end - last).max_elem());
-        self.overhang = beyond.fold(0.0, f32::max).min(MOST_OVERHANG);
+        let beyond = ends.map(|end| vec2(end.x as f32, end.y as f32)).map(|end| (-end).max(end - last));
+        self.overhang = beyond.fold(Vec2::ZERO, Vec2::max).min(Vec2::splat(MOST_OVERHANG));
     }
 
     pub fn zoom_in(&mut self) {
@@ -143,7 +143,7 @@ impl Camera {
         let projection = match self.manual {
             None => {
                 let room = rect.shrink(20.0);
-                let share = size_of(tiles) / (size_of(tiles) + Vec2::splat(2.0 * self.overhang));
+                let share = size_of(tiles) / (size_of(tiles) + 2.0 * self.overhang);
                 Projection::fitted(room.scale_from_center2(share), tiles)
             }
             Some((centre, tile_size)) => {

@@ -148,6 +148,14 @@ impl<'a> Stamper<'a> {
             this.stamp(Stencil::Slab, cell, Vec2::ZERO, 0.94, shade(field, 0.03 - 0.07 * scatter(cell, 0)));
         });
         self.region(|tile| tile == Tile::Road, shade(road, -0.24), road, Vec2::ZERO);
+        // A broad road is paved, so that its lanes can be told apart.
+        self.each(Tile::Road, |this, cell| {
+            let is_road = |x, y| this.tiles.get(Cell::new(cell.x + x, cell.y + y)) == Some(Tile::Road);
+            let is_broad = |&(x, y): &(i32, i32)| is_road(x, 0) && is_road(0, y) && is_road(x, y);
+            if (cell.x + cell.y) % 2 == 0 && [(1, 1), (1, -1), (-1, 1), (-1, -1)].iter().any(is_broad) {
+                this.stamp(Stencil::Slab, cell, Vec2::ZERO, 0.94, shade(road, -0.06));
+            }
+        });
         if self.open == Tile::Rock {
             return self.pads();
         }

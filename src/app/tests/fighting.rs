@@ -127,7 +127,7 @@ fn a_wall_recharges_is_bitten_repaired_and_lost_and_then_the_goal_is_besieged() 
     user.click("Repair for 4");
     assert_eq!((user.game().gold(), user.game().towers().next().unwrap().condition.hp), (456, 100.0));
     user.play_to_the_end();
-    assert!(user.sees("Defeat") && user.sees("Towers lost: 1") && user.sees("Besieged 0"));
+    assert!(user.sees("Defeat") && user.sees("Towers lost: 1") && user.sees("Lives, besieged 0"));
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn a_wave_chip_names_its_enemy_and_its_routes_and_a_watched_game_its_bot() {
     let tag = format!("Watching the {} bot, seed 1", crate::level::USUAL_BOT);
     user.wait_until(|user| user.sees(&tag));
     user.press(Key::H);
-    user.click_tile(7, 4);
+    user.click_tile(9, 4);
     assert!(!user.sees("Watching"));
 }
 

@@ -15,7 +15,7 @@ use egui::{Color32, Painter, Pos2, Vec2, vec2};
 const SKIN: Color32 = hex(0xffd9b3);
 const STRUCK: Color32 = hex(0xff9a90);
 /// How tall each is drawn, in tiles.
-const SOLDIER_HEIGHT: f32 = 0.54;
+const SOLDIER_HEIGHT: f32 = 0.6;
 const HERO_HEIGHT: f32 = 0.8;
 
 /// Allies stand upright, so that they are never taken for enemies, who are seen from above.
@@ -108,7 +108,7 @@ pub(super) fn paint_flags(brush: &mut Brush, stage: &Stage) {
 }
 
 fn flag(brush: &mut Brush, foot: Pos2, tile: f32, color: Color32) {
-    let radii = vec2(0.2, 0.3) * tile;
+    let radii = vec2(0.22, 0.4) * tile;
     brush.turned(Stencil::Hoop, foot, vec2(0.13, 0.07) * tile, EAST, color);
     brush.turned(Stencil::Pennant, foot - PENNANT_FOOT * radii, radii, EAST, color);
 }

@@ -204,7 +204,7 @@ impl Effect {
             Kind::Slash { from } => {
                 let forward = direction(from, self.at).unwrap_or(Vec2::RIGHT);
                 let swung = Vec2::angled(forward.angle() + 1.4 * (eased(self.progress) - 0.5));
-                brush.turned(Stencil::Slash, at - forward * 0.2 * tile, Vec2::splat(0.26 * tile), swung, color);
+                brush.turned(Stencil::Slash, at - forward * 0.2 * tile, vec2(0.18, 0.22) * tile, swung, color);
             }
             Kind::Mend => {
                 for piece in 0..3 {

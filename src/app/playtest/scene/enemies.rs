@@ -69,9 +69,9 @@ pub(super) fn paint(brush: &mut Brush, stage: &Stage, enemies: &[EnemyView], fly
             vec2(phase - 0.5, scatter(!enemy.id) - 0.5) * 0.24 - vec2(0.0, if flying { 0.16 } else { 0.0 });
         if row.siege > 0.0 {
             // Besiegers all stand on the goal, and are drawn around it.
-            let around = Vec2::angled(forward.angle() + (phase - 0.5) * 3.0);
+            let around = Vec2::angled(forward.angle() + ((enemy.id % 1000) as f32 * 0.618).fract() * 3.4 - 1.7);
             let nearness = (1.0 - enemy.left as f32 / 1.5).max(0.0);
-            offset -= around * 0.62 * nearness;
+            offset -= around * 0.72 * nearness;
             forward = (forward + around * 2.0 * nearness.powi(4)).normalized();
         }
         if let Some((toward, recoil)) = stage.poses.enemy(enemy.id).and_then(|pose| pose.blow()) {

@@ -102,10 +102,10 @@ impl Status {
             brush.stamp(Stencil::Chevron, at, 0.1 * stage.tile, GOLD);
         }
         if let Some(share) = self.health.filter(|&share| stage.is_detailed || share < 1.0) {
-            let full = if self.side == Side::Enemy { HEALTH } else { FRIEND };
             let color = match share {
-                0.5.. if self.side == Side::Player => full,
-                0.5.. => GOLD.lerp_to_gamma(full, share * 2.0 - 1.0),
+                0.3.. if self.side == Side::Player => FRIEND,
+                _ if self.side == Side::Player => DANGER,
+                0.5.. => GOLD.lerp_to_gamma(HEALTH, share * 2.0 - 1.0),
                 _ => DANGER.lerp_to_gamma(GOLD, share * 2.0),
             };
             gauge(brush, centre - vec2(0.0, radius * 1.2), radius * 1.8, stage.tile, share, color);

@@ -4,7 +4,7 @@ use super::direction;
 use crate::app::canvas::Art;
 use crate::level::{Point, Preset, Stat, Targeting, Upgrade, UpgradeSet};
 use crate::sim::{Actor, AllyId, EnemyView, Event, Game, Source, TowerId, TowerView};
-use egui::Vec2;
+use egui::{Vec2, vec2};
 use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 
@@ -15,6 +15,8 @@ const TURN_RATE: f32 = 9.0;
 const MOST_TRACKED_PAIRS: usize = 30_000;
 /// The turn between one place and the next in a crowd, which packs any number evenly.
 const GOLDEN_ANGLE: f32 = 2.4;
+/// In tiles, how near its foe an ally is drawn. The rules let the two stand on one spot.
+const ARMS_LENGTH: f32 = 0.62;
 
 #[derive(Clone, Copy, Default)]
 pub struct Pose {
@@ -131,20 +133,28 @@ impl Poses {
     pub fn arrange_allies(&mut self, game: &Game) {
         let mut squads = HashMap::<_, Vec<_>>::new();
         for ally in game.allies() {
-            let goal = ally.foe.map_or(ally.post, |(_, at)| at);
-            let squad = squads.entry((ally.post.x.to_bits(), ally.post.y.to_bits())).or_default();
-            squad.push((ally.id, direction(ally.at, goal)));
+            squads.entry((ally.post.x.to_bits(), ally.post.y.to_bits())).or_default().push(ally);
         }
         for squad in squads.values() {
-            for (place, &(id, heading)) in squad.iter().enumerate() {
-                let wanted = match (place as f32, squad.len()) {
+            for (place, ally) in squad.iter().enumerate() {
+                let mut wanted = match (place as f32, squad.len()) {
                     (_, 1) => Vec2::ZERO,
                     (place, count @ ..=5) => {
-                        Vec2::angled(TAU * place / count as f32 + 0.3) * (0.16 + 0.04 * count as f32)
+                        Vec2::angled(TAU * place / count as f32 + 0.3) * (0.18 + 0.04 * count as f32)
                     }
-                    (place, _) => Vec2::angled(GOLDEN_ANGLE * place) * 0.19 * (place + 0.5).sqrt(),
+                    (place, _) => Vec2::angled(GOLDEN_ANGLE * place) * 0.2 * (place + 0.5).sqrt(),
                 };
-                let pose = self.allies.entry(id).or_default();
+                let mut heading = direction(ally.at, ally.post);
+                if let Some((_, foe)) = ally.foe {
+                    let to_foe = vec2((foe.x - ally.at.x) as f32, (foe.y - ally.at.y) as f32);
+                    let gap = to_foe - wanted;
+                    let toward = if gap.length() > 0.01 { gap.normalized() } else { Vec2::LEFT };
+                    heading = Some(toward);
+                    if gap.length() < ARMS_LENGTH && ally.stats[Stat::Speed] > 0.0 {
+                        wanted = to_foe - toward * ARMS_LENGTH;
+                    }
+                }
+                let pose = self.allies.entry(ally.id).or_default();
                 let stray = pose.stray.get_or_insert(wanted);
                 *stray += (wanted - *stray) * (6.0 * self.seconds).min(1.0);
                 pose.angle = heading.map(Vec2::angle).or(pose.angle);

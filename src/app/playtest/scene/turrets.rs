@@ -146,7 +146,7 @@ impl Turret {
             }
             Kit::Wall => {
                 easel.put(Stencil::Bricks, vec2(0.02, 0.05), 0.46, SHADOW);
-                easel.put(Stencil::Bricks, Vec2::ZERO, 0.46, STONE.lerp_to_gamma(color, 0.45));
+                easel.put(Stencil::Bricks, Vec2::ZERO, 0.46, STONE.lerp_to_gamma(color, 0.12));
                 emblem(easel, Vec2::ZERO, 0.13);
             }
             Kit::Farm => {

@@ -138,7 +138,7 @@ impl GameScreen {
         browsed.filter(|area| !now.contains(area)).for_each(|area| surface.area(area, GOLD));
         self.mark_reach(surface, &tower, Color32::WHITE);
         if let Some(rally) = tower.rally {
-            surface.projection.dotted(&surface.painter, &[centre, rally], Color32::WHITE);
+            surface.range(rally, 0.6, FRIEND);
         }
         surface.outline(tower.cell, tower.footprint.cells().last().unwrap_or(tower.cell), Color32::WHITE);
     }
@@ -213,12 +213,8 @@ impl GameScreen {
 }
 
 fn author_tag(ui: &Ui, surface: &Surface, text: &str) {
-    let plate = caption(
-        surface,
-        surface.response.rect.left_top() + vec2(0.0, 4.0),
-        &format!("{}  {text}", icons::EYE),
-        Color32::WHITE,
-    );
+    let plate =
+        caption(surface, surface.response.rect.center_top(), &format!("{}  {text}", icons::EYE), Color32::WHITE);
     let tag = ui.interact(plate, surface.response.id.with("author"), Sense::hover());
     tag.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
 }

@@ -31,7 +31,7 @@ impl GameScreen {
         counter(ui, icons::COINS, tokens.gold, "Gold", &words::amount(game.gold()));
         let can_be_besieged = level.preset.enemies.iter().any(|enemy| enemy.siege > 0.0);
         let (icon, name) = match can_be_besieged && game.enemies().any(|enemy| enemy.is_besieging) {
-            true => (icons::SWORDS, "Besieged"),
+            true => (icons::SWORDS, "Lives, besieged"),
             false => (icons::HEART, "Lives"),
         };
         counter(ui, icon, tokens.lives, name, &words::amount(game.lives()));
@@ -76,10 +76,12 @@ impl GameScreen {
 fn counter(ui: &mut Ui, icon: &str, color: Color32, name: &str, value: &str) {
     let tokens = tokens(ui);
     let figure = ui.painter().layout_no_wrap(value.to_owned(), theme::bold_font(17.0), tokens.text_strong);
+    let title = ui.painter().layout_no_wrap(name.to_owned(), theme::font(10.5), tokens.text_weak);
     // A least width keeps the neighbours still while the digits change.
-    let (rect, response) = ui.allocate_exact_size(vec2(32.0 + figure.size().x.max(48.0), 36.0), Sense::hover());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(32.0 + figure.size().x.max(title.size().x).max(48.0), 36.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {value}")));
     ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, icon, theme::font(21.0), color);
-    ui.painter().text(rect.min + vec2(28.0, 1.0), Align2::LEFT_TOP, name, theme::font(10.5), tokens.text_weak);
+    ui.painter().galley(rect.min + vec2(28.0, 1.0), title, tokens.text_weak);
     ui.painter().galley(rect.min + vec2(28.0, 14.0), figure, tokens.text_strong);
 }
