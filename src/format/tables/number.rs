@@ -30,8 +30,12 @@ fn other(mark: char) -> char {
 fn bare(text: &str) -> Option<Bare> {
     let shown = text.replace(['−', '–'], "-");
     let text = shown.replace(['$', '€', '£', '¥'], "");
-    // The accounting format shows 0 as a currency sign and a dash.
-    let text = if text.trim() == "-" && text != shown { "0" } else { text.trim().trim_start_matches('\'') };
+    // The accounting format shows 0 as a dash, after a currency sign or padded to line up with the digits.
+    let text = if text.trim() == "-" && (text != shown || text.ends_with("  ")) {
+        "0"
+    } else {
+        text.trim().trim_start_matches('\'')
+    };
     let (text, percent) = text.strip_suffix('%').map_or((text, 0), |rest| (rest.trim_end(), -2));
     let (text, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     // Spaces and apostrophes only ever group thousands.

@@ -78,7 +78,9 @@ pub fn survey(content: &[u8]) -> Result<Vec<Survey>, Fault> {
                     time = attribute(&tag, "office:time-value").and_then(|it| seconds(&it)).zip(Some(here));
                     match (attribute(&tag, "office:value-type").as_deref(), attribute(&tag, "table:formula")) {
                         (Some("percentage"), _) => survey.shown.push((here, Shown::Percent)),
-                        (None, Some(_)) => survey.shown.push((here, Shown::UnsavedFormula)),
+                        (None | Some("float"), Some(_)) if attribute(&tag, "office:value").is_none() => {
+                            survey.shown.push((here, Shown::UnsavedFormula))
+                        }
                         _ => {}
                     }
                 }

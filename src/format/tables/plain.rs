@@ -124,7 +124,11 @@ impl PlainTable {
         let shows_percent =
             matches!(cell, Value::Percent(_)) || matches!(cell, Value::Text(text) if text.contains('%'));
         let number = match cell {
-            Value::Text(text) if matches!(text.trim(), "-" | "–" | "—") => return Ok(None),
+            Value::Text(text)
+                if matches!(text.trim(), "-" | "–" | "—") && self.convention().read(text, false, 0).is_err() =>
+            {
+                return Ok(None);
+            }
             Value::Text(text) if text.contains(':') && unit == "s" && heading.conversion.is_none() => {
                 number::clock(text).ok_or_else(|| format!("`{}` is not a time like 1:30", excerpt(text)))?
             }

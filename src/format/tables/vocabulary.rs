@@ -124,7 +124,8 @@ impl Vocabulary {
                 .strip_suffix("type")
                 .or(word.strip_suffix("id"))
                 .filter(|it| find(it).is_some_and(|it| it == "id"));
-            let bare = ["s", "sec", "secs", "seconds", "tiles", "pct", "percent"].map(|unit| word.strip_suffix(unit));
+            let bare =
+                ["s", "sec", "secs", "seconds", "tiles", "gold", "pct", "percent"].map(|unit| word.strip_suffix(unit));
             let forms =
                 owner.into_iter().chain([&*word]).chain(own_kind).chain(shortened).chain(bare.into_iter().flatten());
             // An enemy's `base_damage` is as often what it does to the base.

@@ -15,7 +15,9 @@ fn percentages_times_and_merged_cells_are_what_the_sheet_shows() {
     {
         assert_eq!(import(bytes, Table::Towers).unwrap().level, clean.level);
     }
-    assert_eq!(import("id,bounty\nmoth, $-  ", Table::Enemies).unwrap().level.preset.enemies[0].bounty, 0.0);
+    for zero in [" $-  ", "- €", " -   "] {
+        assert_eq!(import(format!("id,cost_gold\nlamp,{zero}"), Table::Towers).unwrap().level.preset.towers[0].cost, 0);
+    }
 }
 
 #[test]
@@ -34,6 +36,7 @@ fn a_cell_with_no_sure_value_is_refused_by_its_address() {
     }
     for (from, to, cause) in [
         (r#"office:value-type="float" office:value="20""#, r#"table:formula="of:=1""#, "cell B3: cost: the formula"),
+        (r#"office:value="20""#, r#"table:formula="of:=1""#, "cell B3: cost: the formula"),
         ("PT00H00M30S", "PT00H30M00S", "cell D2: slow_time: the cell holds hours"),
     ] {
         assert_mentions(

@@ -144,13 +144,13 @@ fn json_lists_groups_alone_where_there_are_millions_of_enemies() {
 fn an_upgrade_is_resolved_with_those_that_it_comes_after() {
     let preset = r#"(version: 1, towers: [(id: "bow", cost: 1, stats: {"damage": 10, "range": 3}, upgrades: [
         (id: "b", cost: 1, after: "a", multiply: {"damage": 2}), (id: "a", cost: 1, add: {"damage": 5}),
-        (id: "c", cost: 1, add: {"range": 1})])])"#;
+        (id: "c", cost: 1, set: {"damage": 7}, add: {"range": 1})])])"#;
     let export = exported(&Level { preset: files::read_preset(preset).unwrap(), ..Level::default() });
     let stats = |index: usize| {
         ["damage", "range"]
             .map(|stat| export["preset"]["towers"][0]["upgrades"][index]["resolved"][stat].as_f64().unwrap())
     };
-    assert_eq!([0, 1, 2].map(stats), [[30.0, 3.0], [15.0, 3.0], [10.0, 4.0]]);
+    assert_eq!([0, 1, 2].map(stats), [[30.0, 3.0], [15.0, 3.0], [7.0, 4.0]]);
 }
 
 #[test]
