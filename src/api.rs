@@ -1,7 +1,7 @@
 //! The public front. Its types wrap or copy the inner ones, so that those can change without breaking anyone.
 
 use crate::balance::batch::{self, Sample};
-use crate::balance::{Stage, summary, summary::Summary};
+use crate::balance::{GameRunner, summary, summary::Summary};
 use crate::bots::{Contestant, Progress};
 use crate::level::{self, check, params};
 use crate::{sim, store};
@@ -78,8 +78,9 @@ impl Level {
     /// If the level has errors.
     pub fn play(&self, player: &Player, seed: u64) -> Result<Game, Error> {
         let progress = Progress::default();
-        let played =
-            Stage::new(&self.0, &player.0, &progress).and_then(|stage| stage.play(seed, &progress)).map_err(error)?;
+        let played = GameRunner::new(&self.0, &player.0, &progress)
+            .and_then(|runner| runner.play(seed, &progress))
+            .map_err(error)?;
         let game = &played.game;
         Ok(Game {
             outcome: match played.outcome {
@@ -108,9 +109,9 @@ impl Level {
             return Err(error(format_args!("runs must be from 1 to {}, not {runs}", batch::MOST_RUNS)));
         }
         let progress = Progress::default();
-        let stage = Stage::new(&self.0, &player.0, &progress).map_err(error)?;
-        let batch = batch::Batch::play(&stage, Sample::new(seed, runs), &progress).map_err(error)?;
-        Ok(Report::of(&Summary::of(&stage, &batch)))
+        let runner = GameRunner::new(&self.0, &player.0, &progress).map_err(error)?;
+        let batch = batch::Batch::play(&runner, Sample::new(seed, runs), &progress).map_err(error)?;
+        Ok(Report::of(&Summary::of(&runner, &batch)))
     }
 }
 

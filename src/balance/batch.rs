@@ -2,7 +2,7 @@
 
 use super::distribution::Distribution;
 use super::stats::{Estimate, PairedWins};
-use super::{Halt, Played, Stage, runner};
+use super::{GameRunner, Halt, Played, runner};
 use crate::bots::Progress;
 use crate::sim::{Fate, Outcome, Refusal, Standing};
 use std::collections::BTreeMap;
@@ -119,7 +119,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn empty(stage: &Stage, seed: u64) -> Self {
+    pub fn empty(runner: &GameRunner, seed: u64) -> Self {
         let room = Distribution::room_among(1);
         Self {
             seed,
@@ -129,7 +129,7 @@ impl Batch {
             end: Standings::new(room),
             totals: std::array::from_fn(|_| Distribution::new(room)),
             waves: Vec::new(),
-            wave_room: Distribution::room_among(4 * stage.waves()),
+            wave_room: Distribution::room_among(4 * runner.waves()),
             skipped: BTreeMap::new(),
             most_steps_left: 0,
             worst_and_best: None,
@@ -138,26 +138,26 @@ impl Batch {
     }
 
     /// The caller announces `sample.known_runs()`, so that one progress bar can span many batches.
-    pub fn play(stage: &Stage, sample: Sample, progress: &Progress) -> Result<Self, Halt> {
-        let mut batch = Self::empty(stage, sample.seed);
+    pub fn play(runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Self, Halt> {
+        let mut batch = Self::empty(runner, sample.seed);
         while let Some(stop) = sample.next_stop(batch.runs, batch.win_rate().half_width()) {
             progress.expect(if sample.precision.is_some() { stop - batch.runs } else { 0 });
-            batch.extend_to(stage, stop, progress)?;
+            batch.extend_to(runner, stop, progress)?;
         }
         Ok(batch)
     }
 
     /// Plays on until there are this many runs. The result is as if they had been played in one go.
-    pub fn extend_to(&mut self, stage: &Stage, runs: u64, progress: &Progress) -> Result<(), Halt> {
+    pub fn extend_to(&mut self, runner: &GameRunner, runs: u64, progress: &Progress) -> Result<(), Halt> {
         let seed = self.seed;
         let add = |batch: &mut Self, run| {
-            stage.play(seed.wrapping_add(run), progress).map(|played| batch.add(stage, run, &played))
+            runner.play(seed.wrapping_add(run), progress).map(|played| batch.add(runner, run, &played))
         };
-        self.merge(runner::fold(self.runs..runs, progress, || Self::empty(stage, seed), add, Self::merge)?);
+        self.merge(runner::fold(self.runs..runs, progress, || Self::empty(runner, seed), add, Self::merge)?);
         Ok(())
     }
 
-    pub(super) fn add(&mut self, stage: &Stage, number: u64, played: &Played) {
+    pub(super) fn add(&mut self, runner: &GameRunner, number: u64, played: &Played) {
         let (game, won) = (&played.game, played.won());
         let (end, tally) = (game.standing(), game.tally());
         self.runs += 1;
@@ -174,14 +174,14 @@ impl Batch {
         ]) {
             total.add(value);
         }
-        let started = game.waves().len().min(stage.waves());
+        let started = game.waves().len().min(runner.waves());
         self.reach(started);
         for (wave, record) in self.waves.iter_mut().zip(game.waves()) {
             wave.cleared += u64::from(record.cleared.is_some());
             wave.lives_lost += u128::from(record.lives_lost);
             wave.after.add(record.cleared.as_ref().unwrap_or(&end));
         }
-        if (1..stage.waves()).contains(&started) {
+        if (1..runner.waves()).contains(&started) {
             self.waves[started - 1].ended.add(&end);
         }
         for lapse in &played.skipped {
@@ -191,7 +191,7 @@ impl Batch {
         }
         self.most_steps_left = self.most_steps_left.max(played.steps_left);
         let margin = if won { end.gold } else { end.tick };
-        let waves_cleared = if won { stage.waves() } else { game.waves_cleared() };
+        let waves_cleared = if won { runner.waves() } else { game.waves_cleared() };
         let run = Run { won, waves_cleared, lives: end.lives, margin, number };
         self.note_extremes((run, run));
         if number < KEPT_RUNS {

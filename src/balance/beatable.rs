@@ -1,7 +1,7 @@
 //! The enemy hp that a player can still beat. Unlike a win rate, it tells levels apart at 0% and at 100% too.
 
 use super::stats::{Estimate, Mean};
-use super::{Halt, Stage, runner};
+use super::{GameRunner, Halt, runner};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona, limits::Bounds};
 use std::collections::HashMap;
@@ -75,14 +75,14 @@ impl<'a> Gauge<'a> {
     }
 
     pub fn measure(&self, level: &Level) -> Result<Beatable, Halt> {
-        let stages = Mutex::new(HashMap::<i32, Arc<Stage>>::new());
-        let known = || stages.lock().unwrap_or_else(PoisonError::into_inner);
-        let stage_at = |rung: i32| -> Result<Arc<Stage>, Halt> {
-            if let Some(stage) = known().get(&rung) {
-                return Ok(stage.clone());
+        let runners = Mutex::new(HashMap::<i32, Arc<GameRunner>>::new());
+        let known = || runners.lock().unwrap_or_else(PoisonError::into_inner);
+        let stage_at = |rung: i32| -> Result<Arc<GameRunner>, Halt> {
+            if let Some(runner) = known().get(&rung) {
+                return Ok(runner.clone());
             }
-            let stage = Stage::new(&with_hp(level, factor_at(rung.into())), &self.contestant, self.progress)?;
-            Ok(known().entry(rung).or_insert(Arc::new(stage)).clone())
+            let runner = GameRunner::new(&with_hp(level, factor_at(rung.into())), &self.contestant, self.progress)?;
+            Ok(known().entry(rung).or_insert(Arc::new(runner)).clone())
         };
         let add = |found: &mut Vec<(u64, i32)>, run: u64| {
             let wins = |rung| Ok(stage_at(rung)?.play(self.seed.wrapping_add(run), self.progress)?.won());

@@ -4,7 +4,7 @@ use super::batch::{Batch, Sample};
 use super::changes::{self, Change};
 use super::stats::{Estimate, Mean, PairedWins};
 use super::summary::Summary;
-use super::{Halt, Played, Stage, runner};
+use super::{GameRunner, Halt, Played, runner};
 use crate::bots::{Contestant, Progress};
 use crate::level::Level;
 use serde::Serialize;
@@ -65,11 +65,12 @@ pub fn compare(
     progress: &Progress,
 ) -> Result<Comparison, Halt> {
     let play = |contestant: &Contestant| {
-        let stages = [Stage::new(levels[0], contestant, progress)?, Stage::new(levels[1], contestant, progress)?];
-        let empty = || Tally::empty(&stages, sample.seed);
+        let runners =
+            [GameRunner::new(levels[0], contestant, progress)?, GameRunner::new(levels[1], contestant, progress)?];
+        let empty = || Tally::empty(&runners, sample.seed);
         let add = |tally: &mut Tally, run| {
-            let [before, after] = stages.each_ref().map(|stage| stage.play(sample.seed_of(run), progress));
-            tally.add(&stages, run, [before?, after?]);
+            let [before, after] = runners.each_ref().map(|runner| runner.play(sample.seed_of(run), progress));
+            tally.add(&runners, run, [before?, after?]);
             progress.advance(1);
             Ok(())
         };
@@ -78,7 +79,7 @@ pub fn compare(
             progress.expect(2 * (stop - tally.wins.pairs));
             tally.merge(runner::fold(tally.wins.pairs..stop, progress, empty, add, Tally::merge)?);
         }
-        Ok(tally.finish(&stages))
+        Ok(tally.finish(&runners))
     };
     let results: Vec<_> = contestants.iter().map(play).collect::<Result<_, Halt>>()?;
     let changed = results.iter().any(PlayerComparison::changed);
@@ -96,14 +97,18 @@ struct Tally {
 }
 
 impl Tally {
-    fn empty(stages: &[Stage; 2], seed: u64) -> Self {
-        let figures = vec![Default::default(); END_FIGURES + stages[0].waves().min(stages[1].waves())];
-        Self { batches: stages.each_ref().map(|stage| Batch::empty(stage, seed)), wins: PairedWins::default(), figures }
+    fn empty(runners: &[GameRunner; 2], seed: u64) -> Self {
+        let figures = vec![Default::default(); END_FIGURES + runners[0].waves().min(runners[1].waves())];
+        Self {
+            batches: runners.each_ref().map(|runner| Batch::empty(runner, seed)),
+            wins: PairedWins::default(),
+            figures,
+        }
     }
 
-    fn add(&mut self, stages: &[Stage; 2], run: u64, games: [Played; 2]) {
-        for ((batch, stage), played) in self.batches.iter_mut().zip(stages).zip(&games) {
-            batch.add(stage, run, played);
+    fn add(&mut self, runners: &[GameRunner; 2], run: u64, games: [Played; 2]) {
+        for ((batch, runner), played) in self.batches.iter_mut().zip(runners).zip(&games) {
+            batch.add(runner, run, played);
         }
         self.wins.add(games[0].won(), games[1].won());
         for (index, [mean, change]) in self.figures.iter_mut().enumerate() {
@@ -122,8 +127,8 @@ impl Tally {
         self.figures.iter_mut().flatten().zip(other.figures.iter().flatten()).for_each(|(own, more)| own.merge(more));
     }
 
-    fn finish(self, stages: &[Stage; 2]) -> PlayerComparison {
-        let [before, after] = [0, 1].map(|side| Summary::of(&stages[side], &self.batches[side]));
+    fn finish(self, runners: &[GameRunner; 2]) -> PlayerComparison {
+        let [before, after] = [0, 1].map(|side| Summary::of(&runners[side], &self.batches[side]));
         let reached = before.reached_waves().len().max(after.reached_waves().len());
         let figures = &self.figures[..self.figures.len().min(END_FIGURES + reached)];
         // Among so many figures, one would often stray by chance. Together they get a fifth of the win rate's risk.

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Run, Sample};
 use super::summary::Summary;
-use super::{Halt, Stage};
+use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona, USUAL_BOT};
 
@@ -29,21 +29,21 @@ pub fn follow(
 ) -> Result<(), Halt> {
     let (mut quick, studious): (Vec<_>, Vec<_>) = personas.iter().partition(|persona| persona.study == 0);
     quick.sort_by_key(|persona| persona.name != USUAL_BOT);
-    let advance = |(stage, batch): &mut (Stage, Batch), runs: u64| -> Result<bool, Halt> {
+    let advance = |(runner, batch): &mut (GameRunner, Batch), runs: u64| -> Result<bool, Halt> {
         let runs = runs.min(sample.runs);
         let goes_on = runs > batch.runs() && batch.win_rate().half_width() > sample.precision.unwrap_or(TIGHT);
         if goes_on {
-            batch.extend_to(stage, runs, progress)?;
-            report(Figures { summary: Summary::of(stage, batch), runs: batch.kept().to_vec() });
+            batch.extend_to(runner, runs, progress)?;
+            report(Figures { summary: Summary::of(runner, batch), runs: batch.kept().to_vec() });
         }
         Ok(goes_on)
     };
     for group in [&quick[..]].into_iter().chain(studious.chunks(1)) {
         let mut batches = Vec::new();
         for &persona in group {
-            let stage = Stage::new(level, &Contestant::Bot(persona.clone()), progress)?;
-            let batch = Batch::empty(&stage, sample.seed);
-            let mut pair = (stage, batch);
+            let runner = GameRunner::new(level, &Contestant::Bot(persona.clone()), progress)?;
+            let batch = Batch::empty(&runner, sample.seed);
+            let mut pair = (runner, batch);
             advance(&mut pair, FIRST_LOOKS[0])?;
             batches.push(pair);
         }

@@ -3,7 +3,7 @@
 use super::batch::{self, Batch, KEPT_RUNS, Sample};
 use super::beatable::{Gauge, with_hp};
 use super::stats::{Estimate, Mean, SIGNIFICANCE};
-use super::{Halt, Stage};
+use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::level::params::{self, Param};
 use crate::level::{Level, Place};
@@ -57,7 +57,7 @@ pub fn rank(
     let first_runs = if chosen.len() > LEADERS { runs.div_ceil(4) } else { runs };
     let gauge = Gauge::new(level, contestant, sample.seed, 32, progress)?;
     let play = |level: &Level, runs| {
-        Batch::play(&Stage::new(level, gauge.contestant(), progress)?, Sample::new(sample.seed, runs), progress)
+        Batch::play(&GameRunner::new(level, gauge.contestant(), progress)?, Sample::new(sample.seed, runs), progress)
     };
     progress
         .expect(runs + first_runs * chosen.len() as u64 + if first_runs < runs { runs * LEADERS as u64 } else { 0 });

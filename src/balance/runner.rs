@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A level and one contestant, ready to play any seed.
-pub struct Stage {
+pub struct GameRunner {
     rules: Arc<Rules>,
     contestant: Contestant,
     entrant: Entrant,
@@ -39,7 +39,7 @@ pub fn compile(level: &Level) -> Result<Arc<Rules>, Halt> {
     Rules::new(level).map_err(|problems: Vec<crate::level::Problem>| Halt::Refused(lines(problems)))
 }
 
-impl Stage {
+impl GameRunner {
     pub fn new(level: &Level, contestant: &Contestant, progress: &Progress) -> Result<Self, Halt> {
         let rules = compile(level)?;
         let entrant = Entrant::new(&rules, contestant, progress).ok_or(Halt::Cancelled)?;

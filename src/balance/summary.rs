@@ -3,7 +3,7 @@
 use super::batch::{Batch, Run, Sample, Standings};
 pub use super::distribution::Spread;
 use super::stats::{Estimate, Mean};
-use super::{Halt, Stage};
+use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, TICK_RATE};
 use serde::Serialize;
@@ -88,7 +88,7 @@ impl StandingSpread {
 }
 
 impl Standings {
-    pub(super) fn spread(&self, stage: &Stage) -> StandingSpread {
+    pub(super) fn spread(&self, runner: &GameRunner) -> StandingSpread {
         let (lives, half) = (self.lives.spread(), Mean::of_counts(self.lives.counts()).estimate().half_width());
         StandingSpread {
             lives,
@@ -97,7 +97,7 @@ impl Standings {
             spent: self.spent.spread(),
             lives_ci: [
                 (lives.mean - half).max(0.0),
-                (lives.mean + half).min(stage.rules().level().economy.lives as f64),
+                (lives.mean + half).min(runner.rules().level().economy.lives as f64),
             ],
         }
     }
@@ -105,20 +105,20 @@ impl Standings {
 
 impl Summary {
     pub fn play(level: &Level, contestant: &Contestant, sample: Sample, progress: &Progress) -> Result<Self, Halt> {
-        let stage = Stage::new(level, contestant, progress)?;
-        Ok(Self::of(&stage, &Batch::play(&stage, sample, progress)?))
+        let runner = GameRunner::new(level, contestant, progress)?;
+        Ok(Self::of(&runner, &Batch::play(&runner, sample, progress)?))
     }
 
-    pub fn of(stage: &Stage, batch: &Batch) -> Self {
+    pub fn of(runner: &GameRunner, batch: &Batch) -> Self {
         let [kills, leaks, shots, towers_lost, allies_lost, ticks] = &batch.totals;
-        let (win_rate, end) = (batch.win_rate(), batch.end.spread(stage));
+        let (win_rate, end) = (batch.win_rate(), batch.end.spread(runner));
         let skip = |(step, (reason, _, runs)): (&usize, &(crate::sim::Refusal, u64, u64))| Skip {
             step: step + 1,
             reason: reason.to_string(),
             runs: *runs,
         };
         Self {
-            player: stage.contestant().name().to_owned(),
+            player: runner.contestant().name().to_owned(),
             runs: batch.runs,
             wins: batch.wins,
             losses: batch.runs - batch.wins - batch.stalled,
@@ -138,7 +138,7 @@ impl Summary {
             seeds: notable_seeds(batch),
             skipped_steps: batch.skipped.iter().map(skip).collect(),
             steps_left: batch.most_steps_left,
-            waves: waves(stage, batch),
+            waves: waves(runner, batch),
         }
     }
 
@@ -172,20 +172,20 @@ fn notable_seeds(batch: &Batch) -> NotableSeeds {
     }
 }
 
-fn waves(stage: &Stage, batch: &Batch) -> Vec<WaveSummary> {
+fn waves(runner: &GameRunner, batch: &Batch) -> Vec<WaveSummary> {
     let mut ended = Standings::new(batch.wave_room);
     let mut all_ended = None;
     let summarize = |(index, scheduled): (usize, &crate::level::schedule::ScheduledWave)| {
         let (wave, row) = (index + 1, scheduled.row + 1);
         let Some(tally) = batch.waves.get(index) else {
-            let after = *all_ended.get_or_insert_with(|| ended.spread(stage));
+            let after = *all_ended.get_or_insert_with(|| ended.spread(runner));
             return WaveSummary { wave, row, reached: 0, cleared: 0, lives_lost: 0.0, after };
         };
         let mut all = tally.after.clone();
         all.merge(&ended);
         ended.merge(&tally.ended);
         let (reached, lives_lost) = (tally.after.lives.total(), tally.lives_lost as f64 / batch.runs as f64);
-        WaveSummary { wave, row, reached, cleared: tally.cleared, lives_lost, after: all.spread(stage) }
+        WaveSummary { wave, row, reached, cleared: tally.cleared, lives_lost, after: all.spread(runner) }
     };
-    stage.rules().waves()[..stage.waves()].iter().enumerate().map(summarize).collect()
+    runner.rules().waves()[..runner.waves()].iter().enumerate().map(summarize).collect()
 }

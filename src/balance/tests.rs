@@ -4,7 +4,7 @@ use super::batch::{Batch, Sample};
 use super::beatable::Gauge;
 use super::insight::{HeatKind, Insight};
 use super::summary::Summary;
-use super::{Halt, Stage};
+use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::format::files::read_level;
 use crate::level::{Action, Cell, Level, Pacing, Plan, Step, Targeting};
@@ -82,9 +82,9 @@ fn a_batch_stops_once_it_is_precise_enough() {
 #[test]
 fn a_cancelled_batch_gives_no_result() {
     let progress = Progress::default();
-    let stage = Stage::new(&doubling(), &one_bow(), &progress).unwrap();
+    let runner = GameRunner::new(&doubling(), &one_bow(), &progress).unwrap();
     progress.cancel();
-    assert_eq!(Batch::play(&stage, Sample::new(1, u64::MAX), &progress), Err(Halt::Cancelled));
+    assert_eq!(Batch::play(&runner, Sample::new(1, u64::MAX), &progress), Err(Halt::Cancelled));
 }
 
 #[test]
@@ -98,8 +98,8 @@ fn the_beatable_hp_is_that_of_the_wave_that_takes_the_last_life() {
 #[test]
 fn a_closer_look_accounts_for_headroom_and_every_point_of_damage() {
     let (progress, sample) = (Progress::default(), Sample::new(1, 3));
-    let stage = Stage::new(&doubling(), &one_bow(), &progress).unwrap();
-    let insight = Insight::of(&stage, sample, &summary(&doubling(), sample), &progress).unwrap();
+    let runner = GameRunner::new(&doubling(), &one_bow(), &progress).unwrap();
+    let insight = Insight::of(&runner, sample, &summary(&doubling(), sample), &progress).unwrap();
     for (wave, hp) in insight.headroom.iter().zip([12.0, 24.0, 48.0, 96.0]) {
         assert!((0.91..=1.0).contains(&(wave.without_leak.p50 * hp / 32.0)), "{wave:?}");
     }

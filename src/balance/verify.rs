@@ -4,7 +4,7 @@ use super::batch::{Batch, Sample};
 use super::beatable::Gauge;
 use super::stats::Estimate;
 use super::summary::Summary;
-use super::{Halt, Stage};
+use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona};
 use serde::Serialize;
@@ -61,18 +61,18 @@ pub fn verify(level: &Level, panel: &Panel, sample: Sample, progress: &Progress)
     let mut readings = Vec::new();
     progress.expect(sample.known_runs() * level.targets.bots().len() as u64);
     for bot in level.targets.bots() {
-        let stage = panel.stage(level, bot, progress)?;
-        readings.extend(bands(level, &Summary::of(&stage, &Batch::play(&stage, sample, progress)?)));
+        let runner = panel.runner(level, bot, progress)?;
+        readings.extend(bands(level, &Summary::of(&runner, &Batch::play(&runner, sample, progress)?)));
     }
     readings.extend(needs(level, &panel.judge, sample.seed, (sample.runs / 10).clamp(8, 200), progress)?);
     Ok(readings)
 }
 
 impl Panel {
-    pub(super) fn stage(&self, level: &Level, bot: &str, progress: &Progress) -> Result<Stage, Halt> {
+    pub(super) fn runner(&self, level: &Level, bot: &str, progress: &Progress) -> Result<GameRunner, Halt> {
         let persona = self.bots.iter().find(|persona| persona.name == bot);
         let persona = persona.ok_or_else(|| format!("targets: there is no bot `{bot}`"))?;
-        Stage::new(level, &Contestant::Bot(persona.clone()), progress)
+        GameRunner::new(level, &Contestant::Bot(persona.clone()), progress)
     }
 }
 

@@ -8,7 +8,7 @@ use super::setup::Setup;
 use super::subject::Subject;
 use crate::balance::report::curves::Observed;
 use crate::balance::report::{Block, Table, batch};
-use crate::balance::{Halt, Stage, batch::Batch, insight::Insight, summary::Summary};
+use crate::balance::{GameRunner, Halt, batch::Batch, insight::Insight, summary::Summary};
 use crate::format::files::{self, FileKind};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -46,13 +46,13 @@ pub fn run(args: &Args) -> Outcome {
     let results: Vec<Vec<_>> = args.setup.run(|progress| {
         progress.expect(sample.known_runs() * (subjects.len() * contestants.len()) as u64);
         let mut play = |subject: &Subject, contestant| {
-            let stage = Stage::new(&subject.level, contestant, progress)?;
-            let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
+            let runner = GameRunner::new(&subject.level, contestant, progress)?;
+            let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
             if args.save_plan.is_some() && plan.is_none() {
-                plan = Some(stage.play(summary.seeds.median, progress)?.game.recording());
+                plan = Some(runner.play(summary.seeds.median, progress)?.game.recording());
             }
             let closer = args.details || args.reports.wants_page();
-            let insight = closer.then(|| Insight::of(&stage, sample, &summary, progress)).transpose()?;
+            let insight = closer.then(|| Insight::of(&runner, sample, &summary, progress)).transpose()?;
             Ok(Observed { summary, insight })
         };
         let each = subjects.iter().map(|subject| contestants.iter().map(|who| play(subject, who)).collect());

@@ -8,7 +8,7 @@ use crate::app::{canvas::MapCanvas, workspace::Workspace};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::report::curves::{self, Along, Figure, Observed};
 use crate::balance::report::{Chart, Heat, Tone, batch, words};
-use crate::balance::{Halt, Stage, batch::Batch, summary::Summary};
+use crate::balance::{GameRunner, Halt, batch::Batch, summary::Summary};
 use crate::bots::Contestant;
 use crate::level::{Level, Persona, Plan, TICK_RATE, USUAL_BOT};
 use crate::sim::Standing;
@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub struct Games {
     players: Vec<Observed>,
     /// Kept so that any game can be played again, to be watched.
-    stages: Vec<Arc<Stage>>,
+    runners: Vec<Arc<GameRunner>>,
     /// Everyone who was to play, in order.
     lineup: Vec<Persona>,
 }
@@ -60,14 +60,14 @@ impl Results {
             // A persona that studies takes seconds, so every page is filled for the others first.
             for group in personas.chunk_by(|a, b| a.study == 0 && b.study == 0) {
                 for persona in group {
-                    let stage = Stage::new(level, &Contestant::Bot(persona.clone()), progress)?;
-                    let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
+                    let runner = GameRunner::new(level, &Contestant::Bot(persona.clone()), progress)?;
+                    let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
                     games.players.push(Observed { summary, insight: None });
-                    games.stages.push(Arc::new(stage));
+                    games.runners.push(Arc::new(runner));
                     send(games.clone());
                 }
                 for index in games.players.len() - group.len()..games.players.len() {
-                    let insight = Insight::of(&games.stages[index], sample, &games.players[index].summary, progress)?;
+                    let insight = Insight::of(&games.runners[index], sample, &games.players[index].summary, progress)?;
                     games.players[index].insight = Some(insight);
                     send(games.clone());
                 }
@@ -154,10 +154,10 @@ impl Results {
         if !plays_alike(&done.level, &workspace.level()) {
             return workspace.tell(ui::Tone::Warning, "The level has changed since that game. Run the games again.");
         }
-        let stage = Arc::clone(&done.value.stages[player]);
+        let runner = Arc::clone(&done.value.runners[player]);
         let author = format!("the {} bot", done.value.lineup[player].name);
         self.recording
-            .start(workspace, move |_, progress, _| Ok((stage.play(seed, progress)?.game.recording(), author)));
+            .start(workspace, move |_, progress, _| Ok((runner.play(seed, progress)?.game.recording(), author)));
     }
 
     fn curves(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {

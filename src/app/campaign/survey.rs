@@ -3,7 +3,7 @@
 use crate::app::{job::Job, job::Worker, preset::SharedEdits, problems};
 use crate::balance::batch::{Batch, Run, Sample, pair};
 use crate::balance::beatable::{Beatable, Gauge};
-use crate::balance::{Halt, Stage, stats::Estimate, summary::Summary, verify};
+use crate::balance::{GameRunner, Halt, stats::Estimate, summary::Summary, verify};
 use crate::bots::{Contestant, Progress};
 use crate::editor::Document;
 use crate::level::{Level, Persona, check};
@@ -70,9 +70,9 @@ pub struct Reading {
 impl Reading {
     fn take(level: Arc<Level>, bot: Persona, progress: &Progress) -> Result<Self, Halt> {
         let who = Contestant::Bot(bot);
-        let stage = Stage::new(&level, &who, progress)?;
-        let batch = Batch::play(&stage, Sample::new(SEED, RUNS), progress)?;
-        let (summary, runs) = (Summary::of(&stage, &batch), batch.kept().to_vec());
+        let runner = GameRunner::new(&level, &who, progress)?;
+        let batch = Batch::play(&runner, Sample::new(SEED, RUNS), progress)?;
+        let (summary, runs) = (Summary::of(&runner, &batch), batch.kept().to_vec());
         let beatable = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
         Ok(Self { win_rate: summary.win_estimate(), runs, beatable, targets: verify::bands(&level, &summary), level })
     }

@@ -4,7 +4,7 @@ use crate::app::canvas::{Surface, WHOLE_IMAGE};
 use crate::app::{job::Job, job::Worker, problems, workspace::Workspace};
 use crate::balance::batch::{Batch, Sample};
 use crate::balance::insight::{HeatKind, Insight};
-use crate::balance::{Halt, Stage, summary::Summary};
+use crate::balance::{GameRunner, Halt, summary::Summary};
 use crate::bots::{Contestant, Progress};
 use crate::editor::map::{coverage, shapes::Area};
 use crate::level::{Level, Point, Stat, TileMap, USUAL_BOT, UpgradeSet};
@@ -208,7 +208,7 @@ impl Overlay {
 
 fn play(level: &Level, progress: &Progress) -> Heat {
     let (bot, sample) = (Contestant::Bot(crate::store::personas::find(USUAL_BOT)?), Sample::new(1, GAMES));
-    let stage = Stage::new(level, &bot, progress)?;
-    let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
-    Ok(Insight::of(&stage, sample, &summary, progress)?.heat)
+    let runner = GameRunner::new(level, &bot, progress)?;
+    let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
+    Ok(Insight::of(&runner, sample, &summary, progress)?.heat)
 }

@@ -14,7 +14,7 @@ use super::insight::Insight;
 use super::report::words::{factor, games, interval, percent};
 use super::stats::Estimate;
 use super::summary::Summary;
-use super::{Halt, Stage};
+use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona, Plan};
 use serde::Serialize;
@@ -116,8 +116,8 @@ impl Case<'_> {
         self.findings.push(Finding { kind, subject: subject.to_string(), text });
     }
 
-    fn stage(&self, level: &Level) -> Result<Stage, Halt> {
-        Stage::new(level, self.gauge.contestant(), self.progress)
+    fn runner(&self, level: &Level) -> Result<GameRunner, Halt> {
+        GameRunner::new(level, self.gauge.contestant(), self.progress)
     }
 
     fn summary(&self, level: &Level) -> Result<Summary, Halt> {
@@ -132,10 +132,10 @@ pub fn audit(level: &Level, persona: &Persona, sample: Sample, progress: &Progre
     let gauge = Gauge::new(level, &Contestant::Bot(persona.clone()), sample.seed, seeds, progress)?;
     let (beatable, sample) = (gauge.measure(level)?, Sample::new(sample.seed, 2 * seeds));
     let watch = |level: &Level| -> Result<_, Halt> {
-        let stage = Stage::new(level, gauge.contestant(), progress)?;
+        let runner = GameRunner::new(level, gauge.contestant(), progress)?;
         progress.expect(sample.runs);
-        let summary = Summary::of(&stage, &Batch::play(&stage, sample, progress)?);
-        Insight::of(&stage, sample, &summary, progress).map(|insight| (summary, insight))
+        let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
+        Insight::of(&runner, sample, &summary, progress).map(|insight| (summary, insight))
     };
     let has_edge = !beatable.is_unbounded() && !beatable.is_hopeless();
     let fair_level = with_hp(level, if has_edge { FAIR_SHARE * beatable.factor().value } else { 1.0 });

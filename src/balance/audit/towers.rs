@@ -145,8 +145,8 @@ fn useless(case: &mut Case, index: usize, trial: &TowerTrial) -> Result<(), Halt
     }
     let stronger = variants::strengthened(case.level, index, STRENGTHENING);
     let gain = case.gauge.measure(&stronger)?.relative_to(&case.beatable);
-    let stage = case.stage(&variants::strengthened(&case.fair_level, index, STRENGTHENING))?;
-    let usage = insight::usage(&stage, case.sample, case.progress)?;
+    let runner = case.runner(&variants::strengthened(&case.fair_level, index, STRENGTHENING))?;
+    let usage = insight::usage(&runner, case.sample, case.progress)?;
     let picked = usage.iter().find(|row| row.tower == index).map_or(0.0, |row| row.pick_rate.value);
     if (gain.low > 1.0 && gain.value > 1.05) || picked >= RARELY || pays_for_itself(case.level, tower) {
         return Ok(());
@@ -203,7 +203,7 @@ fn bad_upgrades(case: &mut Case) -> Result<(), Halt> {
         let mut cheap = case.fair_level.clone();
         let price = (upgrade.cost as f64 * DISCOUNT) as u64;
         cheap.preset.towers[row.tower].upgrades[index].cost = price;
-        let picked = find(&insight::usage(&case.stage(&cheap)?, case.sample, case.progress)?, row.tower, row.upgrade);
+        let picked = find(&insight::usage(&case.runner(&cheap)?, case.sample, case.progress)?, row.tower, row.upgrade);
         if picked > 0.15 * reach {
             continue;
         }

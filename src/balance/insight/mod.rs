@@ -1,24 +1,24 @@
 //! A closer look at a batch's first games: by game time, by tower, by enemy, by tile, and how near each wave came.
 
 mod headroom;
-mod ledger;
+mod usage;
 
 pub use headroom::{CEILING as HEADROOM_CEILING, Headroom};
-pub use ledger::Usage;
+pub use usage::Usage;
 
 use super::batch::{Sample, Standings};
 use super::distribution::Distribution;
 use super::stats::{Estimate, Mean, Sum};
 use super::summary::{StandingSpread, Summary};
-use super::{Halt, Stage, runner};
+use super::{GameRunner, Halt, runner};
 use crate::bots::Progress;
 use crate::level::{Point, TICK_RATE};
 use crate::sim::{Command, Event, Game, Outcome, PlanPlayer, Standing};
 use headroom::HeadroomTally;
-use ledger::{Ledger, UsageTally};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use usage::{GameUsage, UsageTally};
 
 /// A closer look costs several games for each, so it takes no more than these.
 pub const CLOSE_RUNS: u64 = 200;
@@ -91,18 +91,18 @@ struct Tally {
 
 impl Insight {
     /// Plays the first games of the summarized batch again, and watches them.
-    pub fn of(stage: &Stage, sample: Sample, summary: &Summary, progress: &Progress) -> Result<Self, Halt> {
+    pub fn of(runner: &GameRunner, sample: Sample, summary: &Summary, progress: &Progress) -> Result<Self, Halt> {
         let (runs, waves) = (summary.runs.min(CLOSE_RUNS), summary.reached_waves().len());
         let step = ((summary.seconds.max * f64::from(TICK_RATE)).round() as u64).div_ceil(MOMENTS).max(1);
-        let add = |tally: &mut Tally, run| tally.add(stage, run, sample.seed_of(run), step, progress);
+        let add = |tally: &mut Tally, run| tally.add(runner, run, sample.seed_of(run), step, progress);
         progress.expect(runs);
-        let tally = runner::fold(0..runs, progress, || Tally::empty(stage, waves), add, Tally::merge)?;
+        let tally = runner::fold(0..runs, progress, || Tally::empty(runner, waves), add, Tally::merge)?;
         let moment = |((standings, alive), index): (&(Standings, u64), u64)| Moment {
             seconds: (index * step) as f64 / f64::from(TICK_RATE),
             alive: Estimate::share(*alive, runs),
-            standing: standings.spread(stage),
+            standing: standings.spread(runner),
         };
-        let enemies = stage.rules().level().preset.enemies.iter().zip(&tally.lost_by_enemy);
+        let enemies = runner.rules().level().preset.enemies.iter().zip(&tally.lost_by_enemy);
         let leaked = enemies.filter(|(_, lost)| lost.value() > 0.0);
         Ok(Self {
             runs,
@@ -110,7 +110,7 @@ impl Insight {
             headroom: tally.headroom.finish(),
             lives_lost_by_wave: tally.lost_by_wave.iter().map(Mean::amount).collect(),
             lives_lost_by_enemy: leaked.map(|(enemy, lost)| (enemy.id.clone(), lost.amount())).collect(),
-            towers: tally.usage.finish(stage.rules(), runs),
+            towers: tally.usage.finish(runner.rules(), runs),
             heat: tally.heat.map(|tiles| tiles.iter().map(|sum| (sum.get() / runs as f64) as f32).collect()),
             traces: tally.traces.into_values().collect(),
         })
@@ -118,27 +118,27 @@ impl Insight {
 }
 
 /// Only what the towers did, which is the cheap part of a closer look.
-pub fn usage(stage: &Stage, sample: Sample, progress: &Progress) -> Result<Vec<Usage>, Halt> {
+pub fn usage(runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Vec<Usage>, Halt> {
     let add = |tally: &mut UsageTally, run| {
-        let mut ledger = Ledger::default();
-        let plan = Arc::new(stage.play(sample.seed_of(run), progress)?.game.recording());
-        let mut game = Game::new(stage.rules(), plan.seed);
+        let mut game_usage = GameUsage::default();
+        let plan = Arc::new(runner.play(sample.seed_of(run), progress)?.game.recording());
+        let mut game = Game::new(runner.rules(), plan.seed);
         game.record_events(true);
-        stage.finish(&mut game, &mut PlanPlayer::new(plan), progress, |game| {
-            game.drain_events().for_each(|(tick, event)| ledger.note(tick, &event));
+        runner.finish(&mut game, &mut PlanPlayer::new(plan), progress, |game| {
+            game.drain_events().for_each(|(tick, event)| game_usage.note(tick, &event));
             u64::MAX
         })?;
-        tally.add(ledger, &game);
+        tally.add(game_usage, &game);
         Ok(())
     };
     progress.expect(sample.runs);
     let tally = runner::fold(0..sample.runs, progress, UsageTally::default, add, UsageTally::merge)?;
-    Ok(tally.finish(stage.rules(), sample.runs))
+    Ok(tally.finish(runner.rules(), sample.runs))
 }
 
 impl Tally {
-    fn empty(stage: &Stage, waves: usize) -> Self {
-        let level = stage.rules().level();
+    fn empty(runner: &GameRunner, waves: usize) -> Self {
+        let level = runner.rules().level();
         Self {
             moments: vec![(Standings::new(Distribution::room_among(1)), 0); MOMENTS as usize + 1],
             headroom: HeadroomTally::default(),
@@ -150,10 +150,10 @@ impl Tally {
         }
     }
 
-    fn add(&mut self, stage: &Stage, run: u64, seed: u64, step: u64, progress: &Progress) -> Result<(), Halt> {
-        let tiles = &stage.rules().level().tiles;
-        let plan = Arc::new(stage.play(seed, progress)?.game.recording());
-        let (mut game, mut ledger) = (Game::new(stage.rules(), seed), Ledger::default());
+    fn add(&mut self, runner: &GameRunner, run: u64, seed: u64, step: u64, progress: &Progress) -> Result<(), Halt> {
+        let tiles = &runner.rules().level().tiles;
+        let plan = Arc::new(runner.play(seed, progress)?.game.recording());
+        let (mut game, mut game_usage) = (Game::new(runner.rules(), seed), GameUsage::default());
         let (mut by_time, mut leaked) = (Vec::new(), vec![0.0; self.lost_by_enemy.len()]);
         let mut warm = |kind: HeatKind, at: Point, amount: f64| {
             if let Some(index) = tiles.index(at.nearest_cell()) {
@@ -161,9 +161,9 @@ impl Tally {
             }
         };
         game.record_events(true);
-        let outcome = stage.finish(&mut game, &mut PlanPlayer::new(plan.clone()), progress, |game| {
+        let outcome = runner.finish(&mut game, &mut PlanPlayer::new(plan.clone()), progress, |game| {
             for (tick, event) in game.drain_events() {
-                ledger.note(tick, &event);
+                game_usage.note(tick, &event);
                 match event {
                     Event::Acted { command: Command::Build { at, .. }, .. } => {
                         warm(HeatKind::Building, at.centre(), 1.0)
@@ -191,12 +191,12 @@ impl Tally {
             lost.add(game.waves().get(index).map_or(0.0, |wave| wave.lives_lost as f64));
         }
         self.lost_by_enemy.iter_mut().zip(leaked).for_each(|(lost, lives)| lost.add(lives));
-        self.usage.add(ledger, &game);
+        self.usage.add(game_usage, &game);
         if run < HEADROOM_RUNS {
-            self.headroom.add(&game, stage.waves(), plan, progress)?;
+            self.headroom.add(&game, runner.waves(), plan, progress)?;
         }
         if run < TRACED_RUNS {
-            let by_wave = game.waves().iter().take(stage.waves()).map(|wave| wave.cleared.unwrap_or(end)).collect();
+            let by_wave = game.waves().iter().take(runner.waves()).map(|wave| wave.cleared.unwrap_or(end)).collect();
             by_time.push(end);
             self.traces.insert(run, Trace { seed, by_wave, by_time });
         }

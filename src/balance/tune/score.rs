@@ -103,13 +103,13 @@ impl<'a> Scorer<'a> {
 
     /// Stops early once every band is clearly met, or one is clearly missed.
     fn play(&self, level: &Level, bot: &str) -> Result<Summary, Halt> {
-        let stage = self.panel.stage(level, bot, self.progress)?;
-        let mut batch = Batch::empty(&stage, self.sample.seed);
+        let runner = self.panel.runner(level, bot, self.progress)?;
+        let mut batch = Batch::empty(&runner, self.sample.seed);
         loop {
             let stop = (batch.runs() * 2).max(FIRST_LOOK).min(self.sample.runs);
             self.progress.expect(stop - batch.runs());
-            batch.extend_to(&stage, stop, self.progress)?;
-            let summary = Summary::of(&stage, &batch);
+            batch.extend_to(&runner, stop, self.progress)?;
+            let summary = Summary::of(&runner, &batch);
             let ends = |reading: &Reading| {
                 [reading.measured.low, reading.measured.high].map(|end| miss(level, reading, end, true))
             };

@@ -46,7 +46,7 @@ struct Entry {
 
 /// One game's accounts, by kind of tower and set of upgrades.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct GameUsage {
     entries: BTreeMap<(usize, UpgradeSet), Entry>,
     /// With the wave clock at which each took its present form.
     standing: HashMap<TowerId, (usize, UpgradeSet, u64)>,
@@ -63,7 +63,7 @@ pub(super) struct Ledger {
 /// A tower's index, and an upgrade's.
 type Row = (usize, Option<usize>);
 
-impl Ledger {
+impl GameUsage {
     fn advance(&mut self, tick: u64) {
         self.wave_clock += if self.waves_on > 0 { tick.saturating_sub(self.last_tick) } else { 0 };
         self.last_tick = tick;
@@ -164,11 +164,11 @@ struct RowTally {
 pub(super) struct UsageTally(BTreeMap<Row, RowTally>);
 
 impl UsageTally {
-    pub fn add(&mut self, mut ledger: Ledger, game: &Game) {
-        ledger.advance(game.tick());
-        game.towers().for_each(|tower| ledger.take_down(tower.id));
+    pub fn add(&mut self, mut game_usage: GameUsage, game: &Game) {
+        game_usage.advance(game.tick());
+        game.towers().for_each(|tower| game_usage.take_down(tower.id));
         let mut outputs = BTreeMap::<Row, Output>::new();
-        for (&(tower, upgrades), entry) in &ledger.entries {
+        for (&(tower, upgrades), entry) in &game_usage.entries {
             let loadout = game.rules().level().preset.towers[tower].loadout(upgrades);
             let (seconds, rate) = (entry.ticks as f64 / f64::from(TICK_RATE), loadout.stats[Stat::FireRate]);
             for upgrade in upgrades.iter().map(Some).chain([None]) {
@@ -181,7 +181,7 @@ impl UsageTally {
                 output.wasted += entry.wasted;
             }
         }
-        for (row, (bought, gold)) in ledger.purchases {
+        for (row, (bought, gold)) in game_usage.purchases {
             let (tally, output) = (self.0.entry(row).or_default(), outputs.get(&row).copied().unwrap_or_default());
             tally.games += 1;
             tally.bought += bought;
