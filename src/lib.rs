@@ -22,4 +22,4 @@ mod store;
 #[cfg(feature = "gui")]
 mod ui;
 
-pub use api::{Batch, Error, Game, Level, Outcome, Player, Problem, Report, Spread, Standing};
+pub use api::{Batch, Error, Game, Level, Outcome, Player, Problem, Report, Spread, Standing, live};

@@ -77,7 +77,7 @@ impl<'a> Gauge<'a> {
     pub fn measure(&self, level: &Level) -> Result<Beatable, Halt> {
         let runners = Mutex::new(HashMap::<i32, Arc<GameRunner>>::new());
         let known = || runners.lock().unwrap_or_else(PoisonError::into_inner);
-        let stage_at = |rung: i32| -> Result<Arc<GameRunner>, Halt> {
+        let runner_at = |rung: i32| -> Result<Arc<GameRunner>, Halt> {
             if let Some(runner) = known().get(&rung) {
                 return Ok(runner.clone());
             }
@@ -85,7 +85,7 @@ impl<'a> Gauge<'a> {
             Ok(known().entry(rung).or_insert(Arc::new(runner)).clone())
         };
         let add = |found: &mut Vec<(u64, i32)>, run: u64| {
-            let wins = |rung| Ok(stage_at(rung)?.play(self.seed.wrapping_add(run), self.progress)?.won());
+            let wins = |rung| Ok(runner_at(rung)?.play(self.seed.wrapping_add(run), self.progress)?.won());
             found.push((run, highest_rung(self.first_rung, TOP_RUNG, wins)?));
             self.progress.advance(GAMES_A_SEED - 1);
             Ok(())

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod compare;
+mod event_log;
 mod export;
 mod guard;
 mod import;

@@ -1,5 +1,6 @@
 //! `towerlab simulate`
 
+use super::event_log;
 use super::guard::protect;
 use super::output::{Failure, Outcome, note};
 use super::players::{Players, USUAL_RUNS};
@@ -27,6 +28,9 @@ pub struct Args {
     /// Write the first player's median game as a plan; with --seed S --runs 1, that game
     #[arg(long, value_name = "FILE")]
     save_plan: Option<PathBuf>,
+    /// Write each event of that game as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
     #[command(flatten)]
     reports: Reports,
 }
@@ -37,19 +41,21 @@ pub fn run(args: &Args) -> Outcome {
     if campaign.is_some() && (args.save_plan.is_some() || args.players.plan.is_some()) {
         return Err(Failure::Usage("a plan belongs to one level, and this is a campaign".into()));
     }
+    if campaign.is_some() && args.events.is_some() {
+        return Err(Failure::Usage("--events tells of one game, and this is a campaign".into()));
+    }
     let inputs = subjects.iter().flat_map(Subject::files).chain([args.level.as_path()]).chain(args.players.files());
-    let outputs = protect(
-        inputs,
-        args.reports.files().chain(args.save_plan.as_deref().map(|path| (path, Some(FileKind::Plan)))),
-    )?;
-    let mut plan = None;
+    let of_one_game = [(&args.save_plan, Some(FileKind::Plan)), (&args.events, None)];
+    let of_one_game = of_one_game.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)));
+    let outputs = protect(inputs, args.reports.files().chain(of_one_game))?;
+    let mut median = None;
     let results: Vec<Vec<_>> = args.setup.run(|progress| {
         progress.expect(sample.known_runs() * (subjects.len() * contestants.len()) as u64);
         let mut play = |subject: &Subject, contestant| {
             let runner = GameRunner::new(&subject.level, contestant, progress)?;
             let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
-            if args.save_plan.is_some() && plan.is_none() {
-                plan = Some(runner.play(summary.seeds.median, progress)?.game.recording());
+            if (args.save_plan.is_some() || args.events.is_some()) && median.is_none() {
+                median = Some(runner.play(summary.seeds.median, progress)?);
             }
             let closer = args.details || args.reports.wants_page();
             let insight = closer.then(|| Insight::of(&runner, sample, &summary, progress)).transpose()?;
@@ -75,8 +81,11 @@ pub fn run(args: &Args) -> Outcome {
     if args.reports.json {
         results.iter().flatten().flat_map(|player| batch::plan_notes(&player.summary)).for_each(note);
     }
-    if let Some((plan, path)) = plan.zip(args.save_plan.as_ref()) {
-        outputs.write(path, files::write_plan(&plan))?;
+    if let Some((played, path)) = median.as_ref().zip(args.save_plan.as_ref()) {
+        outputs.write(path, files::write_plan(&played.game.recording()))?;
+    }
+    if let Some((played, path)) = median.as_ref().zip(args.events.as_ref()) {
+        outputs.write(path, event_log::of(played)?)?;
     }
     if args.reports.files().next().is_none() {
         return Ok(());

@@ -1,10 +1,11 @@
 //! Loading and saving levels, presets and plans.
 
+use super::disk::too_large;
 use super::output::{Output, Saved, save};
 use super::{FileError, Finding, Source, links, read};
 use crate::format::files::{self, FileKind};
 use crate::format::{Fault, ron::outline};
-use crate::level::{Level, Plan, Preset, Problem, check};
+use crate::level::{Level, Plan, Preset, Problem, check, limits::FILE_BYTES};
 use std::path::Path;
 
 /// Each problem's line costs a pass over the text, so a long list has lines only at its start.
@@ -80,6 +81,26 @@ pub fn open_level(path: &Path) -> Result<OpenLevel, FileError> {
 
 pub fn load_level(path: &Path) -> Result<Level, FileError> {
     open_level(path).map(|open| open.level)
+}
+
+/// As [`load_level`], from the texts of the two files. Messages call them `level` and `preset`.
+pub fn level_from_text(level: &str, preset: Option<&str>) -> Result<Level, FileError> {
+    let source = |name: &str, text: &str| {
+        let fits = text.len() as u64 <= FILE_BYTES;
+        fits.then(|| Source { path: name.into(), bytes: text.as_bytes().into() })
+            .ok_or_else(|| too_large(name.as_ref()))
+    };
+    let (source, preset_source) = (source("level", level)?, preset.map(|text| source("preset", text)).transpose()?);
+    let mut level = source.parse(files::read_level)?;
+    let refuse = |message: String| Err(FileError::new(&source.path, message));
+    match (level.preset_link.take(), &preset_source) {
+        (Some(_), Some(preset)) => level.preset = preset.parse(files::read_preset)?,
+        (Some(link), None) => return refuse(format!("it links to the preset `{link}`; give that file's text too")),
+        (None, Some(_)) => return refuse("it holds its own preset, and takes no other".into()),
+        (None, None) => {}
+    }
+    let open = OpenLevel { level, source, preset_source };
+    open.refuse(&check::invalid(&open.level)).map(|()| open.level)
 }
 
 /// Sprite paths stay relative to the preset's own file; see [`links::relocate_preset`].

@@ -26,7 +26,7 @@ pub use error::{FileError, Finding};
 #[cfg(all(test, feature = "gui"))]
 pub use levels::save_preset;
 pub use levels::{
-    OpenLevel, linked_preset_text, load_level, load_plan, load_preset, open_level, save_derived, save_level,
-    save_linked_preset, save_plan,
+    OpenLevel, level_from_text, linked_preset_text, load_level, load_plan, load_preset, open_level, save_derived,
+    save_level, save_linked_preset, save_plan,
 };
 pub use output::{Output, Saved, write};

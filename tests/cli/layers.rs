@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each folder of `src/`, and those that it may use.
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 11] = [
     ("level", &[]),
     ("format", &["level"]),
     ("store", &["format", "level"]),
@@ -14,7 +14,8 @@ const LAYERS: [(&str, &[&str]); 10] = [
     ("editor", &["store", "format", "level"]),
     ("ui", &[]),
     ("app", &["ui", "editor", "balance", "bots", "sim", "store", "format", "level"]),
-    ("cli", &["balance", "bots", "sim", "store", "format", "level"]),
+    ("api", &["balance", "bots", "sim", "store", "format", "level"]),
+    ("cli", &["api", "balance", "bots", "sim", "store", "format", "level"]),
 ];
 
 /// The path and text of each source file in a layer, without its tests.

@@ -44,5 +44,5 @@ fn a_player_comes_from_a_name_or_a_file() {
 /// A private field could take this away unnoticed.
 const _: () = {
     const fn crosses_threads<T: Send + Sync + 'static>() {}
-    crosses_threads::<(Level, Player, Batch, towerlab::Error)>();
+    crosses_threads::<(Level, Player, Batch, towerlab::Error, towerlab::live::LiveGame)>();
 };

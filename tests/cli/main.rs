@@ -2,11 +2,13 @@
 
 mod balance;
 mod campaigns;
+mod events;
 mod exchange;
 mod files;
 mod json_keys;
 mod layers;
 mod library;
+mod live;
 mod manual;
 mod sandbox;
 mod saving;

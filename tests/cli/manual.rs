@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let paths =
-        root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+    let entries = ["docs", "docs/rules"].into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
+    let paths = entries.map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
     let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
 }

@@ -1,5 +1,7 @@
 //! The public front. Its types wrap or copy the inner ones, so that those can change without breaking anyone.
 
+pub mod live;
+
 use crate::balance::batch::{self, Sample};
 use crate::balance::{GameRunner, summary, summary::Summary};
 use crate::bots::{Contestant, Progress};
@@ -36,6 +38,14 @@ impl Level {
         store::load_level(path.as_ref()).map(Self).map_err(error)
     }
 
+    /// Reads the text of a level's file, with no disk. If the level links to a preset, `preset` is that file's text.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), and if `preset` is missing for a level that links to one, or given for one that does not.
+    pub fn from_text(level: &str, preset: Option<&str>) -> Result<Self, Error> {
+        store::level_from_text(level, preset).map(Self).map_err(error)
+    }
+
     /// One of the levels built into Towerlab, such as `meadow`.
     ///
     /// # Errors
@@ -47,6 +57,11 @@ impl Level {
     /// The name that its designer gave it, which may be empty.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// The map's rows from the top, as in its file: `.` is grass, `=` road, `+` field and `#` rock.
+    pub fn tiles(&self) -> Vec<String> {
+        self.0.tiles.rows()
     }
 
     /// The number at a parameter path, such as `towers.archer.stats.damage`.
@@ -83,11 +98,7 @@ impl Level {
             .map_err(error)?;
         let game = &played.game;
         Ok(Game {
-            outcome: match played.outcome {
-                sim::Outcome::Won => Outcome::Won,
-                sim::Outcome::Lost => Outcome::Lost,
-                sim::Outcome::Stalled => Outcome::Stalled,
-            },
+            outcome: Outcome::of(played.outcome),
             lives: game.lives(),
             gold: game.gold(),
             kills: game.tally().kills,
@@ -201,6 +212,16 @@ pub enum Outcome {
     Lost,
     /// It could not end, or passed a limit on its length or its living enemies.
     Stalled,
+}
+
+impl Outcome {
+    fn of(inner: sim::Outcome) -> Self {
+        match inner {
+            sim::Outcome::Won => Self::Won,
+            sim::Outcome::Lost => Self::Lost,
+            sim::Outcome::Stalled => Self::Stalled,
+        }
+    }
 }
 
 /// A finished game.
