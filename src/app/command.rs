@@ -76,6 +76,7 @@ commands! {
     Erase "Erase" ERASER [PLAIN E] In(View::Map);
     Pick "Pick a tile kind" PIPETTE [PLAIN I] In(View::Map);
     DrawRoute "Draw a route" ROUTE [PLAIN P] In(View::Map);
+    PlacePiece "Place towers and heroes" CASTLE [PLAIN T] In(View::Map);
     Grass "Paint grass" BRUSH [PLAIN Num1] In(View::Map);
     Road "Paint road" BRUSH [PLAIN Num2] In(View::Map);
     Field "Paint field" BRUSH [PLAIN Num3] In(View::Map);

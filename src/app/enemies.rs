@@ -1,11 +1,12 @@
 //! The Enemies view: their table, and what it takes to kill each.
 
 use super::looks::{LookEditor, Owner};
+use super::range::{Gauge, Range, Wanted};
 use super::sheet::{Action, Sheet};
 use super::{form, preset::PresetLink, workspace::Workspace};
 use crate::editor::table::Subject;
-use crate::level::{Child, Place, limits::Bounds};
-use crate::ui::{self, Explained, icons, theme};
+use crate::level::{Place, schedule};
+use crate::ui::{self, icons, theme};
 use egui::{Align, Layout, Ui};
 
 pub struct EnemiesView {
@@ -15,12 +16,15 @@ pub struct EnemiesView {
     /// The wave whose scale the kills are figured for, from 1. 0 for none.
     wave: usize,
     looks: LookEditor,
+    gauge: Gauge,
+    range: Range,
 }
 
 impl Default for EnemiesView {
     fn default() -> Self {
         let (enemies, kills) = (Sheet::new(Subject::Enemies), Sheet::new(Subject::Kills(None)));
-        Self { enemies, kills, kills_are_active: false, wave: 0, looks: LookEditor::default() }
+        let (looks, gauge, range) = Default::default();
+        Self { enemies, kills, kills_are_active: false, wave: 0, looks, gauge, range }
     }
 }
 
@@ -38,6 +42,7 @@ impl EnemiesView {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, link: &mut PresetLink) {
         if let Some(Place::Enemy(enemy)) = self.enemies.current(workspace) {
             form::inspector(ui, |ui| self.inspector(ui, workspace, enemy));
+            self.range.follow(&workspace.level(), Place::Enemy(enemy));
             form::lower_pane(ui, 0.48, |ui| self.kill_table(ui, workspace));
         }
         form::toolbar(ui, |ui| {
@@ -56,6 +61,7 @@ impl EnemiesView {
     fn kill_table(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let waves = workspace.level().wave_count() as usize;
         self.wave = self.wave.min(waves);
+        self.range.beside(ui, workspace, schedule::scale_of(&workspace.level(), self.wave.checked_sub(1)));
         form::toolbar(ui, |ui| {
             ui.label(theme::bold("To kill one"));
             ui.add_space(theme::SPACE_M);
@@ -63,7 +69,9 @@ impl EnemiesView {
             let name = |wave: f64, _| if wave == 0.0 { "the table".into() } else { format!("wave {wave}") };
             let slider = egui::Slider::new(&mut self.wave, 0..=waves).custom_formatter(name);
             ui.add(slider).accessible_name("Wave for the kill table");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.range.toggle(ui));
         });
+        self.kills.set_measured(self.gauge.read(workspace, Wanted::Kills(self.wave.checked_sub(1))));
         self.kills.set_subject(workspace, Subject::Kills(self.wave.checked_sub(1)));
         self.kills_are_active |= self.kills.show(ui, workspace, self.kills_are_active);
     }
@@ -72,50 +80,8 @@ impl EnemiesView {
         let place = Place::Enemy(enemy);
         Sheet::heading(ui, workspace, place, workspace.level().preset.enemies[enemy].label());
         self.enemies.fields(ui, workspace, place);
-        ui::section(ui, "Splits into");
-        ui.push_id(enemy, |ui| children(ui, workspace, enemy));
+        self.enemies.users(ui, workspace, place);
         ui::section(ui, "Look");
         self.looks.field(ui, workspace, "Enemy", Owner::Row(place));
-    }
-}
-
-fn children(ui: &mut Ui, workspace: &mut Workspace, parent: usize) {
-    let level = workspace.level();
-    let enemies = &level.preset.enemies;
-    let others: Vec<_> = enemies.iter().map(|enemy| &enemy.id).filter(|id| **id != enemies[parent].id).collect();
-    let mut children = enemies[parent].children.clone();
-    if children.is_empty() {
-        ui::hint(ui, "Children appear where it dies.");
-    }
-    let mut number = 0;
-    children.retain_mut(|child| {
-        number += 1;
-        let row = ui.horizontal(|ui| {
-            let picked = ui::choice(ui, &format!("Child {number}"), &child.enemy, &others);
-            child.enemy = picked.map_or(&child.enemy, |index| others[index]).clone();
-            ui.allocate_ui(egui::vec2(64.0, theme::ROW_HEIGHT), |ui| {
-                let count = ui::number_field(
-                    ui,
-                    &format!("Count of child {number}"),
-                    child.count as f64,
-                    form::spec("×", Bounds::COUNT),
-                );
-                child.count = count.map_or(child.count, |count| count as u64);
-            });
-            !ui::icon_button(ui, icons::X, &format!("Remove child {number}")).clicked()
-        });
-        row.inner
-    });
-    let alone = others.is_empty().then_some("There is no other enemy to split into.");
-    let add = ui.unless(alone, |ui| ui::button(ui, icons::PLUS, "Add a child"));
-    egui::Popup::menu(&add).show(|ui| {
-        egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-            children.extend(
-                others.iter().filter(|id| ui.button(**id).clicked()).map(|&id| Child { enemy: id.clone(), count: 2 }),
-            );
-        });
-    });
-    if children != enemies[parent].children {
-        workspace.edit("Change children", |level| level.preset.enemies[parent].children = children);
     }
 }

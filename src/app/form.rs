@@ -3,7 +3,7 @@
 use super::workspace::Workspace;
 use crate::editor::{ids, table::rows, table::title_of};
 use crate::level::fields::{Declared, Quantity};
-use crate::level::{Level, Place, limits::Bounds};
+use crate::level::{FORMAT_VERSION, Level, Place, limits::Bounds};
 use crate::ui::{self, NumberSpec, theme, words};
 use egui::{Align, Context, Frame, Layout, Margin, Panel, Ui};
 
@@ -45,7 +45,19 @@ pub fn numbers<R: Declared>(
     row: &R,
     find: impl Fn(&mut Level) -> &mut R,
 ) {
-    for (leaf, Quantity { unit, bounds }) in R::TYPE.numbers() {
+    numbers_up_to(ui, workspace, FORMAT_VERSION, owner, row, find);
+}
+
+/// As [`numbers`], without those that came after a version of the format.
+pub fn numbers_up_to<R: Declared>(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    version: u32,
+    owner: &str,
+    row: &R,
+    find: impl Fn(&mut Level) -> &mut R,
+) {
+    for (leaf, Quantity { unit, bounds }) in R::TYPE.numbers().filter(|(leaf, _)| leaf.since() <= version) {
         let (number, value) = (leaf.field, leaf.number(row).unwrap_or_default());
         let (title, name) = (title_of(number.name), format!("{owner} {}", number.name.replace('_', " ")));
         // A number that starts out as large as it can be is a cap.

@@ -3,8 +3,8 @@
 use super::looks::{LookEditor, Owner};
 use super::{form, preset::PresetLink, workspace::Workspace};
 use crate::editor::{ids, table::title_of};
-use crate::level::{Increase, Level, Pacing, Tile};
-use crate::ui::{self, theme};
+use crate::level::{FORMAT_VERSION, Level, Pacing, Tile, fields::Declared};
+use crate::ui::{self, icons, theme};
 use egui::{Frame, RichText, ScrollArea, Ui};
 
 const COLUMN_WIDTH: f32 = 330.0;
@@ -22,11 +22,18 @@ enum Card {
 #[derive(Default)]
 pub struct LevelView {
     looks: LookEditor,
+    /// The newest version of the format whose fields are on show. It never goes down, so that none vanishes in use.
+    version: u32,
+    seen_revision: u64,
 }
 
 impl LevelView {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, link: &mut PresetLink) {
         use Card::*;
+        if std::mem::replace(&mut self.seen_revision, workspace.revision()) != workspace.revision() {
+            let level = workspace.level();
+            self.version = self.version.max(level.own_version()).max(level.preset.version());
+        }
         let columns: &[&[Card]] = match (ui.available_width() / COLUMN_WIDTH) as usize {
             ..2 => &[&[About, Economy, Waves, Roster, Offer, Tiles]],
             2 => &[&[About, Economy, Roster], &[Waves, Offer, Tiles]],
@@ -59,13 +66,30 @@ impl LevelView {
             }
             Card::Economy => {
                 ui::section(ui, "Economy");
-                form::numbers(ui, workspace, "economy", &level.economy, |level| &mut level.economy);
+                form::numbers_up_to(ui, workspace, self.version, "economy", &level.economy, |level| &mut level.economy);
                 let (mut selling, help) = (level.economy.selling, "Whether the player may sell towers.");
                 if form::field(ui, workspace, "Selling", help, |ui| ui.checkbox(&mut selling, "Allowed").changed()) {
                     workspace.edit("Change selling", |level| level.economy.selling = selling);
                 }
+                if self.version > 1 {
+                    let (mut sealing, help) =
+                        (level.sealing, Level::TYPE.field("sealing").map_or("", |field| field.help));
+                    if form::field(ui, workspace, "Sealing", help, |ui| {
+                        ui.checkbox(&mut sealing, "Walls may close a maze").changed()
+                    }) {
+                        workspace.edit("Change sealing", |level| level.sealing = sealing);
+                    }
+                }
             }
-            Card::Waves => waves(ui, workspace, &level),
+            Card::Waves => {
+                waves(ui, workspace, &level, self.version);
+                let help = "Growth in a straight line, factors on armor and damage, repairs, and walling a maze off.";
+                if self.version < FORMAT_VERSION
+                    && ui::button(ui, icons::PLUS, "More rules").on_hover_text(help).clicked()
+                {
+                    self.version = FORMAT_VERSION;
+                }
+            }
             Card::Roster => {
                 let preset = &level.preset;
                 ui::section(ui, "Roster");
@@ -109,7 +133,7 @@ fn about(
     }
 }
 
-fn waves(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
+fn waves(ui: &mut Ui, workspace: &mut Workspace, level: &Level, version: u32) {
     ui::section(ui, "Waves");
     let (mut pacing, options) = (
         level.pacing,
@@ -122,11 +146,11 @@ fn waves(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
     }
     ui::section(ui, "Scale");
     ui::hint(ui, "Factors on every wave.");
-    form::numbers(ui, workspace, "scale", &level.scale, |level| &mut level.scale);
+    form::numbers_up_to(ui, workspace, version, "scale", &level.scale, |level| &mut level.scale);
     ui::section(ui, "Growth");
     ui::hint(ui, "Factors that compound from each wave to the next.");
-    form::numbers(ui, workspace, "growth", &level.growth, |level| &mut level.growth);
-    if level.increase != Increase::default() {
+    form::numbers_up_to(ui, workspace, version, "growth", &level.growth, |level| &mut level.growth);
+    if version > 1 {
         ui::section(ui, "Increase");
         ui::hint(ui, "What each wave adds, in a straight line.");
         form::numbers(ui, workspace, "increase", &level.increase, |level| &mut level.increase);
@@ -150,6 +174,14 @@ fn offer(ui: &mut Ui, workspace: &mut Workspace, level: &Level) {
             toggle(ui, &tower.id, theme::bold(tower.label()));
             for upgrade in tower.upgrades.iter().filter(|_| !level.is_banned(&tower.id)) {
                 toggle(ui, &format!("{}.{}", tower.id, upgrade.id), RichText::new(upgrade.label()).size(12.0));
+            }
+        });
+    }
+    for ally in level.preset.allies.iter().filter(|ally| !ally.upgrades.is_empty()) {
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(ally.label());
+            for upgrade in &ally.upgrades {
+                toggle(ui, &format!("{}.{}", ally.id, upgrade.id), RichText::new(upgrade.label()).size(12.0));
             }
         });
     }

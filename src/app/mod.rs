@@ -22,6 +22,7 @@ mod playtest;
 mod plot;
 mod preset;
 mod problems;
+mod range;
 mod route_ways;
 mod sheet;
 mod sprites;

@@ -1,12 +1,14 @@
-//! Figures that follow from the tables by arithmetic, with no game played.
+//! Figures that follow from the tables.
 
-use crate::level::{EPSILON, Enemy, Families, Group, Level, Loadout, Stat, Tower, UpgradeSet, schedule};
+use crate::level::fields::RowKind;
+use crate::level::{EPSILON, Families, Group, Level, Loadout, Place, Tower, UpgradeSet, schedule};
+use std::collections::{BTreeMap, HashMap};
 
 /// Keeps the sums of enemies that split a thousand times over finite.
 const HUGE: f64 = 1e30;
 
 /// What 100 gold buys of something. Where nothing is paid there is no such figure.
-pub fn per_hundred_gold(amount: f64, gold: u64) -> Option<f64> {
+fn per_hundred_gold(amount: f64, gold: u64) -> Option<f64> {
     (gold > 0).then(|| amount * 100.0 / gold as f64)
 }
 
@@ -16,38 +18,31 @@ pub fn before_and_after(tower: &Tower, upgrade: usize) -> (Loadout, Loadout) {
     (tower.loadout(UpgradeSet(lineage.0 & !(1 << upgrade))), tower.loadout(lineage))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Kill {
-    pub shots: f64,
-    /// From the first strike.
-    pub seconds: f64,
+/// A figure that takes a game to find. The window measures these, and the tables only show them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Measure {
+    /// Of a tower or ally, or of a tower with an upgrade and all that it needs.
+    Dps(Place),
+    /// For a tower or ally to kill the enemy at this index. Infinite if it never does.
+    Strikes(Place, usize),
+    Seconds(Place, usize),
 }
 
-/// One tower against one enemy that stays in range, with mean damage. Armor, shred, burning and regeneration count.
-pub fn kill(loadout: &Loadout, enemy: &Enemy, hp: f64, armor_floor: f64) -> Option<Kill> {
-    let stats = &loadout.stats;
-    if stats[Stat::FireRate] == 0.0 || loadout.factor_against(enemy) == 0.0 {
-        return None;
+/// Those that are known so far.
+pub type Measured = HashMap<Measure, f64>;
+
+/// The DPS that a tower or one of its upgrades adds for 100 gold.
+pub fn gain(level: &Level, measured: &Measured, place: Place) -> Option<f64> {
+    let dps = |place| measured.get(&Measure::Dps(place)).copied();
+    match place {
+        Place::Tower(tower) => per_hundred_gold(dps(place)?, level.preset.towers.get(tower)?.cost),
+        Place::Upgrade { tower, upgrade } => {
+            let row = level.preset.towers.get(tower)?.upgrades.get(upgrade).filter(|row| row.kills == 0)?;
+            let before = level.place_of(RowKind::Upgrade, place, &row.after).unwrap_or(Place::Tower(tower));
+            per_hundred_gold(dps(place)? - dps(before)?, row.cost)
+        }
+        _ => None,
     }
-    let reload = 1.0 / stats[Stat::FireRate];
-    let left = hp - loadout.strike_against(enemy, armor_floor);
-    if left <= EPSILON {
-        return Some(Kill { shots: 1.0, seconds: 0.0 });
-    }
-    let shred = if stats[Stat::ShredTime] >= reload { stats[Stat::Shred] * enemy.takes_effect("shred") } else { 0.0 };
-    let strike = loadout.strike_against(&Enemy { armor: (enemy.armor - shred).max(0.0), ..enemy.clone() }, armor_floor);
-    let burn = stats[Stat::Burn] * enemy.takes_effect("burn");
-    let drain = burn * stats[Stat::BurnTime].min(reload) - enemy.regen * reload;
-    if strike + drain <= 0.0 {
-        return None;
-    }
-    let reloads = ((left - EPSILON) / (strike + drain)).ceil();
-    let left_for_last_reload = left - (reloads - 1.0) * (strike + drain);
-    Some(if left_for_last_reload <= drain {
-        Kill { shots: reloads, seconds: (reloads - 1.0) * reload + left_for_last_reload / (burn - enemy.regen) }
-    } else {
-        Kill { shots: reloads + 1.0, seconds: reloads * reload }
-    })
 }
 
 /// One wave of a game, with growth and scale applied, and with what pools, children and spawners are expected to bring.
@@ -92,4 +87,15 @@ pub fn wave_totals(level: &Level) -> Vec<WaveTotals> {
         WaveTotals { row: scheduled.row, hp, hp_per_second, bounty, gold_so_far: (gold + EPSILON).floor() }
     });
     totals.collect()
+}
+
+/// How many of each kind of enemy a wave is expected to bring through its gates, by index.
+pub fn expected_counts(level: &Level, wave: &schedule::ScheduledWave) -> BTreeMap<usize, f64> {
+    let mut counts = BTreeMap::new();
+    for group in &level.waves[wave.row].groups {
+        for (kind, share) in group.shares().filter_map(|(id, share)| Some((level.preset.enemy_index(id)?, share))) {
+            *counts.entry(kind).or_default() += share * f64::from(wave.scale.count_of(group));
+        }
+    }
+    counts
 }

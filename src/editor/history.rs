@@ -97,10 +97,22 @@ pub fn changed_place(before: &Level, after: &Level) -> Place {
         Place::Ability(ability)
     } else if let Some(enemy) = row(&old.enemies, &new.enemies) {
         Place::Enemy(enemy)
+    } else if let Some(ally) = row(&old.allies, &new.allies) {
+        let pair = old.allies.get(ally).zip(new.allies.get(ally)).filter(|(old, new)| old.id == new.id);
+        let upgrade = pair.and_then(|(old, new)| row(&old.upgrades, &new.upgrades));
+        upgrade.map_or(Place::Ally(ally), |upgrade| Place::AllyUpgrade { ally, upgrade })
+    } else if let Some(skill) = row(&old.skills, &new.skills) {
+        Place::Skill(skill)
+    } else if let Some(effect) = row(&old.effects, &new.effects) {
+        Place::Effect(effect)
     } else if let Some(route) = row(&before.routes, &after.routes) {
         Place::Route(route)
     } else if before.tiles != after.tiles {
         Place::Map
+    } else if let Some(built) = row(&before.built, &after.built) {
+        Place::Built(built)
+    } else if let Some(hero) = row(&before.heroes, &after.heroes) {
+        Place::Hero(hero)
     } else if let Some(wave) = row(&before.waves, &after.waves) {
         let group = before.waves.get(wave).zip(after.waves.get(wave)).and_then(|(a, b)| row(&a.groups, &b.groups));
         group.map_or(Place::Wave(wave), |group| Place::Group { wave, group })

@@ -1,10 +1,16 @@
 //! Ids, and everything that refers to them.
 
+use super::table::rows::with_list;
 use crate::level::fields::{self, Field, Record, RowKind, Slot, Text, Value};
 use crate::level::{Effect, Group, Level, Place, check};
 
 pub fn id_of(level: &Level, place: Place) -> Option<&str> {
     place.kind().and(place.record(level)).map(|row| row.text("id"))
+}
+
+/// A row's name, or else its id.
+pub fn label_of(level: &Level, place: Place) -> Option<&str> {
+    place.record(level).map(|row| row.text("name")).filter(|name| !name.is_empty()).or(id_of(level, place))
 }
 
 /// Whether a row among those that `place` must differ from has this id.
@@ -63,7 +69,7 @@ fn implies_damage_type(level: &Level, place: Place) -> bool {
 }
 
 /// How a ban names the row, if one can.
-fn ban_of(level: &Level, place: Place) -> Option<String> {
+pub fn ban_of(level: &Level, place: Place) -> Option<String> {
     let id = id_of(level, place)?;
     match (place, place.owner()) {
         (_, Some(owner)) => Some(format!("{}.{id}", id_of(level, owner)?)),
@@ -206,19 +212,26 @@ pub fn forget(level: &mut Level, place: Place) {
 }
 
 fn remove_row(level: &mut Level, place: Place) {
-    let preset = &mut level.preset;
     match place {
         Place::Route(index) => _ = level.routes.remove(index),
-        Place::Tower(index) => _ = preset.towers.remove(index),
-        Place::Upgrade { tower, upgrade } => _ = preset.towers[tower].upgrades.remove(upgrade),
-        Place::Ally(index) => _ = preset.allies.remove(index),
-        Place::AllyUpgrade { ally, upgrade } => _ = preset.allies[ally].upgrades.remove(upgrade),
-        Place::Enemy(index) => _ = preset.enemies.remove(index),
-        Place::Ability(index) => _ = preset.abilities.remove(index),
-        Place::Effect(index) => _ = preset.effects.remove(index),
-        Place::Skill(index) => _ = preset.skills.remove(index),
-        _ => {}
+        _ => _ = with_list!(place, |list, at| _ = list(&mut level.preset).remove(at)),
     }
+}
+
+/// The rows of the roster, and the heroes, that name this row.
+pub fn users(level: &Level, place: Place) -> Vec<Place> {
+    let (Some(id), links, mut users) = (id_of(level, place), links_to(level, place), Vec::new()) else {
+        return Vec::new();
+    };
+    let mut visit = |visit: &fields::Visit| {
+        if links(visit.place, visit.field) && visit.value.words().contains(&id) {
+            users.push(visit.place);
+        }
+    };
+    fields::walk(&level.preset, Place::Preset, &mut visit);
+    level.heroes.iter().enumerate().for_each(|(index, hero)| fields::walk(hero, Place::Hero(index), &mut visit));
+    users.dedup();
+    users
 }
 
 pub fn set_banned(level: &mut Level, id: &str, banned: bool) {

@@ -1,6 +1,6 @@
 //! The ids that a link from one row to another can name.
 
-use super::fields::{RowKind, Text};
+use super::fields::{self, RowKind, Text};
 use super::{Effect, Level, Place, did_you_mean};
 
 impl Level {
@@ -35,6 +35,41 @@ impl Level {
                 upgrades.map(|rows| of(rows, |row| &row.id)).unwrap_or_default()
             }
         }
+    }
+
+    /// The row that a link at `from` names.
+    pub fn place_of(&self, kind: RowKind, from: Place, id: &str) -> Option<Place> {
+        let index = self.ids(kind, from).iter().position(|known| *known == id)?;
+        Some(match kind {
+            RowKind::Route => Place::Route(index),
+            RowKind::Tower => Place::Tower(index),
+            RowKind::Ally => Place::Ally(index),
+            RowKind::Enemy => Place::Enemy(index),
+            RowKind::Ability => Place::Ability(index),
+            RowKind::Effect => Place::Effect(index),
+            RowKind::Skill => Place::Skill(index),
+            RowKind::Upgrade => self.upgrade_owner(from)?.within("upgrades", index),
+        })
+    }
+
+    /// These rows of the roster and all that they or their upgrades lead to, each after those that it names.
+    pub fn with_all_linked(&self, places: &[Place]) -> Vec<Place> {
+        let (mut seen, mut ordered) = (std::collections::HashSet::new(), Vec::new());
+        let mut stack: Vec<_> = places.iter().map(|&place| (place, false)).collect();
+        while let Some((place, is_ready)) = stack.pop() {
+            if is_ready {
+                ordered.push(place);
+            } else if let Some(row) = place.record(self).filter(|_| seen.insert(place)) {
+                stack.push((place, true));
+                fields::walk(row, place, &mut |visit| {
+                    let kind = visit.field.words().and_then(Text::names).filter(|&kind| kind != RowKind::Upgrade);
+                    let Some(kind) = kind else { return };
+                    let named = visit.value.words().into_iter().filter_map(|id| self.place_of(kind, place, id));
+                    stack.extend(named.map(|place| (place, false)));
+                });
+            }
+        }
+        ordered
     }
 
     /// The words that mean something in a field of this level.

@@ -69,6 +69,27 @@ impl Place {
         }
     }
 
+    /// Another row of the same list.
+    pub fn with_index(mut self, index: usize) -> Self {
+        self.index_mut().into_iter().for_each(|own| *own = index);
+        self
+    }
+
+    /// Where it is in its own list.
+    pub fn index(mut self) -> Option<usize> {
+        self.index_mut().copied()
+    }
+
+    fn index_mut(&mut self) -> Option<&mut usize> {
+        use Place::*;
+        match self {
+            Level | Preset | Map => None,
+            Route(at) | Built(at) | Hero(at) | Tower(at) | Ally(at) | Enemy(at) | Ability(at) => Some(at),
+            Effect(at) | Skill(at) | Wave(at) | Group { group: at, .. } => Some(at),
+            Upgrade { upgrade, .. } | AllyUpgrade { upgrade, .. } => Some(upgrade),
+        }
+    }
+
     pub fn record(self, level: &Level) -> Option<&dyn Record> {
         record_at!(self, level, get, &)
     }

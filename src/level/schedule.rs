@@ -40,6 +40,11 @@ impl Increase {
     }
 }
 
+/// The scale of the wave at this index. With none, factors that change nothing.
+pub fn scale_of(level: &Level, wave: Option<usize>) -> Scale {
+    wave.and_then(|wave| waves(level).get(wave).map(|wave| wave.scale)).unwrap_or_default()
+}
+
 impl Scale {
     fn times(&self, other: &Self) -> Self {
         // Far past every limit, yet finite, so that a later factor of 0 gives 0.

@@ -40,6 +40,11 @@ pub fn default_preset() -> Preset {
     preset(PRESETS[0].id).expect("a test reads every built-in file")
 }
 
+/// The rows that the editor starts new ones from.
+pub fn recipes() -> Preset {
+    files::read_preset(include_str!("../../presets/recipes.ron")).expect("a test reads every built-in file")
+}
+
 fn find(list: &[Builtin], kind: &str, id: &str) -> Result<&'static str, String> {
     let id = id.strip_suffix(".ron").unwrap_or(id);
     list.iter().find(|file| file.id == id).map(|file| file.text).ok_or_else(|| {

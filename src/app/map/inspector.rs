@@ -39,6 +39,7 @@ impl MapView {
                 });
             }
         });
+        self.standing_list(ui, workspace, &level);
         if let Some(index) = self.tools.route.filter(|&index| index < level.routes.len()) {
             ui.push_id(index, |ui| self.route(ui, workspace, &level, index));
         }

@@ -17,6 +17,7 @@ impl MapView {
             surface.grid(&level.tiles);
         }
         self.paint_routes(surface, level);
+        self.paint_pieces(workspace, surface, level);
         self.paint_mirror(surface, level);
         if let Some(area) = self.tools.selection {
             let rect = surface.projection.cell_rect(area.min).union(surface.projection.cell_rect(area.max));
@@ -105,6 +106,7 @@ impl MapView {
         }
         let (size, tile) = match tools.tool() {
             Tool::Route => return,
+            Tool::Place => return self.paint_piece_in_hand(workspace, surface, level, at),
             Tool::Select | Tool::Pick => (1, None),
             Tool::Rectangle | Tool::Fill => (1, Some(tools.tile)),
             Tool::Brush | Tool::Line => (tools.size, Some(tools.tile)),

@@ -5,6 +5,7 @@ mod input;
 mod inspector;
 mod marks;
 mod overlay;
+mod pieces;
 mod resizing;
 mod tool_panel;
 
@@ -12,16 +13,17 @@ use super::{canvas::MapCanvas, route_ways::RouteWays};
 use super::{command::Command, form, workspace::Workspace};
 use crate::editor::map::region::{self, Flip};
 use crate::editor::map::{Tool, Toolbox, roads, shapes::Area};
-use crate::level::{Cell, Level, Place, Tile, TileMap};
+use crate::level::{Cell, Level, Place, Tile, TileMap, fields::Value};
 use crate::ui::{self, icons};
 use egui::{Align, Layout, Panel, Ui};
 
-const TOOLS: [(Tool, Command); 8] = [
+const TOOLS: [(Tool, Command); 9] = [
     (Tool::Select, Command::SelectTool),
+    (Tool::Route, Command::DrawRoute),
+    (Tool::Place, Command::PlacePiece),
     (Tool::Brush, Command::Brush),
     (Tool::Line, Command::Line),
     (Tool::Rectangle, Command::Rectangle),
-    (Tool::Route, Command::DrawRoute),
     (Tool::Fill, Command::Fill),
     (Tool::Erase, Command::Erase),
     (Tool::Pick, Command::Pick),
@@ -101,6 +103,13 @@ impl MapView {
             Place::Route(route) if route < level.routes.len() => {
                 (self.tools.route, self.tools.point) = (Some(route), None);
                 self.canvas.camera.reveal(level.routes[route].points.first().copied().unwrap_or_default());
+                None
+            }
+            Place::Built(_) | Place::Hero(_) => {
+                (self.tools.standing, self.tools.route, self.tools.selection) = (Some(place), None, None);
+                if let Some(Value::Points(points)) = place.record(&level).map(|row| row.get("at")) {
+                    self.canvas.camera.reveal(points[0]);
+                }
                 None
             }
             _ => self.drawn.as_ref().and_then(|drawn| changed_area(drawn, &level.tiles)),
@@ -184,6 +193,9 @@ impl MapView {
 
     fn delete(&mut self, workspace: &mut Workspace) {
         self.tools.reconcile(&workspace.level());
+        if let Some(place) = self.tools.standing.take() {
+            workspace.edit("Take away", |level| crate::editor::map::pieces::remove(level, place));
+        }
         match (self.tools.selection, self.tools.route, self.tools.point.take()) {
             (Some(area), ..) => _ = workspace.edit("Clear tiles", |level| region::clear(&mut level.tiles, area)),
             (_, Some(route), Some(point)) => {

@@ -1,13 +1,15 @@
 //! Shades the map's tiles: by how much route a tower would cover from each, or by what happens there in bots' games.
 
+use super::pieces::reach;
 use crate::app::canvas::{Surface, WHOLE_IMAGE};
 use crate::app::{job::Job, job::Worker, problems, workspace::Workspace};
 use crate::balance::batch::{Batch, Sample};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::{GameRunner, Halt, summary::Summary};
 use crate::bots::{Contestant, Progress};
-use crate::editor::map::{coverage, shapes::Area};
-use crate::level::{Level, Point, Stat, TileMap, USUAL_BOT, UpgradeSet};
+use crate::editor::map::{Reach, coverage, pieces::has_ground, shapes::Area};
+use crate::level::{Level, Point, TileMap, USUAL_BOT, UpgradeSet};
+use crate::sim;
 use crate::ui::{self, numbers, theme, theme::hex};
 use egui::{Align2, Color32, ColorImage, Context, Label, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui};
 use std::sync::Arc;
@@ -126,12 +128,20 @@ impl Overlay {
     }
 
     fn cover(&mut self, ctx: &Context, level: &Level, tower: usize, ways: &Ways) {
-        let Some(loadout) = level.preset.towers.get(tower).map(|tower| tower.loadout(UpgradeSet::NONE)) else { return };
+        let Some(tower) = level.preset.towers.get(tower) else { return };
         let walked = ways.iter().map(|way| way.as_deref().unwrap_or_default());
         let flown = level.routes.iter().map(|route| &route.points[..]);
-        let ways: Vec<_> = if loadout.hits.ground { walked.collect() } else { flown.collect() };
-        let lengths = coverage(&level.tiles, &ways, loadout.stats[Stat::Range]).into_iter().zip(level.tiles.tiles());
-        let lengths = lengths.map(|(length, tile)| if tile.is_buildable() { length } else { -1.0 });
+        let ways: Vec<_> = if tower.loadout(UpgradeSet::NONE).hits.ground { walked.collect() } else { flown.collect() };
+        let reach = match reach(tower, UpgradeSet::NONE, Point::default()) {
+            sim::Area::Circle { centre, radius_squared } => Reach::Circle { centre, radius: radius_squared.sqrt() },
+            sim::Area::Box { origin, heading, length, half_width } => {
+                let aside = Point::new(-heading.y, heading.x);
+                let (a, b) = (origin.along(aside, half_width), origin.along(heading, length).along(aside, -half_width));
+                Reach::Box { min: Point::new(a.x.min(b.x), a.y.min(b.y)), max: Point::new(a.x.max(b.x), a.y.max(b.y)) }
+            }
+        };
+        let lengths = coverage(&level.tiles, &ways, reach).into_iter().zip(level.tiles.iter());
+        let lengths = lengths.map(|(length, (cell, _))| if has_ground(level, tower, cell) { length } else { -1.0 });
         self.shading = Some(Shading::new(ctx, &level.tiles, lengths.collect()));
     }
 
@@ -198,10 +208,11 @@ impl Overlay {
                 }
             }
         }
-        let site = surface.hovered_cell(tiles).filter(|&cell| tiles.get(cell).is_some_and(|tile| tile.is_buildable()));
-        if let (Some(Layer::Coverage(tower)), Some(cell)) = (self.layer, site) {
-            let range = level.preset.towers.get(tower).and_then(|tower| tower.stats.get(&Stat::Range));
-            surface.range(cell.centre(), range.copied().unwrap_or_default(), Color32::WHITE);
+        if let (Some(Layer::Coverage(tower)), Some(cell)) = (self.layer, surface.hovered_cell(tiles))
+            && let Some(tower) = level.preset.towers.get(tower).filter(|tower| has_ground(level, tower, cell))
+        {
+            surface.area(reach(tower, UpgradeSet::NONE, cell.centre()), Color32::WHITE);
+            surface.outline(cell, tower.tiles_from(cell).last().unwrap_or(cell), Color32::WHITE);
         }
     }
 }

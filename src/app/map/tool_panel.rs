@@ -16,10 +16,10 @@ const USES: [&str; 4] = ["Build", "Walk", "Build or walk", "Neither"];
 impl MapView {
     pub(super) fn tool_panel(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui::section(ui, "Tools");
-        for row in TOOLS.chunks(4) {
+        for row in TOOLS.chunks(3) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
-                ui.spacing_mut().interact_size = vec2(30.0, 30.0);
+                ui.spacing_mut().interact_size = vec2(42.0, 28.0);
                 for &(tool, command) in row {
                     let is_held = self.tools.tool() == tool;
                     command.control(ui, workspace, |ui| {
@@ -27,6 +27,9 @@ impl MapView {
                     });
                 }
             });
+        }
+        if self.tools.tool() == Tool::Place {
+            return self.piece_list(ui, workspace);
         }
         ui::section(ui, "Tiles");
         for (tile, command) in Tile::ALL.into_iter().zip(TILES) {

@@ -2,14 +2,17 @@
 
 use super::{Sheet, Spot};
 use crate::app::workspace::Workspace;
-use crate::editor::table::{Series, Subject, Table, rows};
+use crate::editor::table::{Column, Series, Subject, Table, rows};
+use crate::editor::{ids, recipes, sentence};
 use crate::level::{Level, Place};
-use crate::ui::{self, Explained, icons, numbers::counted};
+use crate::ui::{self, Explained, icons, numbers::counted, theme};
 use egui::{Button, Popup, PopupCloseBehavior, RichText, ScrollArea, Ui};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Add,
+    /// The row at this place in the book of recipes.
+    AddRecipe(Place),
     /// To the wave of the cursor's row.
     AddGroup,
     Duplicate,
@@ -46,7 +49,7 @@ impl Sheet {
             let table = self.sync(workspace);
             let row_of = |place: Option<&Place>| table.row_of(*place?);
             if let Some((first, last)) = row_of(selected.first()).zip(row_of(selected.last())) {
-                let is_new = matches!(action, Action::Add | Action::AddGroup);
+                let is_new = matches!(action, Action::Add | Action::AddRecipe(_) | Action::AddGroup);
                 let start = usize::from(subject == Subject::Waves);
                 let (anchor, cursor) = if is_new { (start, start) } else { (self.anchor.column, self.cursor.column) };
                 self.move_cursor(Spot { row: last, column: anchor }, false);
@@ -63,6 +66,9 @@ impl Sheet {
             _ if matches!(subject, Subject::Kills(_)) => {}
             (Action::Add, _) => {
                 rearrange(&format!("Add {}", subject.noun()), &|it| Ok(vec![rows::append(it, subject, false)?]))
+            }
+            (Action::AddRecipe(recipe), _) => {
+                rearrange(&format!("Add {}", subject.noun()), &|level| Ok(vec![recipes::add(level, recipe)?]))
             }
             (_, None) => {}
             (Action::AddGroup, Some(&last)) => {
@@ -96,6 +102,19 @@ impl Sheet {
         let no_rows = table.rows.is_empty().then_some("The table has no rows yet.");
         let mut action =
             ui::button(ui, icons::PLUS, &format!("Add {}", table.subject.noun())).clicked().then_some(Action::Add);
+        if matches!(
+            table.subject,
+            Subject::Towers
+                | Subject::Allies
+                | Subject::Skills
+                | Subject::Effects
+                | Subject::Abilities
+                | Subject::Enemies
+        ) {
+            let button = ui::button(ui, icons::WAND_SPARKLES, "Recipes");
+            action =
+                action.or(Popup::menu(&button).show(|ui| recipe_menu(ui, table.subject)).and_then(|menu| menu.inner));
+        }
         if table.subject == Subject::Waves
             && ui.unless(no_rows, |ui| ui::button(ui, icons::PLUS, "Add group")).clicked()
         {
@@ -109,6 +128,9 @@ impl Sheet {
         let fill = ui.unless(one_row, |ui| ui::icon_button(ui, icons::TRENDING_UP, "Fill down"));
         action = action.or(Popup::menu(&fill).show(series_menu).and_then(|menu| menu.inner));
         let columns = ui::icon_button(ui, icons::COLUMNS_3, "More columns");
+        if columns.clicked() {
+            self.search.clear();
+        }
         Popup::menu(&columns)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.column_menu(ui, &table));
@@ -117,17 +139,14 @@ impl Sheet {
 
     fn column_menu(&mut self, ui: &mut Ui, table: &Table) {
         ui::hint(ui, "Columns that no row uses");
-        ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-            let is_unused = |column: &&crate::editor::table::Column| {
-                table.rows.iter().all(|&row| !column.is_used(&self.level, row))
-            };
-            for column in table.columns.iter().filter(|column| column.usual.is_some()).filter(is_unused) {
-                let mut is_shown = self.revealed.contains(&column.key);
-                if ui.checkbox(&mut is_shown, &column.title).on_hover_text(&column.help).changed() {
-                    self.revealed.retain(|key| *key != column.key);
-                    self.revealed.extend(is_shown.then(|| column.key.clone()));
-                    self.is_stale = true;
-                }
+        let is_unused = |column: &&Column| table.rows.iter().all(|&row| !column.is_used(&self.level, row));
+        let unused: Vec<_> = table.columns.iter().filter(|column| column.usual.is_some()).filter(is_unused).collect();
+        column_list(ui, &mut self.search, &unused, |ui, column| {
+            let mut is_shown = self.revealed.contains(&column.key);
+            if ui.checkbox(&mut is_shown, &column.title).on_hover_text(&column.help).changed() {
+                self.revealed.retain(|key| *key != column.key);
+                self.revealed.extend(is_shown.then(|| column.key.clone()));
+                self.is_stale = true;
             }
         });
     }
@@ -155,4 +174,50 @@ fn series_menu(ui: &mut Ui) -> Option<Action> {
     SERIES
         .into_iter()
         .fold(None, |action, (series, label)| action.or(ui.button(label).clicked().then_some(Action::Fill(series))))
+}
+
+/// Columns under their headings, with a box that finds one by its title or help.
+pub(super) fn column_list(
+    ui: &mut Ui,
+    search: &mut String,
+    columns: &[&Column],
+    mut entry: impl FnMut(&mut Ui, &Column),
+) {
+    ui.set_width(220.0);
+    let field = ui.add(egui::TextEdit::singleline(search).hint_text("Find")).accessible_name("Find a field");
+    if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
+        field.request_focus();
+    }
+    let wanted = search.trim().to_lowercase();
+    let is_found =
+        |column: &&Column| [&column.title, &column.help].iter().any(|it| it.to_lowercase().contains(&wanted));
+    let found: Vec<_> = columns.iter().copied().filter(is_found).collect();
+    ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).show(ui, |ui| {
+        for section in found.chunk_by(|a, b| a.section == b.section) {
+            if !section[0].section.is_empty() {
+                ui.add_space(theme::SPACE_XS);
+                ui.label(theme::bold(section[0].section).size(12.0));
+            }
+            section.iter().for_each(|column| entry(ui, column));
+        }
+    });
+}
+
+fn recipe_menu(ui: &mut Ui, subject: Subject) -> Option<Action> {
+    let (book, tokens, mut action) = (recipes::book(), ui::tokens(ui), None);
+    ui.set_width(470.0);
+    let height = ui.content_rect().height() - 140.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for recipe in subject.rows(book) {
+            let (label, mut text) = (ids::label_of(book, recipe).unwrap_or_default(), egui::text::LayoutJob::default());
+            text.append(label, 0.0, egui::TextFormat::simple(theme::bold_font(theme::TEXT_SIZE), tokens.text_strong));
+            let about = sentence::of(book, recipe).unwrap_or_default();
+            text.append(&about, theme::SPACE_S, egui::TextFormat::simple(theme::font(12.0), tokens.text_weak));
+            if ui.add(Button::new(text).wrap()).accessible_name(label).clicked() {
+                action = Some(Action::AddRecipe(recipe));
+            }
+        }
+    });
+    action
 }

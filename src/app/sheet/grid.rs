@@ -2,8 +2,8 @@
 
 use super::{Sheet, Spot};
 use crate::app::{looks::Owner, problems, workspace::Workspace};
-use crate::editor::ids;
 use crate::editor::table::{Column, Kind, Subject, Table, Value, rows};
+use crate::editor::{ids, sentence};
 use crate::level::Place;
 use crate::ui::theme::{self, ROW_HEIGHT, SMALL_SIZE, SPACE_S, TEXT_SIZE};
 use crate::ui::{icons, numbers, paint_truncated, tokens};
@@ -13,6 +13,8 @@ use std::ops::Range;
 const HEADER_HEIGHT: f32 = 36.0;
 /// Text is cut off this near to the edge of its cell.
 const CELL_EDGE: f32 = 2.0;
+/// Each row says what it does in the space beside the table, if there is this much.
+const LEAST_SENTENCE_WIDTH: f32 = 220.0;
 /// The margin that rows are selected by, which also marks problems.
 pub const GUTTER: f32 = 30.0;
 
@@ -37,6 +39,7 @@ impl Geometry {
             let title = ui.painter().layout_no_wrap(column.title.clone(), theme::bold_font(12.0), Color32::PLACEHOLDER);
             let least = match &column.kind {
                 Kind::Derived if position == 0 && table.subject == Subject::Waves => 60.0,
+                Kind::Text if column.link.is_some() => 150.0,
                 Kind::Text | Kind::Derived if holds_text(column) => 104.0,
                 Kind::Choice(_) => 116.0,
                 // Sums run to six digits, as in 200,830.
@@ -114,10 +117,16 @@ impl Sheet {
             if next.is_none() || next != rows::wave_of(place) {
                 painter.hline(band.x_range(), band.bottom() - 0.5, Stroke::new(1.0, tokens.line));
             }
+            let spare = band.with_min_x(geometry.origin.x + geometry.size().x + SPACE_S);
+            if spare.width() > LEAST_SENTENCE_WIDTH
+                && !matches!(self.table.subject, Subject::Kills(_))
+                && let Some(sentence) = sentence::of(&self.level, place)
+            {
+                let (corner, width) = (spare.left_center() - vec2(0.0, 7.5), spare.width() - SPACE_S);
+                paint_truncated(&painter, corner, width, &sentence, theme::font(12.0), tokens.text_weak);
+            }
             let mark = band.left_center() + vec2(GUTTER / 2.0 + 4.0, 0.0);
-            let is_here = |at: Place| {
-                at == place || matches!((at, place), (Place::Upgrade { tower, .. }, Place::Tower(it)) if tower == it)
-            };
+            let is_here = |at: Place| at == place || at.owner() == Some(place);
             if let Some(problem) = problems.iter().find(|problem| is_here(problem.place)) {
                 let tone = problems::tone(problem);
                 painter.text(mark, Align2::CENTER_CENTER, tone.icon(), theme::font(14.0), tokens.tone(tone));
@@ -146,7 +155,8 @@ impl Sheet {
 
     fn figure_of(&self, place: Place) -> Owner {
         let Place::Group { wave, group } = place else { return Owner::Row(place) };
-        let enemy = self.level.preset.enemy_index(&self.level.waves[wave].groups[group].enemy);
+        let likeliest = self.level.waves[wave].groups[group].shares().max_by(|a, b| a.1.total_cmp(&b.1));
+        let enemy = likeliest.and_then(|(id, _)| self.level.preset.enemy_index(id));
         Owner::Row(enemy.map_or(place, Place::Enemy))
     }
 
@@ -186,6 +196,10 @@ impl Sheet {
             Value::Number(number) if number.is_infinite() => {
                 write(inner.right_center(), Align2::RIGHT_CENTER, "never", tokens.danger)
             }
+            // A column of zeros would hide the one row that has a value.
+            Value::Number(0.0) if column.usual.as_ref() == Some(&value) => {
+                write(inner.right_center(), Align2::RIGHT_CENTER, "·", color)
+            }
             Value::Number(number) => {
                 if column.kind == Kind::Derived {
                     let numbers = table.rows.iter().filter_map(|&row| column.get(&self.level, row).number());
@@ -222,7 +236,8 @@ impl Sheet {
                 write(inner.left_center(), Align2::LEFT_CENTER, column.placeholder, tokens.text_faint)
             }
             Value::Text(text) => {
-                let has_arrow = matches!(column.kind, Kind::Choice(_));
+                let (has_arrow, text) =
+                    (column.has_list(), &column.link.map_or(text.clone(), |it| it.form.display(text)));
                 let (corner, room) =
                     (inner.left_center() - vec2(0.0, 8.0), inner.width() + if has_arrow { -12.0 } else { 6.0 });
                 paint_truncated(painter, corner, room, text, theme::font(TEXT_SIZE), color);
@@ -231,7 +246,7 @@ impl Sheet {
         if spot == self.cursor && is_active {
             painter.rect_stroke(rect, 3, Stroke::new(1.5, tokens.accent_text), StrokeKind::Inside);
         }
-        if matches!(column.kind, Kind::Choice(_)) && spot.row == self.cursor.row && value != Value::Blank {
+        if column.has_list() && spot.row == self.cursor.row && value != Value::Blank {
             painter.text(
                 rect.right_center() - vec2(5.0, 0.0),
                 Align2::RIGHT_CENTER,

@@ -1,14 +1,18 @@
 //! The cursor's row as a form, drawn from the same columns as the sheet.
 
-use super::Sheet;
+use super::{Sheet, actions::column_list, links};
 use crate::app::{form, looks::Owner, problems, workspace::Workspace};
 use crate::editor::table::{Column, Kind, Value, rows};
+use crate::editor::{ids, naming, sentence};
 use crate::level::Place;
+use crate::level::check::{self, Fit};
 use crate::ui::{self, icons, numbers, theme};
-use egui::{Label, Popup, RichText, ScrollArea, Ui};
+use egui::{Label, Popup, PopupCloseBehavior, RichText, Ui};
+
+const MOST_USERS: usize = 12;
 
 impl Sheet {
-    /// `title` names the row. Its problems come first.
+    /// `title` names the row. What it does, and its problems, come first.
     pub fn heading(ui: &mut Ui, workspace: &mut Workspace, place: Place, title: &str) {
         ui.horizontal(|ui| {
             if let Some(figure) = Owner::Row(place).figure(workspace) {
@@ -16,8 +20,9 @@ impl Sheet {
             }
             ui.add(Label::new(RichText::new(title).heading().strong()).truncate());
         });
-        ui.add_space(theme::SPACE_XS);
         ui.scope(|ui| {
+            sentence::of(&workspace.level(), place).into_iter().for_each(|sentence| ui::hint(ui, &sentence));
+            ui.add_space(theme::SPACE_XS);
             for problem in workspace.problems().iter().filter(|problem| problem.place == place).take(3) {
                 ui::banner(ui, problems::tone(problem), &problems::sentence(problem));
             }
@@ -31,10 +36,22 @@ impl Sheet {
             Some(wave) if !column.section.is_empty() => Place::Wave(wave),
             _ => row,
         };
-        let is_listed =
-            |it: &&Column| it.usual.is_none() || self.revealed.contains(&it.key) || it.is_used(&level, place_for(it));
-        let is_a_field = |column: &&Column| column.kind != Kind::Derived || !column.section.is_empty();
-        let (mut listed, unlisted): (Vec<_>, Vec<_>) = table.columns.iter().filter(is_a_field).partition(is_listed);
+        let fits = check::fits(&level, row, &table.columns.iter().map(|column| column.field).collect::<Vec<_>>());
+        let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        for (column, fit) in table.columns.iter().zip(fits) {
+            let value = column.get(&level, place_for(column));
+            let is_given = value != Value::Blank && value != column.cleared;
+            match fit {
+                _ if column.kind == Kind::Derived && column.section.is_empty() => {}
+                // A value that does nothing is shown all the same, so that it can be taken out.
+                _ if is_given => listed.push(column),
+                Fit::Ignored => {}
+                Fit::Possible if column.usual.is_some() && !self.revealed.contains(&column.key) => {
+                    unlisted.push(column)
+                }
+                Fit::Possible | Fit::Invited => listed.push(column),
+            }
+        }
         listed.sort_by_key(|it| {
             (it.kind == Kind::Derived, table.columns.iter().position(|first| first.section == it.section))
         });
@@ -44,17 +61,44 @@ impl Sheet {
         if !unlisted.is_empty() {
             ui.add_space(theme::SPACE_XS);
             let more = ui.push_id("more", |ui| ui::button(ui, icons::PLUS, "Add a field")).inner;
-            Popup::menu(&more).show(|ui| {
-                ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                    for column in unlisted {
-                        if ui.button(&column.title).on_hover_text(&column.help).clicked() {
-                            self.reveal(&column.key);
-                        }
+            if more.clicked() {
+                self.search.clear();
+            }
+            let mut chosen = None;
+            Popup::menu(&more).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+                column_list(ui, &mut self.search, &unlisted, |ui, column| {
+                    if ui.button(&column.title).on_hover_text(&column.help).clicked() {
+                        chosen = Some(column.key.clone());
+                        ui.close();
                     }
                 });
             });
+            chosen.into_iter().for_each(|key| self.reveal(&key));
         }
         self.sections(ui, workspace, derived, &place_for);
+    }
+
+    /// Links back to the rows that name this one.
+    pub fn users(&mut self, ui: &mut Ui, workspace: &mut Workspace, row: Place) {
+        let (level, key) = (workspace.level(), (workspace.revision(), row));
+        self.users.take_if(|(known, _)| *known != key);
+        let (_, users) = self.users.get_or_insert_with(|| (key, ids::users(&level, row)));
+        if !users.is_empty() || !matches!(row, Place::Enemy(_)) {
+            ui::section(ui, "Used by");
+        }
+        for &user in users.iter().take(MOST_USERS) {
+            links::anchor(ui, workspace, user, &naming::name_of(&level, user).unwrap_or_default());
+        }
+        match row {
+            _ if users.len() > MOST_USERS => ui::hint(ui, &format!("and {} more", users.len() - MOST_USERS)),
+            _ if !users.is_empty() => {}
+            Place::Ally(_) => {
+                ui::hint(ui, "Nobody yet. Make it the Ally of a tower or an ability, or place it on the map as a hero.")
+            }
+            Place::Skill(_) => ui::hint(ui, "Nobody yet. Add it to the Skills of a tower, ally or enemy."),
+            Place::Effect(_) => ui::hint(ui, "Nobody yet. Add it to what a row Inflicts, or to a tower's Aura."),
+            _ => {}
+        }
     }
 
     fn sections(
@@ -70,6 +114,10 @@ impl Sheet {
             }
             for column in section {
                 let row = place_for(column);
+                if let Some(link) = column.link {
+                    ui.push_id((&column.key, format!("{row:?}")), |ui| links::field(ui, workspace, column, link, row));
+                    continue;
+                }
                 let value = column.get(&workspace.level(), row);
                 let field = |ui: &mut Ui| {
                     form::field(ui, workspace, &column.title, &column.help, |ui| input(ui, column, value))

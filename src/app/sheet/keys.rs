@@ -1,11 +1,11 @@
 //! A sheet and the keyboard.
 
-use super::{Action, OWN_KEYS, Sheet, Spot, Typing, grid::Geometry};
+use super::{Action, OWN_KEYS, Sheet, Spot, Typing, grid::Geometry, links};
 use crate::app::workspace::Workspace;
-use crate::editor::table::{Block, Kind, Table, Value};
-use crate::ui::{theme, tokens};
+use crate::editor::table::{Block, Form, Kind, Table, Value};
+use crate::ui::{self, theme, tokens};
 use egui::text::{CCursor, CCursorRange};
-use egui::{Event, FocusDirection, Key, Margin, Modifiers, Popup, ScrollArea, TextEdit, Ui};
+use egui::{Event, FocusDirection, Key, Margin, Modifiers, Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 
 const PAGE: usize = 12;
 
@@ -121,7 +121,7 @@ impl Sheet {
         match (&column.kind, column.get(&self.level, row)) {
             (_, Value::Blank) => {}
             (_, Value::Flag(flag)) => _ = self.enter(workspace, &(!flag).to_string()),
-            (Kind::Choice(_), _) => self.is_choosing = true,
+            _ if column.has_list() => self.is_choosing = true,
             _ => self.start_typing(workspace, None),
         }
     }
@@ -152,27 +152,46 @@ impl Sheet {
     pub(super) fn choices(&mut self, ui: &Ui, workspace: &mut Workspace, geometry: &Geometry) {
         let (table, cell) = (std::rc::Rc::clone(&self.table), geometry.cell(self.cursor));
         let column = table.column(self.cursor.column);
-        let Kind::Choice(options) = &column.kind else {
+        let Some(&row) = table.rows.get(self.cursor.row).filter(|_| column.has_list()) else {
             self.is_choosing = false;
             return;
         };
+        let is_list = column.link.is_some_and(|link| link.form != Form::One);
+        let width = if is_list { 250.0 } else { cell.width() };
+        let closing = if is_list { PopupCloseBehavior::CloseOnClickOutside } else { PopupCloseBehavior::CloseOnClick };
         let popup =
             Popup::new(self.id.with("choices"), ui.ctx().clone(), cell, ui.layer_id()).style(egui::menu::menu_style);
-        let popup = popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).width(cell.width());
+        let popup =
+            popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).width(width).close_behavior(closing);
         let list = popup.open_bool(&mut self.is_choosing).show(|ui| {
-            let mut picked = None;
-            ui.set_min_width(cell.width() - 12.0);
-            ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-                for option in options {
-                    if ui.button(if option.is_empty() { column.placeholder } else { option }).clicked() {
-                        picked = Some(option);
-                    }
+            ui.set_min_width(width - 12.0);
+            if let Some(link) = column.link.filter(|_| is_list) {
+                links::entries(ui, workspace, column, link, row);
+                ui::hint(ui, "Add");
+            }
+            match (column.link, &column.kind) {
+                // A pick for several cells at once is entered as if it were typed.
+                (Some(link), _) if is_list || self.anchor == self.cursor => {
+                    links::candidates(ui, workspace, column, link, row)
                 }
-            });
-            picked
+                (_, Kind::Choice(options)) => return pick(ui, options, column.placeholder),
+                _ => {}
+            }
+            None
         });
-        if let Some(option) = list.and_then(|list| list.inner) {
-            self.enter(workspace, option);
+        match list.map(|list| list.inner) {
+            Some(Some(option)) => _ = self.enter(workspace, option),
+            // Its column must not vanish when the last link is removed.
+            Some(None) => self.reveal(&column.key),
+            None => {}
         }
     }
+}
+
+fn pick<'a>(ui: &mut Ui, options: &'a [String], placeholder: &str) -> Option<&'a String> {
+    let buttons = |ui: &mut Ui| {
+        let is_clicked = |option: &&String| ui.button(if option.is_empty() { placeholder } else { option }).clicked();
+        options.iter().filter(is_clicked).collect::<Vec<_>>().pop()
+    };
+    ScrollArea::vertical().max_height(300.0).show(ui, buttons).inner
 }

@@ -4,11 +4,13 @@ mod actions;
 mod grid;
 mod inspector;
 mod keys;
+mod links;
 mod pointer;
 
 pub use actions::Action;
 
 use super::{form::Deletion, workspace::Workspace};
+use crate::editor::derived::Measured;
 use crate::editor::table::{Block, Kind, Subject, Table};
 use crate::level::{Level, Place};
 use crate::ui;
@@ -38,6 +40,7 @@ pub struct Sheet {
     table: Rc<Table>,
     /// What the table was made from.
     level: Arc<Level>,
+    measured: Arc<Measured>,
     /// The keys of optional columns that stay on show.
     revealed: BTreeSet<String>,
     is_stale: bool,
@@ -55,6 +58,10 @@ pub struct Sheet {
     exit: Option<FocusDirection>,
     drag: Option<pointer::Drag>,
     deletion: Deletion,
+    /// What has been typed to find a field in a menu.
+    search: String,
+    /// The rows that name the inspected one, with the revision and the place that they are for.
+    users: Option<((u64, Place), Vec<Place>)>,
 }
 
 impl Sheet {
@@ -64,6 +71,9 @@ impl Sheet {
             id: Id::unique(("sheet", std::mem::discriminant(&subject))),
             table: Rc::new(Table::new(subject, &level, |_| false)),
             level,
+            measured: Arc::default(),
+            search: String::new(),
+            users: None,
             revealed: BTreeSet::new(),
             is_stale: true,
             peaks: HashMap::new(),
@@ -89,7 +99,7 @@ impl Sheet {
 
     fn rebuild(&mut self, workspace: &Workspace, subject: Subject) {
         (self.level, self.is_stale) = (workspace.level(), false);
-        let table = Table::new(subject, &self.level, |key| self.revealed.contains(key));
+        let table = Table::measured(subject, &self.level, &self.measured, |key| self.revealed.contains(key));
         for spot in [&mut self.cursor, &mut self.anchor] {
             let key = &self.table.column(spot.column).key;
             let same = (0..table.shown.len()).find(|&position| table.column(position).key == *key);
@@ -104,6 +114,12 @@ impl Sheet {
         if subject != self.table.subject {
             self.finish_typing(workspace);
             self.rebuild(workspace, subject);
+        }
+    }
+
+    pub fn set_measured(&mut self, measured: &Arc<Measured>) {
+        if !Arc::ptr_eq(&self.measured, measured) {
+            (self.measured, self.is_stale) = (Arc::clone(measured), true);
         }
     }
 

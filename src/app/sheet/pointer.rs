@@ -1,12 +1,12 @@
 //! A sheet and the pointer.
 
 use super::grid::{GUTTER, Geometry};
-use super::{Sheet, Spot};
+use super::{Sheet, Spot, links};
 use crate::app::workspace::Workspace;
-use crate::editor::table::Kind;
+use crate::editor::{sentence, table::Kind};
 use crate::level::Level;
 use crate::ui::numbers;
-use egui::{CursorIcon, Pos2, Response, Ui};
+use egui::{CursorIcon, Modifiers, Pos2, Response, Ui};
 use std::sync::Arc;
 
 pub enum Drag {
@@ -28,7 +28,7 @@ impl Sheet {
         body: &Response,
         geometry: &Geometry,
     ) -> bool {
-        let (pointer, shift) = ui.input(|input| (input.pointer.clone(), input.modifiers.shift));
+        let (pointer, Modifiers { shift, command, .. }) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         if workspace.document.is_gesture_cancelled() {
             self.drag = None;
         }
@@ -39,9 +39,20 @@ impl Sheet {
             self.block().is_some_and(|it| it.rows.contains(&spot.row) && it.columns.contains(&spot.column));
         let kind = self.table.column(spot.column).kind.clone();
         let would_scrub = is_on_cell && spot == self.cursor && matches!(kind, Kind::Number(_)) && !shift;
+        let (column, row) = (self.table.column(spot.column), self.table.rows[spot.row]);
+        let (has_list, target) =
+            (column.has_list(), links::first_target(&self.level, column, row).filter(|_| is_on_cell));
         if geometry.is_on_table(at) {
             let scrubbing = if would_scrub { " Drag sideways to change it." } else { "" };
-            workspace.hint(format!("{}{scrubbing}", self.table.column(spot.column).help));
+            let following = if target.is_some() { " Ctrl-click goes there." } else { "" };
+            let about_row = sentence::of(&self.level, row).filter(|_| is_on_cell && spot.column == 0);
+            workspace.hint(about_row.unwrap_or_else(|| format!("{}{scrubbing}{following}", column.help)));
+        }
+        if let Some(target) = target.filter(|_| command) {
+            ui.set_cursor_icon(CursorIcon::PointingHand);
+            if body.clicked() {
+                workspace.go_to(target);
+            }
         }
         if would_scrub || matches!(self.drag, Some(Drag::Scrub { .. })) {
             ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
@@ -73,7 +84,7 @@ impl Sheet {
             let cell = geometry.cell(spot);
             let opens = match kind {
                 Kind::Flag => (at.x - cell.center().x).abs() < 12.0,
-                Kind::Choice(_) => body.double_clicked() || at.x > cell.right() - 24.0,
+                _ if has_list => body.double_clicked() || at.x > cell.right() - 24.0,
                 _ => body.double_clicked(),
             };
             if opens {

@@ -1,5 +1,6 @@
 //! The whole window, driven as a user would drive it, with no display.
 
+mod authoring;
 mod balance;
 mod campaign;
 mod driver;

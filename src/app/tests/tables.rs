@@ -31,7 +31,7 @@ fn typing_tab_and_enter_edit_cells_even_when_the_keys_come_in_one_frame() {
     user.harness.run_steps(8);
     let damages = user.level().preset.towers.iter().map(|tower| tower.stats[&Stat::Damage]).collect::<Vec<_>>();
     assert_eq!((costs(&user), damages), (vec![120, 150], vec![7.5, 30.0]));
-    assert_eq!(user.find("DPS /100 gold of archer").value().unwrap(), "6.25");
+    user.wait_until(|user| user.find("DPS /100 gold of archer").value().unwrap() == "6.25");
 }
 
 #[test]
@@ -107,11 +107,12 @@ fn an_unused_column_is_brought_out_and_feeds_the_kill_table() {
     user.press(Key::Escape);
     user.click("armor of brute");
     user.enter("5");
-    assert_eq!(
-        ["shots", "seconds"].map(|unit| user.find(&format!("archer.{unit} of brute")).value().unwrap()),
-        ["12", "11"]
-    );
-    user.click("Add a child");
+    let kill =
+        |user: &Driver| ["strikes", "seconds"].map(|it| user.find(&format!("archer.{it} of brute")).value().unwrap());
+    user.wait_until(|user| kill(user) == ["12", "11"]);
+    user.click("Add a field");
+    user.click("Splits into");
+    user.click("children field");
     user.click("grunt");
     assert_eq!(user.level().preset.enemies[1].children[0].enemy, "grunt");
 }

@@ -1,139 +1,187 @@
-//! The Towers view: towers with their upgrades, and abilities.
+//! The Towers view: the player's side of the roster, with the skills and effects that both sides use.
 
 mod tree;
 
 use super::looks::{LookEditor, Owner};
+use super::range::{Gauge, Range, Wanted};
 use super::sheet::{Action, Sheet};
 use super::{form, preset::PresetLink, workspace::Workspace};
-use crate::editor::{table::Subject, upgrades};
-use crate::level::Place;
+use crate::editor::derived::Measured;
+use crate::editor::{ids, table::Subject, upgrades};
+use crate::level::{Place, Scale};
 use crate::ui::{self, icons, theme};
 use egui::{Align, Key, Layout, Ui};
 
-/// Whose row the inspector shows, and the keyboard edits.
-#[derive(Clone, Copy, PartialEq)]
-enum Focus {
-    Towers,
-    Upgrades,
-    Abilities,
+/// One of the tables that share the upper pane.
+struct Page {
+    subject: Subject,
+    title: &'static str,
+    icon: &'static str,
+    /// What it says while it has no rows, and its button then.
+    empty: [&'static str; 2],
 }
 
+const PAGES: [Page; 5] = [
+    Page {
+        subject: Subject::Towers,
+        title: "Tower list",
+        icon: icons::CASTLE,
+        empty: ["This roster has no towers yet.", "Add a tower"],
+    },
+    Page {
+        subject: Subject::Abilities,
+        title: "Abilities",
+        icon: icons::ZAP,
+        empty: ["This roster has no abilities yet.", "Add an ability"],
+    },
+    Page {
+        subject: Subject::Allies,
+        title: "Allies",
+        icon: icons::FLAG,
+        empty: ["Allies are soldiers, heroes and mines. This roster has none yet.", "Add an ally"],
+    },
+    Page {
+        subject: Subject::Skills,
+        title: "Skills",
+        icon: icons::BOMB,
+        empty: ["A skill is a second attack, a heal or a harvest. This roster has none yet.", "Add a skill"],
+    },
+    Page {
+        subject: Subject::Effects,
+        title: "Effects",
+        icon: icons::SNOWFLAKE,
+        empty: [
+            "An effect is a stun, a poison or a blessing that wears off. This roster has none yet.",
+            "Add an effect",
+        ],
+    },
+];
+
 pub struct TowersView {
-    /// In the order of [`Focus`].
-    sheets: [Sheet; 3],
-    focus: Focus,
+    /// In the order of [`PAGES`].
+    sheets: [Sheet; PAGES.len()],
+    page: usize,
+    /// Those of the selected tower or ally.
+    upgrades: Sheet,
+    /// Whether the inspector shows an upgrade, and the keyboard edits it.
+    is_in_upgrades: bool,
     shows_tree: bool,
     tree: tree::Tree,
     looks: LookEditor,
+    gauge: Gauge,
+    range: Range,
 }
 
 impl Default for TowersView {
     fn default() -> Self {
-        let sheets = [Subject::Towers, Subject::Upgrades(0), Subject::Abilities].map(Sheet::new);
-        Self {
-            sheets,
-            focus: Focus::Towers,
-            shows_tree: true,
-            tree: tree::Tree::default(),
-            looks: LookEditor::default(),
-        }
+        let (sheets, upgrades) = (PAGES.map(|page| Sheet::new(page.subject)), Sheet::new(Subject::Upgrades(0)));
+        let (tree, looks, gauge, range) = Default::default();
+        Self { sheets, page: 0, upgrades, is_in_upgrades: false, shows_tree: true, tree, looks, gauge, range }
     }
 }
 
 impl TowersView {
-    fn sheet(&mut self, focus: Focus) -> &mut Sheet {
-        &mut self.sheets[focus as usize]
+    fn active(&mut self) -> &mut Sheet {
+        if self.is_in_upgrades { &mut self.upgrades } else { &mut self.sheets[self.page] }
     }
 
     pub fn select(&mut self, workspace: &mut Workspace, place: Place) {
-        self.focus = match place {
-            Place::Upgrade { tower, .. } => {
-                self.sheet(Focus::Towers).select(workspace, Place::Tower(tower));
-                self.sheet(Focus::Upgrades).set_subject(workspace, Subject::Upgrades(tower));
-                Focus::Upgrades
-            }
-            Place::Ability(_) => Focus::Abilities,
-            _ => Focus::Towers,
+        let row = place.owner().unwrap_or(place);
+        let subject = match row {
+            Place::Ability(_) => Subject::Abilities,
+            Place::Ally(_) => Subject::Allies,
+            Place::Skill(_) => Subject::Skills,
+            Place::Effect(_) => Subject::Effects,
+            _ => Subject::Towers,
         };
-        self.sheet(self.focus).select(workspace, place);
+        self.page = PAGES.iter().position(|page| page.subject == subject).unwrap_or_default();
+        self.sheets[self.page].select(workspace, row);
+        self.is_in_upgrades = self.owner(workspace).is_some() && row != place;
+        if self.is_in_upgrades {
+            self.upgrades.select(workspace, place);
+        }
         self.tree.follows_selection = true;
     }
 
     pub fn act(&mut self, workspace: &mut Workspace, action: Action) {
-        self.sheet(self.focus).act(workspace, action);
+        self.active().act(workspace, action);
     }
 
-    /// The tower whose upgrades are on show.
-    fn tower(&mut self, workspace: &mut Workspace) -> Option<usize> {
-        let Some(Place::Tower(tower)) = self.sheet(Focus::Towers).current(workspace) else { return None };
-        self.sheet(Focus::Upgrades).set_subject(workspace, Subject::Upgrades(tower));
-        (self.focus != Focus::Abilities).then_some(tower)
+    /// The tower or ally whose upgrades are on show.
+    fn owner(&mut self, workspace: &mut Workspace) -> Option<Place> {
+        let owner = self.sheets[self.page].current(workspace)?;
+        let subject = match owner {
+            Place::Tower(tower) => Subject::Upgrades(tower),
+            Place::Ally(ally) => Subject::AllyUpgrades(ally),
+            _ => return None,
+        };
+        self.upgrades.set_subject(workspace, subject);
+        Some(owner)
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, link: &mut PresetLink) {
-        let tower = self.tower(workspace);
-        if self.focus == Focus::Upgrades
-            && (tower.is_none() || self.sheet(Focus::Upgrades).current(workspace).is_none())
-        {
-            self.focus = Focus::Towers;
-        }
-        if let Some(place) = self.sheet(self.focus).current(workspace) {
+        let measured = std::sync::Arc::clone(self.gauge.read(workspace, Wanted::Dps));
+        self.sheets.iter_mut().chain([&mut self.upgrades]).for_each(|sheet| sheet.set_measured(&measured));
+        let owner = self.owner(workspace);
+        self.is_in_upgrades &= owner.is_some() && self.upgrades.current(workspace).is_some();
+        let current = self.active().current(workspace);
+        if let Some(place) = current {
+            self.range.follow(&workspace.level(), place);
             form::inspector(ui, |ui| self.inspector(ui, workspace, place));
         }
-        if let Some(tower) = tower {
-            form::lower_pane(ui, 0.54, |ui| self.upgrades(ui, workspace, tower));
+        if let Some(owner) = owner {
+            form::lower_pane(ui, 0.54, |ui| self.upgrades(ui, workspace, owner, &measured));
+        } else if matches!(current, Some(Place::Skill(_) | Place::Effect(_))) {
+            form::lower_pane(ui, 0.54, |ui| self.range.show(ui, workspace, Scale::default()));
         }
-        let mut upper = if self.focus == Focus::Abilities { Focus::Abilities } else { Focus::Towers };
         form::toolbar(ui, |ui| {
-            let has_switched =
-                ui::segmented(ui, &mut upper, &[(Focus::Towers, "Tower list"), (Focus::Abilities, "Abilities")]);
+            let titles: Vec<_> = PAGES.iter().map(|page| page.title).enumerate().collect();
+            self.is_in_upgrades &= !ui::segmented(ui, &mut self.page, &titles);
             ui.add_space(theme::SPACE_S);
-            if self.sheet(upper).buttons(ui, workspace) || has_switched {
-                self.focus = upper;
-            }
+            self.is_in_upgrades &= !self.sheets[self.page].buttons(ui, workspace);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| link.chip(ui, workspace));
         });
-        let (is_active, sheet) = (self.focus == upper, self.sheet(upper));
-        let (icon, sentence, action) = match upper {
-            Focus::Abilities => (icons::ZAP, "This roster has no abilities yet.", "Add an ability"),
-            _ => (icons::CASTLE, "This roster has no towers yet.", "Add a tower"),
-        };
-        if sheet.current(workspace).is_none() {
-            if ui::empty_state(ui, icon, sentence, Some(action)) {
-                sheet.act(workspace, Action::Add);
-            }
-        } else if sheet.show(ui, workspace, is_active) {
-            self.focus = upper;
+        let (Page { icon, empty: [sentence, action], .. }, sheet) = (&PAGES[self.page], &mut self.sheets[self.page]);
+        if sheet.current(workspace).is_some() {
+            self.is_in_upgrades &= !sheet.show(ui, workspace, !self.is_in_upgrades);
+        } else if ui::empty_state(ui, icon, sentence, Some(action)) {
+            sheet.act(workspace, Action::Add);
         }
-        self.sheets.iter_mut().for_each(|sheet| sheet.show_dialog(ui, workspace));
+        self.sheets.iter_mut().chain([&mut self.upgrades]).for_each(|sheet| sheet.show_dialog(ui, workspace));
         self.looks.show_dialog(ui, workspace);
     }
 
-    fn upgrades(&mut self, ui: &mut Ui, workspace: &mut Workspace, tower: usize) {
+    fn upgrades(&mut self, ui: &mut Ui, workspace: &mut Workspace, owner: Place, measured: &Measured) {
+        self.range.beside(ui, workspace, Scale::default());
+        let is_tower = matches!(owner, Place::Tower(_));
         form::toolbar(ui, |ui| {
-            ui::segmented(ui, &mut self.shows_tree, &[(true, "Upgrade tree"), (false, "Upgrade table")]);
+            if is_tower {
+                ui::segmented(ui, &mut self.shows_tree, &[(true, "Upgrade tree"), (false, "Upgrade table")]);
+            } else {
+                ui.label(theme::bold("Earned with kills"));
+            }
             ui.add_space(theme::SPACE_S);
-            if self.shows_tree {
-                ui.add(egui::Label::new(egui::RichText::new(tree::HELP).size(12.0).weak()).truncate());
-            } else if self.sheet(Focus::Upgrades).buttons(ui, workspace) {
-                self.focus = Focus::Upgrades;
-            }
+            let shows_tree = self.shows_tree && is_tower;
+            self.is_in_upgrades |= !shows_tree && self.upgrades.buttons(ui, workspace);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.range.toggle(ui);
+                let help = egui::RichText::new(if shows_tree { tree::HELP } else { "" }).size(12.0).weak();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(help).truncate()));
+            });
         });
-        let (is_active, selected) = (self.focus == Focus::Upgrades, self.sheet(Focus::Upgrades).current(workspace));
-        if !self.shows_tree {
-            if self.sheet(Focus::Upgrades).show(ui, workspace, is_active) {
-                self.focus = Focus::Upgrades;
-            }
-            return;
-        }
-        let selected = selected.filter(|_| is_active).unwrap_or(Place::Tower(tower));
+        let (is_active, selected) = (self.is_in_upgrades, self.upgrades.current(workspace));
+        let (Place::Tower(tower), true) = (owner, self.shows_tree) else {
+            return self.is_in_upgrades |= self.upgrades.show(ui, workspace, is_active);
+        };
+        let selected = selected.filter(|_| is_active).unwrap_or(owner);
         let is_free = !ui.text_edit_focused() && !ui::has_dialog(ui);
         let deletes = is_active && is_free && ui.input(|input| input.key_pressed(Key::Delete));
-        match self.tree.show(ui, workspace, tower, selected).or(deletes.then_some(tree::Wish::Delete(selected))) {
+        let wish = self.tree.show(ui, workspace, tower, selected, measured);
+        match wish.or(deletes.then_some(tree::Wish::Delete(selected))) {
             Some(tree::Wish::Select(place)) => self.select(workspace, place),
             Some(tree::Wish::Delete(place)) => {
                 self.select(workspace, place);
-                self.sheet(Focus::Upgrades).delete(workspace, vec![place]);
+                self.upgrades.delete(workspace, vec![place]);
             }
             None => {}
         }
@@ -141,29 +189,29 @@ impl TowersView {
 
     fn inspector(&mut self, ui: &mut Ui, workspace: &mut Workspace, place: Place) {
         let level = workspace.level();
-        let (title, ban) = match place {
-            Place::Tower(tower) => (level.preset.towers[tower].label(), level.preset.towers[tower].id.clone()),
-            Place::Ability(index) => (level.preset.abilities[index].label(), level.preset.abilities[index].id.clone()),
-            Place::Upgrade { tower, upgrade } => {
-                let (tower, upgrade) = (&level.preset.towers[tower], &level.preset.towers[tower].upgrades[upgrade]);
-                (upgrade.label(), format!("{}.{}", tower.id, upgrade.id))
-            }
-            _ => return,
-        };
-        Sheet::heading(ui, workspace, place, title);
-        self.sheet(self.focus).fields(ui, workspace, place);
-        if let Place::Upgrade { tower, upgrade } = place {
-            exclusions(ui, workspace, tower, upgrade);
+        Sheet::heading(ui, workspace, place, ids::label_of(&level, place).unwrap_or_default());
+        self.active().fields(ui, workspace, place);
+        match place {
+            Place::Upgrade { tower, upgrade } => exclusions(ui, workspace, tower, upgrade),
+            Place::Ally(_) | Place::Skill(_) | Place::Effect(_) => self.active().users(ui, workspace, place),
+            _ => {}
         }
-        if self.focus != Focus::Abilities {
+        if let body @ (Place::Tower(_) | Place::Ally(_)) = place.owner().unwrap_or(place) {
             ui::section(ui, "Look");
-            self.looks.field(ui, workspace, "Tower", Owner::Row(place));
+            self.looks.field(
+                ui,
+                workspace,
+                if matches!(body, Place::Ally(_)) { "Ally" } else { "Tower" },
+                Owner::Row(place),
+            );
             self.looks.field(ui, workspace, "Shot", Owner::ShotOf(place));
         }
-        ui::section(ui, "In this level");
-        let mut is_offered = !level.is_banned(&ban);
-        if ui.checkbox(&mut is_offered, "On offer").on_hover_text("A ban holds for this level alone.").changed() {
-            workspace.edit("Change bans", |level| crate::editor::ids::set_banned(level, &ban, !is_offered));
+        if let Some(ban) = ids::ban_of(&level, place).filter(|_| !matches!(place, Place::Ally(_))) {
+            ui::section(ui, "In this level");
+            let mut is_offered = !level.is_banned(&ban);
+            if ui.checkbox(&mut is_offered, "On offer").on_hover_text("A ban holds for this level alone.").changed() {
+                workspace.edit("Change bans", |level| ids::set_banned(level, &ban, !is_offered));
+            }
         }
     }
 }

@@ -1,21 +1,26 @@
 //! A tower's upgrades as a graph that is edited directly.
 
 use crate::app::{looks::Owner, workspace::Workspace};
-use crate::editor::derived;
+use crate::editor::derived::{self, Measure, Measured};
 use crate::editor::upgrades::{self, Node};
-use crate::level::{Level, Loadout, Place, Stat, Tower, UpgradeSet};
+use crate::level::{Flight, Level, Loadout, Place, Stat, Tower, UpgradeSet};
 use crate::ui::theme::{self, CARD_RADIUS, SMALL_SIZE, TEXT_SIZE};
-use crate::ui::{icons, numbers::brief, paint_truncated, tokens};
+use crate::ui::{
+    icons,
+    numbers::{brief, counted},
+    paint_truncated, tokens,
+};
 use egui::epaint::CubicBezierShape;
 use egui::{
     Align2, Color32, Pos2, Rect, Response, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
     vec2,
 };
 
-pub const HELP: &str =
-    "Drag an upgrade onto another to make it come after that one; with Shift, to make the two exclusive.";
+pub const HELP: &str = "Drag an upgrade onto its new parent; with Shift, onto one to exclude.";
+/// A node is as wide as lets the whole tree show, within these limits.
 const NODE: Vec2 = vec2(240.0, 66.0);
-const GAP: Vec2 = vec2(52.0, 20.0);
+const NARROWEST_NODE: f32 = 190.0;
+const GAP: Vec2 = vec2(30.0, 20.0);
 
 /// What the user asked of the view around the tree.
 pub enum Wish {
@@ -33,21 +38,33 @@ struct Graph<'a> {
     level: &'a Level,
     index: usize,
     tower: &'a Tower,
+    measured: &'a Measured,
     nodes: Vec<(Node, Rect)>,
 }
 
 impl Tree {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize, selected: Place) -> Option<Wish> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        index: usize,
+        selected: Place,
+        measured: &Measured,
+    ) -> Option<Wish> {
         let level = workspace.level();
         let tower = level.preset.towers.get(index)?;
+        let layout = upgrades::layout(tower);
+        let columns = layout.iter().map(|node| node.column + 1).max().unwrap_or(1) as f32;
+        let width = ((ui.available_width() - theme::SPACE_L) / columns - GAP.x).floor().clamp(NARROWEST_NODE, NODE.x);
+        let size = vec2(width, NODE.y);
         let shown =
             ScrollArea::both().id_salt(("tree", index)).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
                 let origin = ui.max_rect().min + vec2(theme::SPACE_M, theme::SPACE_XS);
                 let rect = |node: Node| {
-                    Rect::from_min_size(origin + vec2(node.column as f32, node.row as f32) * (NODE + GAP), NODE)
+                    Rect::from_min_size(origin + vec2(node.column as f32, node.row as f32) * (size + GAP), size)
                 };
-                let nodes = upgrades::layout(tower).into_iter().map(|node| (node, rect(node))).collect();
-                let graph = Graph { level: &level, index, tower, nodes };
+                let nodes = layout.into_iter().map(|node| (node, rect(node))).collect();
+                let graph = Graph { level: &level, index, tower, measured, nodes };
                 graph.paint_links(ui);
                 let mut wish = None;
                 for &(node, rect) in &graph.nodes {
@@ -129,7 +146,10 @@ impl Graph<'_> {
         }
         let line = |at, width, text: String, font, color| paint_truncated(ui.painter(), at, width, &text, font, color);
         let cost = after.cost - before.as_ref().map_or(0, |before| before.cost);
-        let price = format!("{} gold", brief(cost as f64));
+        let price = match upgrade.map_or(0, |upgrade| tower.upgrades[upgrade].kills) {
+            0 => format!("{} gold", brief(cost as f64)),
+            kills => counted(kills as usize, "kill"),
+        };
         let price = ui.painter().text(inner.right_top(), Align2::RIGHT_TOP, price, theme::font(12.0), tokens.gold);
         let is_banned = upgrade.map_or(self.level.is_banned(&tower.id), |it| {
             self.level.is_upgrade_banned(&tower.id, &tower.upgrades[it].id)
@@ -139,12 +159,12 @@ impl Graph<'_> {
         line(name_at, price.left() - name_at.x - 4.0, name, theme::bold_font(TEXT_SIZE), tokens.text_strong);
         line(inner.min + vec2(0.0, 21.0), inner.width(), listed.join(" · "), theme::font(12.0), tokens.text);
 
-        let gain = derived::per_hundred_gold(after.dps() - before.as_ref().map_or(0.0, Loadout::dps), cost);
-        let gain = gain.map(|gain| {
-            format!(" · {}{} per 100", if gain < 0.0 { "" } else { "+" }, brief((gain * 10.0).round() / 10.0))
-        });
+        let gain = derived::gain(self.level, self.measured, place);
+        let gain = gain
+            .map(|gain| format!(" · {}{}/100", if gain < 0.0 { "" } else { "+" }, brief((gain * 10.0).round() / 10.0)));
+        let dps = self.measured.get(&Measure::Dps(place)).map(|&dps| format!(" · {} DPS", brief(dps)));
         let figures =
-            format!("{} total · {} DPS{}", brief(after.cost as f64), brief(after.dps()), gain.unwrap_or_default());
+            format!("{} total{}{}", brief(after.cost as f64), dps.unwrap_or_default(), gain.unwrap_or_default());
         line(inner.min + vec2(0.0, 39.0), inner.width(), figures, theme::font(SMALL_SIZE), tokens.text_weak);
     }
 
@@ -246,5 +266,12 @@ fn changes(before: Option<&Loadout>, after: &Loadout) -> Vec<String> {
         gains(|it| it.detects, "detects"),
         retyped,
     ];
-    stats.chain(traits.into_iter().flatten()).collect()
+    let links = |it: &Loadout| -> Vec<String> {
+        let flight = (it.flight != Flight::Homing).then(|| format!("{:?}", it.flight).to_lowercase());
+        let ids = it.inflicts.keys().chain(&it.skills).chain(&it.aura).chain([&it.ally]);
+        ids.filter(|id| !id.is_empty()).cloned().chain(flight).collect()
+    };
+    let had = before.map(links).unwrap_or_default();
+    let gained = links(after).into_iter().filter(|link| !had.contains(link));
+    gained.chain(stats).chain(traits.into_iter().flatten()).collect()
 }

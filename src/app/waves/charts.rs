@@ -2,7 +2,7 @@
 
 use crate::app::{form, plot, workspace::Workspace};
 use crate::editor::derived::{self, WaveTotals};
-use crate::level::Place;
+use crate::level::{Place, schedule};
 use crate::ui::{self, numbers::brief, theme, tokens};
 use egui::{Color32, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, Plot, PlotBounds};
@@ -14,24 +14,35 @@ const MOST_BARS: usize = 120;
 pub enum Measure {
     Hp,
     HpPerSecond,
+    /// Stacked by kind.
+    Enemies,
     Bounty,
     GoldSoFar,
+}
+
+/// How many of one kind a wave is expected to bring.
+pub struct Share {
+    name: String,
+    color: Color32,
+    count: f64,
 }
 
 pub struct Charts {
     measures: [Measure; 2],
     totals: (u64, Vec<WaveTotals>),
+    /// For each wave, made when first asked for.
+    mixes: Vec<Vec<Share>>,
 }
 
 impl Default for Charts {
     fn default() -> Self {
-        Self { measures: [Measure::Hp, Measure::Bounty], totals: Default::default() }
+        Self { measures: [Measure::Hp, Measure::Bounty], totals: Default::default(), mixes: Vec::new() }
     }
 }
 
 impl Charts {
     /// Returns the wave row that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, selected_row: usize) -> Option<Place> {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, selected_row: usize) -> Option<Place> {
         if self.totals.0 != workspace.revision() {
             let level = workspace.level();
             let mut totals = derived::wave_totals(&level);
@@ -40,20 +51,31 @@ impl Charts {
                 let last_row_starts = totals.partition_point(|wave| wave.row + 1 < level.waves.len());
                 totals.truncate((level.targets.win_wave as usize).max(last_row_starts + 1));
             }
-            self.totals = (workspace.revision(), totals);
+            (self.totals, self.mixes) = ((workspace.revision(), totals), Vec::new());
         }
-        let options = [
-            [(Measure::Hp, "Total hp"), (Measure::HpPerSecond, "Hp a second")],
-            [(Measure::Bounty, "Bounty"), (Measure::GoldSoFar, "Gold so far")],
+        if self.measures[0] == Measure::Enemies && self.mixes.is_empty() {
+            let (level, art) = (workspace.level(), workspace.art());
+            let share = |(kind, count): (usize, f64)| Share {
+                name: level.preset.enemies[kind].label().into(),
+                color: art.enemy(kind).color,
+                count,
+            };
+            let waves = schedule::waves(&level).into_iter().take(self.totals.1.len());
+            self.mixes =
+                waves.map(|wave| derived::expected_counts(&level, &wave).into_iter().map(share).collect()).collect();
+        }
+        let options: [&[_]; 2] = [
+            &[(Measure::Hp, "Total hp"), (Measure::HpPerSecond, "Hp a second"), (Measure::Enemies, "Enemies")],
+            &[(Measure::Bounty, "Bounty"), (Measure::GoldSoFar, "Gold so far")],
         ];
         let mut clicked = None;
         let margin = egui::Margin { right: theme::SPACE_M as i8, ..egui::Margin::ZERO };
         egui::Frame::new().inner_margin(margin).show(ui, |ui| {
             ui.columns(2, |columns| {
                 for ((ui, measure), options) in columns.iter_mut().zip(&mut self.measures).zip(options) {
-                    form::toolbar(ui, |ui| _ = ui::segmented(ui, measure, &options));
+                    form::toolbar(ui, |ui| _ = ui::segmented(ui, measure, options));
                     let size = ui.available_size() - egui::vec2(0.0, theme::SPACE_XS);
-                    clicked = clicked.or(chart(ui, &self.totals.1, *measure, Some(selected_row), size));
+                    clicked = clicked.or(chart(ui, &self.totals.1, &self.mixes, *measure, Some(selected_row), size));
                 }
             })
         });
@@ -61,31 +83,40 @@ impl Charts {
     }
 }
 
-/// The waves of `selected_row` stand out. Returns the row of the wave that was clicked.
+/// The waves of `selected_row` stand out. `mixes` are needed only to show enemies. Returns the row of the wave that
+/// was clicked.
 pub fn chart(
     ui: &mut Ui,
     totals: &[WaveTotals],
+    mixes: &[Vec<Share>],
     measure: Measure,
     selected_row: Option<usize>,
     size: egui::Vec2,
 ) -> Option<usize> {
-    let (unit, color, value): (_, Color32, fn(&WaveTotals) -> f64) = match measure {
-        Measure::Hp => ("hp", tokens(ui).lives, |wave| wave.hp),
-        Measure::HpPerSecond => ("hp a second", tokens(ui).lives, |wave| wave.hp_per_second),
-        Measure::Bounty => ("gold", tokens(ui).gold, |wave| wave.bounty),
-        Measure::GoldSoFar => ("gold so far", tokens(ui).gold, |wave| wave.gold_so_far),
+    let unit = ["hp", "hp a second", "enemies", "gold", "gold so far"][measure as usize];
+    let (red, gold) = (tokens(ui).lives, tokens(ui).gold);
+    let parts = |wave: usize| match measure {
+        Measure::Hp => vec![(totals[wave].hp, red)],
+        Measure::HpPerSecond => vec![(totals[wave].hp_per_second, red)],
+        Measure::Enemies => mixes.get(wave).into_iter().flatten().map(|share| (share.count, share.color)).collect(),
+        Measure::Bounty => vec![(totals[wave].bounty, gold)],
+        Measure::GoldSoFar => vec![(totals[wave].gold_so_far, gold)],
     };
-    let each = totals.len().div_ceil(MOST_BARS).max(1);
-    let bars = totals.chunks(each).enumerate().map(|(index, waves)| {
+    let values: Vec<f64> = (0..totals.len()).map(|wave| parts(wave).iter().map(|part| part.0).sum()).collect();
+    let (each, mut bars) = (totals.len().div_ceil(MOST_BARS).max(1), Vec::new());
+    for (waves, first) in totals.chunks(each).zip((0..).step_by(each)) {
         let stands_out = selected_row.is_none_or(|row| waves.iter().any(|wave| wave.row == row));
-        let bar =
-            Bar::new((index * each) as f64 + (each + 1) as f64 / 2.0, waves.iter().map(value).fold(0.0, f64::max));
-        bar.width(each as f64 * 0.75)
-            .fill(color.gamma_multiply(if stands_out { 1.0 } else { 0.42 }))
-            .stroke(egui::Stroke::NONE)
-    });
-    let bars = BarChart::new(unit, bars.collect()).allow_hover(false);
-    let peak = totals.iter().map(value).fold(1.0, f64::max);
+        let highest = (first..first + waves.len()).max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(first);
+        let mut base = 0.0;
+        for (value, color) in parts(highest) {
+            let bar =
+                Bar::new(first as f64 + (each + 1) as f64 / 2.0, value).base_offset(base).width(each as f64 * 0.75);
+            bars.push(bar.fill(color.gamma_multiply(if stands_out { 1.0 } else { 0.42 })).stroke(egui::Stroke::NONE));
+            base += value;
+        }
+    }
+    let bars = BarChart::new(unit, bars).allow_hover(false);
+    let peak = values.iter().copied().fold(1.0, f64::max);
     let end = totals.len() as f64 + 0.7;
     let plot = Plot::new(("waves", unit))
         .width(size.x.max(40.0))
@@ -104,6 +135,9 @@ pub fn chart(
     });
     let number = shown.inner?.x.round() as usize;
     let wave = totals.get(number.checked_sub(1)?)?;
-    let response = shown.response.on_hover_text_at_pointer(format!("Wave {number}: {} {unit}", brief(value(wave))));
+    let shares = mixes.get(number - 1).filter(|_| measure == Measure::Enemies).into_iter().flatten().take(20);
+    let mix: String = shares.map(|share| format!("\n{} × {}", brief(share.count), share.name)).collect();
+    let text = format!("Wave {number}: {} {unit}{mix}", brief(values[number - 1]));
+    let response = shown.response.on_hover_text_at_pointer(text);
     response.clicked().then_some(wave.row)
 }

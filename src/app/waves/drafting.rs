@@ -37,7 +37,7 @@ impl Drafting {
                     Ok(totals) => {
                         ui::section(&mut columns[1], "Hp by wave");
                         let size = egui::vec2(columns[1].available_width(), 170.0);
-                        charts::chart(&mut columns[1], totals, Measure::Hp, None, size);
+                        charts::chart(&mut columns[1], totals, &[], Measure::Hp, None, size);
                     }
                     Err(cause) => ui::banner(&mut columns[1], Tone::Warning, &format!("Nothing to draft: {cause}.")),
                 }

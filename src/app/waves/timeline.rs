@@ -2,7 +2,7 @@
 
 use crate::app::{form, workspace::Workspace};
 use crate::level::{Group, Place, limits::Bounds, schedule};
-use crate::ui::{numbers, theme, tokens};
+use crate::ui::{numbers, paint_truncated, theme, tokens};
 use egui::{
     Align2, Color32, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
@@ -70,20 +70,29 @@ impl Lane<'_> {
     }
 
     /// Returns its bar.
-    fn paint(&self, ui: &mut Ui, ruler: Ruler, color: Color32, is_selected: bool) -> Rect {
+    fn paint(&self, ui: &mut Ui, ruler: Ruler, color_of: &dyn Fn(&str) -> Color32, is_selected: bool) -> Rect {
         let ((_, lane), tokens) = (ui.allocate_space(vec2(ui.available_width(), LANE)), tokens(ui));
-        let kinds: Vec<_> = self.group.shares().take(4).map(|(id, _)| id).collect();
-        let more = if self.group.shares().count() > kinds.len() { " or others" } else { "" };
-        let name = format!("{} × {}{more}", numbers::grouped(self.count.into()), kinds.join(" or "));
-        let (names, at) =
-            (ui.painter_at(lane.with_max_x(ruler.left - GRIP)), lane.left_center() + vec2(theme::SPACE_M, 0.0));
-        names.text(at, Align2::LEFT_CENTER, name, theme::font(12.0), tokens.text);
+        let shares: Vec<_> = self.group.shares().collect();
+        // The dots of a pool are coloured in proportion to its weights.
+        let color_at = |position: f64| {
+            let mut passed = 0.0;
+            let found = shares.iter().find(|(_, share)| {
+                passed += share;
+                passed > position
+            });
+            color_of(found.map_or("", |(id, _)| id))
+        };
+        let who = if let [(only, _)] = shares[..] { only.to_owned() } else { format!("{} kinds", shares.len()) };
+        let (name, color) = (format!("{} × {who}", numbers::grouped(self.count.into())), color_at(0.5));
+        let (corner, room) = (lane.left_center() + vec2(theme::SPACE_M, -7.5), NAME_WIDTH - GRIP - theme::SPACE_M);
+        paint_truncated(ui.painter(), corner, room, &name, theme::font(12.0), tokens.text);
         let across = ruler.x(self.group.delay) - 7.0..=ruler.x(self.end()) + 7.0;
         let bar = Rect::from_x_y_ranges(across, lane.y_range().shrink(5.0));
         let edge = Stroke::new(1.0, if is_selected { tokens.text_strong } else { color });
         ui.painter().rect(bar, 9, color.gamma_multiply(0.3), edge, StrokeKind::Inside);
         let stride = (self.count as f32 * 7.0 / bar.width()).ceil().max(1.0) as usize;
         for enemy in (0..self.count).step_by(stride).take(400) {
+            let color = color_at((f64::from(enemy) + 0.5) / f64::from(self.count));
             ui.painter().circle_filled(pos2(ruler.x(self.time_of(enemy)), bar.center().y), 3.0, color);
         }
         if self.count > 1 {
@@ -126,8 +135,8 @@ impl Timeline {
         let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         list.show_rows(ui, LANE, groups.len(), |ui, rows| {
             for lane in rows.map(lane) {
-                let color = art.enemy(level.preset.enemy_index(&lane.group.enemy).unwrap_or(usize::MAX)).color;
-                let bar = lane.paint(ui, ruler, color, lane.place() == selected);
+                let color_of = |id: &str| art.enemy(level.preset.enemy_index(id).unwrap_or(usize::MAX)).color;
+                let bar = lane.paint(ui, ruler, &color_of, lane.place() == selected);
                 let grip = Rect::from_x_y_ranges(bar.right() - 4.0..=bar.right() + GRIP, bar.y_range());
                 for handle in
                     [(Handle::Move, bar)].into_iter().chain((lane.count > 1).then_some((Handle::Stretch, grip)))

@@ -1,9 +1,10 @@
 //! The map's tools, as one state machine that takes presses, moves and releases. It needs no window.
 
+use super::pieces::{self, Piece};
 use super::shapes::{self, Area, Mirror};
 use super::{region, roads};
 use crate::editor::Document;
-use crate::level::{Cell, Level, Point, Route, RouteMode, Tile, TileMap, limits};
+use crate::level::{Cell, Level, Place, Point, Route, RouteMode, Tile, TileMap, limits};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub enum Tool {
     Erase,
     Pick,
     Route,
+    /// Puts towers and heroes on the map.
+    Place,
 }
 
 /// Where route points may lie. Those of a maze are always on centres.
@@ -57,6 +60,8 @@ enum Handle {
         point: usize,
     },
     Selection(Area),
+    /// A built tower or a hero.
+    Standing(Place),
 }
 
 enum Drag {
@@ -82,6 +87,14 @@ enum Drag {
         label: &'static str,
         grabbed: Option<Point>,
     },
+    /// Of the selected tower or hero. `grabbed` is as for a point.
+    Standing {
+        grabbed: Option<Point>,
+    },
+    /// Builds wherever the pointer finds room.
+    Building {
+        last: Cell,
+    },
 }
 
 pub struct Toolbox {
@@ -95,6 +108,10 @@ pub struct Toolbox {
     pub selection: Option<Area>,
     pub route: Option<usize>,
     pub point: Option<usize>,
+    /// The built tower or hero that is selected.
+    pub standing: Option<Place>,
+    /// What the Place tool puts down.
+    pub piece: Option<Piece>,
     /// The route being drawn. It enters the level when it is finished.
     pub draft: Vec<Point>,
     /// Tiles that follow the pointer until a click puts them down.
@@ -105,8 +122,23 @@ pub struct Toolbox {
 impl Default for Toolbox {
     fn default() -> Self {
         let (tool, mirror, snap, mode, draft) = Default::default();
-        let (selection, route, point, floating, drag) = (None, None, None, None, None);
-        Self { tool, tile: Tile::Road, size: 1, mirror, snap, mode, selection, route, point, draft, floating, drag }
+        let (selection, route, point, standing, piece, floating, drag) = Default::default();
+        Self {
+            tool,
+            tile: Tile::Road,
+            size: 1,
+            mirror,
+            snap,
+            mode,
+            selection,
+            route,
+            point,
+            standing,
+            piece,
+            draft,
+            floating,
+            drag,
+        }
     }
 }
 
@@ -131,6 +163,9 @@ impl Toolbox {
         let points = self.route.map_or(0, |route| level.routes[route].points.len());
         self.point.take_if(|point| *point >= points);
         self.selection = self.selection.and_then(|area| area.within(&level.tiles));
+        self.standing
+            .take_if(|place| place.record(level).is_none() || self.route.is_some() || self.selection.is_some());
+        self.piece = self.piece.filter(|piece| piece.row().record(level).is_some()).or(Piece::all(level).next());
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -171,12 +206,15 @@ impl Toolbox {
             })
         };
         let selection = self.selection.filter(|area| area.contains(at.nearest_cell()));
-        selection.map(Handle::Selection).or(point).or_else(leg)
+        selection.map(Handle::Selection).or(point).or_else(|| pieces::at(level, at).map(Handle::Standing)).or_else(leg)
     }
 
     /// Whether a press would drag something that is there already.
     pub fn would_grab(&self, level: &Level, pointer: Pointer) -> bool {
-        self.tool == Tool::Select && self.handle(level, pointer).is_some()
+        match self.tool {
+            Tool::Select => self.handle(level, pointer).is_some(),
+            tool => tool == Tool::Place && pieces::at(level, pointer.at).is_some(),
+        }
     }
 
     pub fn press(&mut self, document: &mut Document, pointer: Pointer, button: Button) -> Outcome {
@@ -192,6 +230,7 @@ impl Toolbox {
         }
         self.drag = match (button, self.tool) {
             (Button::Secondary, Tool::Route) => return self.finish_route(document),
+            (_, Tool::Place) => return self.place(document, pointer.at, button),
             (Button::Secondary, _) | (Button::Primary, Tool::Erase) => {
                 Some(Drag::Stroke { last: cell, tile: Tile::Grass })
             }
@@ -221,11 +260,32 @@ impl Toolbox {
         self.move_to(document, pointer.at)
     }
 
+    fn place(&mut self, document: &mut Document, at: Point, button: Button) -> Outcome {
+        (self.route, self.point, self.standing) = (None, None, None);
+        match (pieces::at(document.level(), at), button) {
+            (Some(place), Button::Secondary) => document.apply("Take away", |level| pieces::remove(level, place))?,
+            (Some(place), _) => (self.standing, self.drag) = (Some(place), Some(Drag::Standing { grabbed: Some(at) })),
+            (None, Button::Secondary) => {}
+            (None, _) => {
+                let piece = self.piece.ok_or("the roster has no tower or ally to place")?;
+                let is_tower = matches!(piece, Piece::Tower(_));
+                let point = if is_tower { at } else { self.snapped(at, RouteMode::Waypoints) };
+                self.standing = Some(document.edit("Place", |level| pieces::put(level, piece, point))?);
+                self.drag = is_tower.then_some(Drag::Building { last: at.nearest_cell() });
+            }
+        }
+        Ok(())
+    }
+
     fn grab(&mut self, document: &mut Document, pointer: Pointer) -> Outcome {
         let (from, level) = (pointer.at.nearest_cell(), Arc::clone(document.level()));
         let handle = self.handle(&level, pointer);
-        (self.point, self.selection) = (None, None);
+        (self.point, self.selection, self.standing) = (None, None, None);
         match handle {
+            Some(Handle::Standing(place)) => {
+                (self.route, self.standing) = (None, Some(place));
+                self.drag = Some(Drag::Standing { grabbed: Some(pointer.at) });
+            }
             Some(Handle::Selection(area)) => {
                 (self.selection, self.drag) = (Some(area), Some(Drag::Block { from, area, base: level }))
             }
@@ -284,8 +344,26 @@ impl Toolbox {
                 self.selection = Some(Area::sized(corner, area.width(), area.height()));
                 document.apply("Move tiles", |level| {
                     (level.tiles, level.routes) = (base.tiles.clone(), base.routes.clone());
+                    (level.built, level.heroes) = (base.built.clone(), base.heroes.clone());
                     region::shift(level, *area, offset);
                 })
+            }
+            // Where the pointer passes over a place that has no room, nothing happens and nothing need be said.
+            Some(Drag::Building { last }) => {
+                if let Some(piece) = self.piece.filter(|_| std::mem::replace(last, cell) != cell) {
+                    self.standing =
+                        document.edit("Place", |level| pieces::put(level, piece, at)).ok().or(self.standing);
+                }
+                Ok(())
+            }
+            Some(Drag::Standing { grabbed }) => {
+                grabbed.take_if(|grabbed| grabbed.distance(at) > 0.3);
+                if let (None, Some(place)) = (*grabbed, self.standing) {
+                    let point =
+                        if matches!(place, Place::Hero(_)) { self.snapped(at, RouteMode::Waypoints) } else { at };
+                    _ = document.edit("Move", |level| pieces::shift(level, place, point));
+                }
+                Ok(())
             }
             Some(Drag::Point { label, grabbed }) => {
                 grabbed.take_if(|grabbed| grabbed.distance(at) > 0.1);
@@ -311,7 +389,7 @@ impl Toolbox {
             Some(_) => {}
             None if self.floating.is_some() => self.floating = None,
             None if !self.draft.is_empty() => self.draft.clear(),
-            None => (self.selection, self.route, self.point) = (None, None, None),
+            None => (self.selection, self.route, self.point, self.standing) = (None, None, None, None),
         }
     }
 
@@ -346,7 +424,10 @@ impl Toolbox {
             Tool::Route => {
                 "Click to add a point; Enter finishes at the goal, Backspace drops a point, Esc cancels".into()
             }
+            Tool::Place if self.would_grab(level, pointer) => "Drag to move it; a right-click takes it away".into(),
+            Tool::Place => "Click to have this stand here from the start".into(),
             Tool::Select => match self.handle(level, pointer) {
+                Some(Handle::Standing(_)) => "Drag to move it; Delete takes it away once selected".into(),
                 Some(Handle::Selection(_)) => "Drag to move these tiles; Delete clears them".into(),
                 Some(Handle::Point { point, .. }) => {
                     format!("Drag to move point {}; Delete removes it once selected", point + 1)

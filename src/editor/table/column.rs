@@ -1,7 +1,9 @@
 //! One column: what it holds, and how its cells are read and written.
 
+use super::Link;
 use crate::level::fields::{Declared, Record};
-use crate::level::{Ability, Enemy, Group, Level, Place, Tower, Upgrade, Wave, did_you_mean, limits::Bounds};
+use crate::level::{Level, Place, Wave, check::FieldKey, did_you_mean, limits::Bounds};
+use std::any::{Any, TypeId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -57,6 +59,10 @@ pub struct Column {
     pub cleared: Value,
     /// What empty text stands for.
     pub placeholder: &'static str,
+    /// For a column whose cells name other rows.
+    pub link: Option<Link>,
+    /// The field that it shows, if it shows one.
+    pub field: FieldKey,
     get: Getter,
     set: Option<Setter>,
 }
@@ -69,33 +75,23 @@ pub fn title_of(name: &str) -> String {
 
 /// A kind of row that a [`Place`] can name.
 pub trait Row: Declared {
-    fn at(level: &Level, place: Place) -> Option<&Self>;
-    fn at_mut(level: &mut Level, place: Place) -> Option<&mut Self>;
+    fn at(level: &Level, place: Place) -> Option<&Self> {
+        (holder::<Self>(place).record(level)? as &dyn Any).downcast_ref()
+    }
+
+    fn at_mut(level: &mut Level, place: Place) -> Option<&mut Self> {
+        (holder::<Self>(place).record_mut(level)? as &mut dyn Any).downcast_mut()
+    }
 }
 
-macro_rules! rows {
-    ($($row:ty: $pattern:pat => $($list:ident).+ [$index:ident] $($inner:ident [$inner_index:ident])?;)*) => {$(
-        impl Row for $row {
-            fn at(level: &Level, place: Place) -> Option<&Self> {
-                let $pattern = place else { return None };
-                level.$($list).+.get($index) $(.and_then(|row| row.$inner.get($inner_index)))?
-            }
+impl<R: Declared> Row for R {}
 
-            fn at_mut(level: &mut Level, place: Place) -> Option<&mut Self> {
-                let $pattern = place else { return None };
-                level.$($list).+.get_mut($index) $(.and_then(|row| row.$inner.get_mut($inner_index)))?
-            }
-        }
-    )*};
-}
-
-rows! {
-    Tower: Place::Tower(tower) => preset.towers[tower];
-    Upgrade: Place::Upgrade { tower, upgrade } => preset.towers[tower] upgrades[upgrade];
-    Ability: Place::Ability(ability) => preset.abilities[ability];
-    Enemy: Place::Enemy(enemy) => preset.enemies[enemy];
-    Wave: (Place::Wave(wave) | Place::Group { wave, group: 0 }) => waves[wave];
-    Group: Place::Group { wave, group } => waves[wave] groups[group];
+/// A wave's own cells are on the row of its first group.
+fn holder<R: Any>(place: Place) -> Place {
+    match place {
+        Place::Group { wave, group: 0 } if TypeId::of::<R>() == TypeId::of::<Wave>() => Place::Wave(wave),
+        _ => place,
+    }
 }
 
 impl Column {
@@ -115,6 +111,8 @@ impl Column {
             usual: None,
             cleared: Value::Blank,
             placeholder: "",
+            link: None,
+            field: ("", None),
             get: Box::new(get),
             set: None,
         }
@@ -187,12 +185,22 @@ impl Column {
         Self { section, ..self }
     }
 
+    pub fn linking(mut self, link: Link) -> Self {
+        self.link = Some(link);
+        self
+    }
+
     pub fn or_else(self, placeholder: &'static str) -> Self {
         Self { placeholder, ..self }
     }
 
     pub fn get(&self, level: &Level, row: Place) -> Value {
         (self.get)(level, row)
+    }
+
+    /// Whether its cells are filled by picking from a list.
+    pub fn has_list(&self) -> bool {
+        self.link.is_some() || matches!(self.kind, Kind::Choice(_))
     }
 
     pub fn is_used(&self, level: &Level, row: Place) -> bool {

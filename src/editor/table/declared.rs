@@ -2,15 +2,17 @@
 
 use super::cells::parse_number;
 use super::column::{Column, Kind, Row, Value, title_of};
+use super::{Form, Link};
 use crate::editor::ids;
 use crate::format::tables::{join, split};
 use crate::level::fields::{self, Leaf, Map, Quantity, Record, Role, RowKind, Slot, Text, Variant};
-use crate::level::{EffectStat, Level, Place, Stat, StatUsers};
-use std::collections::BTreeSet;
+use crate::level::{Child, EffectStat, Level, Place, Stat, StatUsers, limits::Bounds};
+use std::{any::Any, collections::BTreeSet};
 
 /// Fields that have a control of their own beside the table.
-const EDITED_ELSEWHERE: [&str; 3] = ["look", "shot_look", "excludes"];
+const EDITED_ELSEWHERE: [&str; 2] = ["look", "shot_look"];
 const BASIC_STATS: [Stat; 3] = [Stat::Damage, Stat::Range, Stat::FireRate];
+const BASIC_STATS_OF_ALLIES: [Stat; 4] = [Stat::Hp, Stat::Speed, Stat::Sight, Stat::Respawn];
 
 /// The columns that are always on show, with the name among them, and then the optional ones by topic.
 pub fn columns<R: Row>(level: &Level, places: &[Place]) -> (Vec<Column>, Vec<Column>) {
@@ -19,13 +21,20 @@ pub fn columns<R: Row>(level: &Level, places: &[Place]) -> (Vec<Column>, Vec<Col
     let outermost = |leaf: &Leaf| leaf.way.first().map_or(leaf.field, |(field, _)| field).name;
     let leaves = Leaf::all(R::TYPE).into_iter().filter(|leaf| !EDITED_ELSEWHERE.contains(&outermost(leaf)));
     let mut leaves: Vec<_> = leaves.flat_map(|leaf| maker.entries(leaf)).collect();
-    let is_basic = |leaf: &Leaf| leaf.field.is_basic && leaf.stat().is_none_or(|stat| BASIC_STATS.contains(&stat));
+    let is_basic = |leaf: &Leaf| {
+        let is_of_ally = matches!(leaf.field.kind, fields::Kind::Map(Map::Stats { users: StatUsers::ALLY, .. }));
+        let counts = |stat| BASIC_STATS.contains(&stat) || (is_of_ally && BASIC_STATS_OF_ALLIES.contains(&stat));
+        leaf.field.is_basic && leaf.stat().is_none_or(counts)
+    };
     let leads = |leaf: &Leaf| is_basic(leaf) || leaf.field.name == "name";
     leaves.sort_by_key(|leaf| (!leads(leaf)).then(|| (leaf.topic(), leaf.stat().is_none(), leaf.stat())));
     let made = |leaf: &Leaf| {
         let (section, is_basic) = (leaf.topic().title(), is_basic(leaf));
-        let shown =
-            move |column: Column| if is_basic { column.under(section) } else { column.under(section).optional() };
+        let field = (leaf.field.name, leaf.stat());
+        let shown = move |mut column: Column| {
+            column.field = field;
+            if is_basic { column.under(section) } else { column.under(section).optional() }
+        };
         maker.columns::<R>(leaf).into_iter().map(shown)
     };
     let (leading, optional) = leaves.split_at(leaves.partition_point(leads));
@@ -65,18 +74,20 @@ impl Maker<'_> {
         let column = match (leaf.field.kind, leaf.quantity()) {
             (fields::Kind::Map(map), Some(quantity)) => entry::<R>(leaf, map, quantity),
             (_, Some(quantity)) => plain::<R>(leaf, Kind::Number(quantity.bounds)).with_unit(quantity.unit),
-            (fields::Kind::Map(map), None) => whole_map::<R>(leaf, map),
+            (fields::Kind::Map(Map::Named { keys: Text::Link(kind), quantity, .. }), None) => {
+                let form = if quantity.bounds == Bounds::FRACTION { Form::Chances } else { Form::Weights };
+                whole_map::<R>(leaf, Link { kind, form })
+            }
             (fields::Kind::Flag, _) => plain::<R>(leaf, Kind::Flag),
             (fields::Kind::Text(Text::Id), _) => id(),
             (fields::Kind::Text(Text::Link(kind)), _) => {
                 let ids = std::iter::once("").chain(self.level.ids(kind, self.first)).map(str::to_owned);
-                plain::<R>(leaf, Kind::Choice(ids.collect())).or_else(if kind == RowKind::Route {
-                    "any"
-                } else {
-                    "none"
-                })
+                let column = plain::<R>(leaf, Kind::Choice(ids.collect())).linking(Link { kind, form: Form::One });
+                column.or_else(if kind == RowKind::Route { "any" } else { "none" })
             }
-            (fields::Kind::Text(_) | fields::Kind::Links(_) | fields::Kind::Custom, _) => plain::<R>(leaf, Kind::Text),
+            (fields::Kind::Links(kind), _) => plain::<R>(leaf, Kind::Text).linking(Link { kind, form: Form::List }),
+            (fields::Kind::Rows(rows), _) if rows.name == "Child" => brood::<R>(leaf),
+            (fields::Kind::Text(_) | fields::Kind::Custom, _) => plain::<R>(leaf, Kind::Text),
             (fields::Kind::Choice(variants), _) => plain::<R>(leaf, Kind::Choice(names(variants))),
             (fields::Kind::Choices(variants), _) => return self.flags::<R>(leaf, variants),
             _ => return Vec::new(),
@@ -106,7 +117,12 @@ impl Maker<'_> {
             };
             let get = move |row: &dyn Record| Value::Flag(read.get(row).words().contains(&variant.name));
             let key = format!("{}_{}", leaf.field.name, variant.name.to_lowercase());
-            Column::of::<R>(&key, Kind::Flag, leaf.field.help, get, set)
+            let column = Column::of::<R>(&key, Kind::Flag, leaf.field.help, get, set);
+            if leaf.field.name == "ground" {
+                column.titled(format!("On {}", variant.name.to_lowercase()))
+            } else {
+                column
+            }
         };
         variants.iter().filter(suits).map(flag).collect()
     }
@@ -192,27 +208,43 @@ fn entry<R: Row>(leaf: &Leaf, map: Map, Quantity { unit, bounds }: Quantity) -> 
 }
 
 /// As in `daze=0.25, chill=1`. A name alone has 1.
-fn whole_map<R: Row>(leaf: &Leaf, map: Map) -> Column {
+fn whole_map<R: Row>(leaf: &Leaf, link: Link) -> Column {
     let (read, written) = (leaf.clone(), leaf.clone());
     let get = move |row: &dyn Record| match read.get(row) {
         fields::Value::Map(map) => {
-            Value::Text(join(map.entries().iter().map(|(key, number)| format!("{key}={number}"))))
+            link.form.write(&map.entries().into_iter().map(|(id, number)| (id.into(), number)).collect::<Vec<_>>())
         }
         _ => Value::Blank,
     };
     let set = move |row: &mut dyn Record, list: Value| {
-        let parse = |item: &String| {
-            let (key, number) = item.rsplit_once('=').unwrap_or((item, "1"));
-            let (key, number) =
-                (if number.starts_with(' ') { key.trim_end() } else { key }, parse_number(number.trim())?);
-            map.quantity(key)?.bounds.check(number).map_err(|cause| format!("`{key}` {cause}"))?;
-            Ok((written.entry(key), number))
-        };
-        let entries: Vec<_> = split(&list.text())?.iter().map(parse).collect::<Result<_, String>>()?;
+        let entries = link.form.read(&list.text())?;
         written.reset(row);
-        entries.into_iter().for_each(|(entry, number)| entry.set_number(row, number));
+        entries.into_iter().for_each(|(id, number)| written.entry(&id).set_number(row, number));
         Ok(())
     };
-    let help = format!("{} Write them as `name=1, other=0.5`.", leaf.field.help);
-    Column::of::<R>(leaf.field.name, Kind::Text, &help, get, set)
+    let help = format!("{} Pick them, or type `name=1, other=0.5`.", leaf.field.help);
+    Column::of::<R>(leaf.field.name, Kind::Text, &help, get, set).linking(link)
+}
+
+/// An enemy's children or a skill's spawn, as in `rat=3, bat=1`.
+fn brood<R: Row>(leaf: &Leaf) -> Column {
+    let (read, written) = (leaf.clone(), leaf.clone());
+    let get = move |row: &dyn Record| {
+        let fields::Value::Rows(rows) = read.get(row) else { return Value::Blank };
+        let children = rows.into_iter().filter_map(|row| (row as &dyn Any).downcast_ref::<Child>());
+        Form::Counts.write(&children.map(|child| (child.enemy.clone(), child.count as f64)).collect::<Vec<_>>())
+    };
+    let set = move |row: &mut dyn Record, list: Value| {
+        let entries = Form::Counts.read(&list.text())?.into_iter();
+        if let Slot::Rows(rows) = written.slot(row)
+            && let Some(children) = (rows as &mut dyn Any).downcast_mut::<Vec<Child>>()
+        {
+            *children = entries.map(|(enemy, count)| Child { enemy, count: count as u64 }).collect();
+        }
+        Ok(())
+    };
+    let help = format!("{} Pick them, or type `name=3, other=1`.", leaf.field.help);
+    let column = Column::of::<R>(leaf.field.name, Kind::Text, &help, get, set);
+    let column = if leaf.field.name == "children" { column.titled("Splits into") } else { column };
+    column.linking(Link { kind: RowKind::Enemy, form: Form::Counts })
 }

@@ -1,103 +1,100 @@
-//! The columns of towers, upgrades, abilities and enemies.
+//! The columns of the roster's tables.
 
 use super::column::{Column, Row, Value};
 use super::declared;
-use crate::editor::derived;
-use crate::level::{Ability, Enemy, Level, Loadout, Place, Stat, Tower, Upgrade, UpgradeSet, schedule};
-
-const ON_PAPER: &str = "On paper";
-const DPS_HELP: &str = "Damage a second to one enemy with no armor, with critical hits and burning.";
+use crate::editor::derived::{self, Measure, Measured};
+use crate::editor::ids;
+use crate::level::{Ally, Enemy, Level, Place, Stat, Tower, Upgrade, schedule};
+use std::sync::Arc;
 
 /// The figures stand between the columns that are always on show and the optional ones.
-fn with_figures<R: Row>(level: &Level, rows: &[Place], figures: impl IntoIterator<Item = Column>) -> Vec<Column> {
+pub fn with_figures<R: Row>(level: &Level, rows: &[Place], figures: impl IntoIterator<Item = Column>) -> Vec<Column> {
     let (leading, optional) = declared::columns::<R>(level, rows);
-    leading.into_iter().chain(figures.into_iter().map(|figure| figure.under(ON_PAPER))).chain(optional).collect()
+    leading.into_iter().chain(figures.into_iter().map(|figure| figure.under("Figures"))).chain(optional).collect()
 }
 
-pub fn towers(level: &Level, rows: &[Place]) -> Vec<Column> {
-    let figure = |title, unit, help, of: fn(&Tower, Loadout) -> Option<f64>| {
-        Column::derived(title, unit, help, move |level, place| {
-            Tower::at(level, place)
-                .and_then(|it| of(it, it.loadout(UpgradeSet::NONE)))
-                .map_or(Value::Blank, Value::Number)
-        })
-    };
-    let dearest = |tower: &Tower, base: Loadout| {
-        let ends = (0..tower.upgrades.len()).map(|it| tower.lineage(it).iter().map(|it| tower.upgrades[it].cost).sum());
-        Some((base.cost + ends.max().unwrap_or(0)) as f64)
-    };
-    let figures = [
-        figure("DPS", "hp/s", DPS_HELP, |_, base| Some(base.dps())),
-        figure("DPS", "/100 gold", "The DPS that 100 gold buys.", |_, it| derived::per_hundred_gold(it.dps(), it.cost)),
-        figure("Total cost", "gold", "The tower with its dearest line of upgrades.", dearest),
-    ];
-    with_figures::<Tower>(level, rows, figures)
+fn figure(title: &str, unit: &'static str, help: &str, of: impl Fn(&Level, Place) -> Option<f64> + 'static) -> Column {
+    Column::derived(title, unit, help, move |level, place| of(level, place).map_or(Value::Blank, Value::Number))
 }
 
-pub fn upgrades(level: &Level, rows: &[Place]) -> Vec<Column> {
-    let figure = |title, unit, help, of: fn(Loadout, Loadout) -> Option<f64>| {
-        Column::derived(title, unit, help, move |level, place| {
-            let (Place::Upgrade { tower, upgrade }, Some(_)) = (place, Upgrade::at(level, place)) else {
-                return Value::Blank;
-            };
-            let (before, after) = derived::before_and_after(&level.preset.towers[tower], upgrade);
-            of(before, after).map_or(Value::Blank, Value::Number)
-        })
-    };
-    let gain = |before: Loadout, after: Loadout| {
-        derived::per_hundred_gold(after.dps() - before.dps(), after.cost - before.cost)
-    };
-    let figures = [
-        figure("Total cost", "gold", "The tower, this upgrade and all that it comes after.", |_, it| {
-            Some(it.cost as f64)
-        }),
-        figure("DPS", "hp/s", DPS_HELP, |_, after| Some(after.dps())),
-        figure("Gain", "/100 gold", "The DPS that this step adds for 100 gold.", gain),
-    ];
-    with_figures::<Upgrade>(level, rows, figures)
+fn dps(measured: &Arc<Measured>) -> Column {
+    let measured = Arc::clone(measured);
+    let help = "Measured: its damage a second, troops and skills included, to one still target with no armor.";
+    figure("DPS", "hp/s", help, move |_, place| measured.get(&Measure::Dps(place)).copied())
 }
 
-pub fn abilities(level: &Level, rows: &[Place]) -> Vec<Column> {
-    with_figures::<Ability>(level, rows, [])
+fn gain(title: &str, help: &str, measured: &Arc<Measured>) -> Column {
+    let measured = Arc::clone(measured);
+    figure(title, "/100 gold", help, move |level, place| derived::gain(level, &measured, place))
 }
 
-pub fn enemies(level: &Level, rows: &[Place]) -> Vec<Column> {
-    let mut children =
-        Column::derived("Splits into", "", "What appears where it dies. Edit it in the inspector.", |level, place| {
-            let children = Enemy::at(level, place).into_iter().flat_map(|enemy| &enemy.children);
-            Value::Text(children.map(|child| format!("{} {}", child.count, child.enemy)).collect::<Vec<_>>().join(", "))
-        });
-    children.usual = Some(Value::Text(String::new()));
-    let mut columns = with_figures::<Enemy>(level, rows, []);
-    columns.push(children);
+pub fn towers(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
+    let dearest = figure("Total cost", "gold", "The tower with its dearest line of upgrades.", |level, place| {
+        let tower = Tower::at(level, place)?;
+        let price = |upgrade: usize| Some(&tower.upgrades[upgrade]).filter(|it| it.kills == 0).map_or(0, |it| it.cost);
+        let ends = (0..tower.upgrades.len()).map(|end| tower.lineage(end).iter().map(price).sum());
+        Some((tower.cost + ends.max().unwrap_or(0)) as f64)
+    });
+    with_figures::<Tower>(level, rows, [dps(measured), gain("DPS", "The DPS that 100 gold buys.", measured), dearest])
+}
+
+pub fn upgrades(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
+    let total = figure("Total cost", "gold", "The tower, this upgrade and all that it comes after.", |level, place| {
+        let (Place::Upgrade { tower, upgrade }, Some(_)) = (place, Upgrade::at(level, place)) else { return None };
+        Some(derived::before_and_after(&level.preset.towers[tower], upgrade).1.cost as f64)
+    });
+    let figures = [total, dps(measured), gain("Gain", "The DPS that this step adds for 100 gold.", measured)];
+    let mut columns = with_figures::<Upgrade>(level, rows, figures);
+    // The tree and the inspector edit these, from both ends.
+    columns.retain(|column| column.key != "excludes");
     columns
 }
 
-pub fn kills(level: &Level, wave: Option<usize>) -> Vec<Column> {
-    let scale = wave.and_then(|wave| schedule::waves(level).get(wave).map(|it| it.scale)).unwrap_or_default();
-    let of_enemy = |title, unit, help, get: Box<dyn Fn(&Enemy) -> Value>| {
-        Column::derived(title, unit, help, move |level, place| Enemy::at(level, place).map_or(Value::Blank, &get))
+pub fn allies(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
+    with_figures::<Ally>(level, rows, [dps(measured)])
+}
+
+/// An ally's upgrades are earned, and not bought.
+pub fn ally_upgrades(level: &Level, rows: &[Place]) -> Vec<Column> {
+    let columns = with_figures::<Upgrade>(level, rows, []).into_iter().map(|column| match column.key.as_str() {
+        "cost" => column.optional(),
+        "kills" => column.always_shown(),
+        _ => column,
+    });
+    columns.collect()
+}
+
+/// The level's heroes, after the towers that attack or have troops or skills which may.
+pub fn fighters(level: &Level) -> impl Iterator<Item = Place> {
+    let fights = |tower: &Tower| {
+        let has = |stat| tower.stats.get(&stat).is_some_and(|&value| value > 0.0);
+        let attacks = |skill: &crate::level::Skill| skill.on == Default::default() && tower.skills.contains(&skill.id);
+        has(Stat::FireRate) || has(Stat::Troops) || level.preset.skills.iter().any(attacks)
     };
+    let towers = level.preset.towers.iter().enumerate().filter(move |(_, tower)| fights(tower));
+    let heroes = level.heroes.iter().filter_map(|hero| level.preset.ally_index(&hero.ally));
+    towers.map(|(index, _)| Place::Tower(index)).chain(heroes.map(Place::Ally))
+}
+
+pub fn kills(level: &Level, wave: Option<usize>, measured: &Arc<Measured>) -> Vec<Column> {
+    let scale = schedule::scale_of(level, wave);
     let mut columns = vec![
-        of_enemy("Enemy", "", "The enemy that is shot at.", Box::new(|enemy| Value::Text(enemy.id.clone()))),
-        of_enemy("Health", "hp", "Its hp, in the chosen wave.", Box::new(move |it| Value::Number(scale.hp_of(it)))),
+        Column::derived("Enemy", "", "The enemy that is shot at.", |level, place| {
+            Enemy::at(level, place).map_or(Value::Blank, |enemy| Value::Text(enemy.id.clone()))
+        }),
+        figure("Health", "hp", "Its hp, in the chosen wave.", move |level, place| {
+            Enemy::at(level, place).map(|enemy| scale.hp_of(enemy))
+        }),
     ];
-    let armed = level.preset.towers.iter().map(|tower| (tower, tower.loadout(UpgradeSet::NONE)));
-    for (tower, loadout) in armed.filter(|(_, loadout)| loadout.stats[Stat::FireRate] > 0.0) {
-        for unit in ["shots", "seconds"] {
-            let help = format!(
-                "The {unit} that one {} with no upgrades takes to kill it, from its first strike.",
-                tower.label()
-            );
-            let loadout = loadout.clone();
-            let mut column = Column::derived(tower.label(), unit, &help, move |level, place| {
-                let Some(enemy) = Enemy::at(level, place) else { return Value::Blank };
-                let kill = derived::kill(&loadout, enemy, scale.hp_of(enemy), level.preset.armor_floor);
-                Value::Number(
-                    kill.map_or(f64::INFINITY, |kill| if unit == "shots" { kill.shots } else { kill.seconds }),
-                )
-            });
-            column.key = format!("{}.{unit}", tower.id);
+    for fighter in fighters(level) {
+        let (id, label) = ids::id_of(level, fighter).zip(ids::label_of(level, fighter)).unwrap_or_default();
+        for (unit, measure) in [("strikes", Measure::Strikes as fn(_, _) -> _), ("seconds", Measure::Seconds)] {
+            let help =
+                format!("Measured: the {unit} that one {label} with no upgrades takes to kill it and its children.");
+            let measured = Arc::clone(measured);
+            let mut column =
+                figure(label, unit, &help, move |_, place| measured.get(&measure(fighter, place.index()?)).copied());
+            column.key = format!("{id}.{unit}");
             columns.push(column);
         }
     }

@@ -3,45 +3,87 @@
 //! In the wave table, rows that hold every group of their waves stand for those waves.
 
 use super::{Subject, column::Row, waves};
-use crate::editor::{ids, upgrades};
-use crate::level::{Ability, Enemy, Group, Level, Place, Stat, Tower, Upgrade, Wave, limits};
+use crate::editor::{ids, recipes, upgrades};
+use crate::level::fields::{Record, Slot};
+use crate::level::{Group, Level, Place, Preset, Stat, Upgrade, Wave, limits};
 use std::ops::Range;
 
-/// Adds a last row. In the wave table that is a new wave, or with `joins` a group of the last one.
+/// Runs code for the roster's list that holds a place, whatever its type. `$list` finds that list in a preset.
+/// Gives `None` for a place outside the roster.
+macro_rules! with_list {
+    ($place:expr, |$list:ident, $at:ident| $body:expr) => {
+        with_list!(@arms $place, $list, $at, $body;
+            Place::Tower($at) => towers;
+            Place::Upgrade { tower, upgrade: $at } => towers[tower].upgrades;
+            Place::Ally($at) => allies;
+            Place::AllyUpgrade { ally, upgrade: $at } => allies[ally].upgrades;
+            Place::Enemy($at) => enemies;
+            Place::Ability($at) => abilities;
+            Place::Effect($at) => effects;
+            Place::Skill($at) => skills;
+        )
+    };
+    (@arms $place:expr, $list:ident, $at:ident, $body:expr; $($pattern:pat => $table:ident $([$owner:ident].$inner:ident)?;)*) => {
+        match $place {
+            $($pattern => {
+                let $list = $crate::editor::table::rows::finder(move |preset| &mut preset.$table $([$owner].$inner)?);
+                Some($body)
+            })*
+            _ => None,
+        }
+    };
+}
+pub(crate) use with_list;
+
+/// Tells the compiler that the list is borrowed from the preset.
+pub fn finder<R>(find: impl Fn(&mut Preset) -> &mut Vec<R>) -> impl Fn(&mut Preset) -> &mut Vec<R> {
+    find
+}
+
+/// Adds a last row, which is the table's first recipe with no name.
+/// In the wave table that is a new wave, or with `joins` a group of the last one.
 pub fn append(level: &mut Level, subject: Subject, joins: bool) -> Result<Place, String> {
-    let preset = &level.preset;
-    let (place, count, limit) = match subject {
-        Subject::Towers => (Place::Tower(preset.towers.len()), preset.towers.len(), limits::TOWERS),
-        Subject::Abilities => (Place::Ability(preset.abilities.len()), preset.abilities.len(), limits::ABILITIES),
-        Subject::Enemies | Subject::Kills(_) => {
-            (Place::Enemy(preset.enemies.len()), preset.enemies.len(), limits::ENEMIES)
-        }
-        Subject::Upgrades(tower) => {
-            let upgrade = preset.towers.get(tower).ok_or("there is no tower to upgrade")?.upgrades.len();
-            (Place::Upgrade { tower, upgrade }, upgrade, limits::UPGRADES)
-        }
-        Subject::Waves => (Place::Wave(level.waves.len()), level.waves.len(), limits::WAVES as usize),
+    let count = if subject == Subject::Waves { level.waves.len() } else { subject.rows(level).len() };
+    let limit = match subject {
+        Subject::Towers => limits::TOWERS,
+        Subject::Upgrades(_) | Subject::AllyUpgrades(_) => limits::UPGRADES,
+        Subject::Allies => limits::ALLIES,
+        Subject::Skills => limits::SKILLS,
+        Subject::Effects => limits::EFFECTS,
+        Subject::Abilities => limits::ABILITIES,
+        Subject::Enemies | Subject::Kills(_) => limits::ENEMIES,
+        Subject::Waves => limits::WAVES as usize,
     };
     if count >= limit {
         return Err(format!("the limit is {limit} such rows"));
     }
-    let id = ids::fresh(level, place, subject.noun());
-    let preset = &mut level.preset;
-    match place {
-        Place::Tower(_) => {
-            let stats = [(Stat::Damage, 10.0), (Stat::Range, 3.0), (Stat::FireRate, 1.0)].into();
-            preset.towers.push(Tower { id, cost: 100, stats, ..Tower::default() });
+    match subject {
+        Subject::Upgrades(tower) if tower < level.preset.towers.len() => Ok(upgrades::add(level, tower, None)),
+        Subject::AllyUpgrades(ally) if ally < level.preset.allies.len() => {
+            let place = Place::AllyUpgrade { ally, upgrade: count };
+            let (id, rows) = (ids::fresh(level, place, "upgrade"), &mut level.preset.allies[ally].upgrades);
+            let (after, kills) = rows.last().map(|last| (last.id.clone(), last.kills)).unwrap_or_default();
+            let multiply = [(Stat::Damage, 1.5)].into();
+            rows.push(Upgrade { id, after, kills: kills + 10, multiply, ..Upgrade::default() });
+            Ok(place)
         }
-        Place::Ability(_) => preset.abilities.push(Ability { id, radius: 2.0, damage: 50.0, ..Ability::default() }),
-        Place::Enemy(_) => preset.enemies.push(Enemy { id, hp: 40.0, speed: 1.5, bounty: 5.0, ..Enemy::default() }),
-        Place::Upgrade { tower, .. } => return Ok(upgrades::add(level, tower, None)),
-        _ if joins && count > 0 => return Ok(add_group(level, count - 1)),
-        _ => {
+        Subject::Upgrades(_) | Subject::AllyUpgrades(_) => Err("there is nothing to upgrade".into()),
+        Subject::Waves if joins && count > 0 => Ok(add_group(level, count - 1)),
+        Subject::Waves => {
             level.waves.push(Wave::default());
-            return Ok(add_group(level, count));
+            Ok(add_group(level, count))
+        }
+        _ => {
+            let (recipe, mut book) = (subject.rows(recipes::book())[0], recipes::book().preset.clone());
+            let id = ids::fresh(level, recipe, subject.noun());
+            with_list!(recipe, |list, at| {
+                let mut row = list(&mut book).swap_remove(at);
+                (row.id, row.name) = (id, String::new());
+                list(&mut level.preset).push(row);
+            });
+            Ok(recipe.with_index(count))
         }
     }
-    Ok(place)
 }
 
 /// The new group starts when the wave's last one is over.
@@ -69,15 +111,7 @@ fn rows_of_waves(level: &Level, range: Range<usize>) -> Vec<Place> {
 
 /// The place that is `by` rows further down the same list.
 fn shifted(place: Place, by: isize) -> Place {
-    let shift = |index: usize| index.wrapping_add_signed(by);
-    match place {
-        Place::Tower(index) => Place::Tower(shift(index)),
-        Place::Ability(index) => Place::Ability(shift(index)),
-        Place::Enemy(index) => Place::Enemy(shift(index)),
-        Place::Upgrade { tower, upgrade } => Place::Upgrade { tower, upgrade: shift(upgrade) },
-        Place::Group { wave, group } => Place::Group { wave, group: shift(group) },
-        other => other,
-    }
+    place.with_index(place.index().unwrap_or_default().wrapping_add_signed(by))
 }
 
 /// Copies go right below their rows.
@@ -90,29 +124,25 @@ pub fn duplicate(level: &mut Level, rows: &[Place]) -> Vec<Place> {
     for list in rows.chunk_by(|a, b| wave_of(*a) == wave_of(*b)) {
         for &row in list {
             let id = ids::id_of(level, row).map(|id| ids::fresh(level, row, id)).unwrap_or_default();
-            let (preset, name, below) = (&mut level.preset, String::new(), list.len());
-            match row {
-                Place::Tower(at) => {
-                    // The copy keeps the damage type that the id stood for, and so the same enemies resist it.
-                    let original = preset.towers[at].clone();
-                    let is_resisted = preset.enemies.iter().any(|enemy| enemy.takes.contains_key(&original.id));
-                    let implied = original.damage_type.is_empty() && is_resisted;
-                    let damage_type = if implied { &original.id } else { &original.damage_type }.clone();
-                    preset.towers.insert(at + below, Tower { id, name, damage_type, ..original });
+            let below = list.len();
+            // The copy keeps the damage type that the id stood for, and so the same enemies resist it.
+            let original = ids::id_of(level, row).filter(|_| row.owner().is_none()).unwrap_or_default().to_owned();
+            let is_resisted = level.preset.enemies.iter().any(|enemy| enemy.takes.contains_key(&original));
+            with_list!(row, |list, at| {
+                let rows = list(&mut level.preset);
+                let mut copy = rows[at].clone();
+                (copy.id, copy.name) = (id, String::new());
+                if let Slot::Text(kind) = copy.get_mut("damage_type")
+                    && is_resisted
+                    && kind.is_empty()
+                {
+                    *kind = original;
                 }
-                Place::Ability(at) => {
-                    preset.abilities.insert(at + below, Ability { id, name, ..preset.abilities[at].clone() })
-                }
-                Place::Enemy(at) => preset.enemies.insert(at + below, Enemy { id, name, ..preset.enemies[at].clone() }),
-                Place::Upgrade { tower, upgrade } => {
-                    let upgrades = &mut preset.towers[tower].upgrades;
-                    upgrades.insert(upgrade + below, Upgrade { id, name, ..upgrades[upgrade].clone() });
-                }
-                Place::Group { wave, group } => {
-                    let groups = &mut level.waves[wave].groups;
-                    groups.insert(group + below, groups[group].clone());
-                }
-                _ => continue,
+                rows.insert(at + below, copy);
+            });
+            if let Place::Group { wave, group } = row {
+                let groups = &mut level.waves[wave].groups;
+                groups.insert(group + below, groups[group].clone());
             }
             copies.push(shifted(row, below as isize));
         }
@@ -146,12 +176,7 @@ pub fn shift(level: &mut Level, rows: &[Place], down: bool) -> Vec<Place> {
         let by = if slide(&mut level.waves, range.start, range.len(), down) { by } else { 0 };
         return rows_of_waves(level, range.start.wrapping_add_signed(by)..range.end.wrapping_add_signed(by));
     }
-    let preset = &mut level.preset;
     let moved = match *rows {
-        [Place::Tower(first), ..] => slide(&mut preset.towers, first, count, down),
-        [Place::Ability(first), ..] => slide(&mut preset.abilities, first, count, down),
-        [Place::Enemy(first), ..] => slide(&mut preset.enemies, first, count, down),
-        [Place::Upgrade { tower, upgrade }, ..] => slide(&mut preset.towers[tower].upgrades, upgrade, count, down),
         [Place::Group { wave, group }, ..] if rows.iter().all(|&row| wave_of(row) == Some(wave)) => {
             let moved = slide(&mut level.waves[wave].groups, group, count, down);
             let next = wave.wrapping_add_signed(by);
@@ -163,7 +188,8 @@ pub fn shift(level: &mut Level, rows: &[Place], down: bool) -> Vec<Place> {
             }
             moved
         }
-        _ => false,
+        [first, ..] => with_list!(first, |list, at| slide(list(&mut level.preset), at, count, down)) == Some(true),
+        [] => false,
     };
     rows.iter().map(|&row| shifted(row, if moved { by } else { 0 })).collect()
 }

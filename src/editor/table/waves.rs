@@ -1,9 +1,9 @@
 //! The columns of the wave table. A wave's own cells are on the row of its first group.
 
 use super::column::{Column, Kind, Row, Value};
-use super::declared;
+use super::{Form, Link, declared};
 use crate::editor::derived::{self, WaveTotals};
-use crate::level::{Group, Level, Place, Wave};
+use crate::level::{Group, Level, Place, Wave, fields::RowKind};
 use std::rc::Rc;
 
 pub fn rows_of(level: &Level, wave: usize) -> impl Iterator<Item = Place> {
@@ -79,5 +79,6 @@ fn enemy(level: &Level, help: &str) -> Column {
         Ok(())
     });
     let has_pools = level.waves.iter().flat_map(|wave| &wave.groups).any(|group| !group.pool.is_empty());
+    let column = column.linking(Link { kind: RowKind::Enemy, form: Form::One });
     column.or_else(if has_pools { "from the pool" } else { "nobody" })
 }

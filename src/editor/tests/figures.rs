@@ -1,22 +1,7 @@
 use super::small_level;
-use crate::editor::derived::{self, Kill};
+use crate::editor::derived;
 use crate::editor::generator::{Curve, Recipe};
-use crate::level::{Child, Enemy, Stat, Tower, UpgradeSet, check};
-
-#[test]
-fn shots_and_seconds_to_kill_count_armor_shred_burning_and_regeneration() {
-    let kill = |extra: &[(Stat, f64)], armor, regen| {
-        let stats = [(Stat::Damage, 10.0), (Stat::FireRate, 2.0)].iter().chain(extra).copied().collect();
-        let loadout = Tower { stats, ..Tower::default() }.loadout(UpgradeSet::NONE);
-        derived::kill(&loadout, &Enemy { armor, regen, ..Enemy::default() }, 40.0, 0.0)
-            .map(|Kill { shots, seconds }| (shots, seconds))
-    };
-    assert_eq!(kill(&[], 0.0, 0.0), Some((4.0, 1.5)));
-    assert_eq!(kill(&[], 5.0, 0.0), Some((8.0, 3.5)));
-    assert_eq!(kill(&[(Stat::Shred, 5.0), (Stat::ShredTime, 1.0)], 5.0, 0.0), Some((5.0, 2.0)));
-    assert_eq!(kill(&[(Stat::Burn, 32.0), (Stat::BurnTime, 1.0)], 0.0, 0.0), Some((2.0, 0.625)));
-    assert_eq!((kill(&[], 10.0, 0.0), kill(&[], 0.0, 20.0)), (None, None));
-}
+use crate::level::{Child, Enemy, check};
 
 #[test]
 fn wave_totals_apply_growth_repeats_children_and_interest() {

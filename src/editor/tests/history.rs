@@ -26,12 +26,23 @@ const TEXTS: [&str; 16] = [
     "1\t2\n3\t4",
     "main",
 ];
-const TOOLS: [Tool; 7] = [Tool::Select, Tool::Brush, Tool::Line, Tool::Rectangle, Tool::Fill, Tool::Erase, Tool::Route];
+const TOOLS: [Tool; 8] =
+    [Tool::Place, Tool::Select, Tool::Brush, Tool::Line, Tool::Rectangle, Tool::Fill, Tool::Erase, Tool::Route];
 
 /// Makes one edit of any kind, as the numbers choose. It may be refused.
 fn edit(document: &mut Document, tools: &mut Toolbox, [kind, a, b, c, d, e]: [usize; 6]) -> Result<(), String> {
     let level = Level::clone(document.level());
-    let subjects = [Subject::Towers, Subject::Upgrades(0), Subject::Abilities, Subject::Enemies, Subject::Waves];
+    let subjects = [
+        Subject::Towers,
+        Subject::Upgrades(0),
+        Subject::Abilities,
+        Subject::Enemies,
+        Subject::Waves,
+        Subject::Allies,
+        Subject::AllyUpgrades(0),
+        Subject::Skills,
+        Subject::Effects,
+    ];
     let table = Table::new(subjects[a % subjects.len()], &level, |_| true);
     if table.rows.is_empty() || kind % 16 == 0 {
         return document.edit("Add", |level| rows::append(level, table.subject, b % 2 == 0)).map(drop);

@@ -169,7 +169,11 @@ fn a_route_follows_a_wide_road_with_the_fewest_turns() {
 #[test]
 fn coverage_is_the_chord_that_a_range_cuts_from_a_straight_route() {
     let tiles = TileMap::filled(21, 8, Tile::Grass);
-    let lengths = coverage(&tiles, &[&[Point::new(0.0, 0.0), Point::new(20.0, 0.0)]], 5.0);
+    let lengths = coverage(
+        &tiles,
+        &[&[Point::new(0.0, 0.0), Point::new(20.0, 0.0)]],
+        crate::editor::map::Reach::Circle { centre: Point::default(), radius: 5.0 },
+    );
     for (cell, chord) in [((10, 0), 10.0), ((10, 3), 8.0), ((0, 4), 3.0), ((10, 6), 0.0)] {
         let length = lengths[tiles.index(Cell::from(cell)).unwrap()];
         assert!((length - chord).abs() < 0.06, "{cell:?}: {length}");

@@ -3,10 +3,12 @@
 use super::small_level;
 use crate::editor::map::region::{self, Flip};
 use crate::editor::map::shapes::Area;
+use crate::editor::map::{Reach, coverage};
 use crate::editor::table::{Subject, Table};
-use crate::editor::{derived, ids};
+use crate::editor::{derived, ids, recipes, sentence};
 use crate::format::files::{read_level, read_preset};
 use crate::level::{Cell, Level, Place, Point, Stat, check, fields};
+use crate::level::{Flight, check::Fit, fields::RowKind};
 
 fn level() -> Level {
     let preset = read_preset(include_str!("../../../tests/fixtures/v2/preset.ron")).unwrap();
@@ -117,4 +119,74 @@ fn a_wave_total_counts_pools_children_and_spawn() {
     let totals = derived::wave_totals(&level());
     assert_eq!(totals[0].hp, 2.0 * 80.0);
     assert!((totals[1].hp - 6.0 * 1.2 * (0.25 * 80.0 + 0.75 * 5.0)).abs() < 1e-9);
+}
+
+#[test]
+fn every_recipe_can_be_added_twice_and_brings_what_it_needs_once() {
+    let book = recipes::book();
+    let mut level = small_level();
+    for recipe in rows_with_ids(book).into_iter().filter(|place| place.owner().is_none()) {
+        let mut alone = small_level();
+        let added = recipes::add(&mut alone, recipe).unwrap();
+        assert_eq!(sentence::of(&alone, added), sentence::of(book, recipe));
+        recipes::add(&mut alone, recipe).unwrap();
+        assert_eq!(check::errors(&alone), [], "{recipe:?}");
+        if matches!(recipe, Place::Tower(_)) {
+            assert!(alone.preset.allies.len() + alone.preset.skills.len() + alone.preset.effects.len() <= 1);
+        }
+        recipes::add(&mut level, recipe).unwrap();
+    }
+    assert_eq!(check::all(&level), []);
+}
+
+#[test]
+fn a_recipe_does_not_take_over_a_row_that_only_shares_an_id() {
+    let mut level = small_level();
+    ids::rename(&mut level, Place::Enemy(0), "mite").unwrap();
+    recipes::add(&mut level, Place::Enemy(recipes::book().preset.enemy_index("spawner").unwrap())).unwrap();
+    assert_eq!((&*level.preset.skills[0].spawn[0].enemy, level.preset.enemies[0].hp), ("mite_2", 20.0));
+}
+
+#[test]
+fn plain_rows_keep_a_level_at_version_1() {
+    let mut level = small_level();
+    for subject in [Subject::Towers, Subject::Upgrades(0), Subject::Abilities, Subject::Enemies, Subject::Waves] {
+        crate::editor::table::rows::append(&mut level, subject, false).unwrap();
+    }
+    assert_eq!((level.own_version(), level.preset.version()), (1, 1));
+}
+
+#[test]
+fn a_row_says_what_it_does() {
+    let book = recipes::book();
+    let said = |kind, id| sentence::of(book, book.place_of(kind, Place::Level, id).unwrap()).unwrap();
+    assert_eq!(said(RowKind::Tower, "barracks"), "Keeps 3 × Soldier in the field.");
+    assert_eq!(
+        said(RowKind::Tower, "dart"),
+        "Deals 8 damage 1.2 times a second to enemies within 3 tiles with a straight shot, piercing 2 more."
+    );
+    assert_eq!(said(RowKind::Effect, "chill"), "Lowers speed by 20% for 3 s and stacks 3 times.");
+    assert_eq!(said(RowKind::Skill, "mend"), "Every 3 s it heals friends within 2 tiles by 20 hp.");
+}
+
+#[test]
+fn a_field_is_offered_where_it_would_do_something() {
+    let mut level = small_level();
+    let fields = [Stat::Pierce, Stat::SlowTime, Stat::Troops, Stat::Hp, Stat::Sight].map(|stat| ("stats", Some(stat)));
+    let [no, may, should] = [Fit::Ignored, Fit::Possible, Fit::Invited];
+    assert_eq!(check::fits(&level, Place::Tower(0), &fields), [no, no, no, may, no]);
+    let tower = &mut level.preset.towers[0];
+    (tower.flight, tower.ally) = (Flight::Straight, "guard".into());
+    tower.stats.insert(Stat::Slow, 0.5);
+    assert_eq!(check::fits(&level, Place::Tower(0), &fields), [should, should, should, may, no]);
+}
+
+#[test]
+fn coverage_follows_a_box_and_a_large_footprint() {
+    let (tiles, way) = (small_level().tiles, [Point::new(0.0, 2.0), Point::new(9.0, 2.0)]);
+    let at = |reach, x, y| coverage(&tiles, &[&way], reach)[tiles.index(Cell::new(x, y)).unwrap()].round();
+    let lane = Reach::Box { min: Point::new(0.0, -0.5), max: Point::new(4.0, 0.5) };
+    assert_eq!([at(lane, 1, 2), at(lane, 7, 2), at(lane, 1, 1)], [4.0, 2.0, 0.0]);
+    let large = Reach::Circle { centre: Point::new(0.5, 0.5), radius: 2.5 };
+    assert_eq!([at(large, 4, 0), at(large, 4, 3), at(large, 4, 4)], [4.0, 4.0, 0.0]);
 }

@@ -6,6 +6,7 @@ mod unplayable;
 mod warnings;
 
 pub use invalid::check_id;
+pub use warnings::fit::{FieldKey, Fit, fits};
 
 use super::{Level, Place, Problem, Severity};
 use std::fmt::Display;
@@ -23,6 +24,11 @@ pub fn errors(level: &Level) -> Vec<Problem> {
     let problems = invalid(level);
     // The other checks rely on the limits to stay quick.
     if problems.is_empty() { Findings::collect(level, Severity::Unplayable, unplayable::find) } else { problems }
+}
+
+/// Those of the errors that are about where built towers and heroes stand.
+pub fn standing(level: &Level) -> Vec<Problem> {
+    Findings::collect(level, Severity::Unplayable, standing::find)
 }
 
 /// Errors, then warnings.

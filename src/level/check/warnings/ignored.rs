@@ -5,17 +5,15 @@ use crate::level::fields::Record;
 use crate::level::{
     Enemy, Facing, Flight, Layer, Level, Place, RouteMode, Skill, SkillTarget, Stat, StatMap, StatUsers,
 };
-use crate::level::{Tower, Upgrade};
+use crate::level::{Preset, Tower, Upgrade};
 use std::collections::HashSet;
 
 pub(super) fn find(level: &Level, findings: &mut Findings) {
     let preset = &level.preset;
-    // A roster is also checked on its own, with no map to judge by.
-    let has_waypoints = level.routes.is_empty() || level.routes.iter().any(|route| route.mode == RouteMode::Waypoints);
+    let has_waypoints = has_waypoints(level);
     let mut check = |place, path: String, record: &dyn Record, user, attack: &Tower| {
         if !findings.is_full() {
-            let skills = attack.upgrades.iter().flat_map(|upgrade| &upgrade.skills).chain(&attack.skills).collect();
-            Row { user, attack, given: given(attack), skills, has_waypoints }.warn(place, &path, record, findings);
+            Row::new(user, attack, has_waypoints).warn(place, &path, record, findings);
         }
     };
     for (index, tower) in preset.towers.iter().enumerate() {
@@ -28,26 +26,36 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
         let attack = Tower { stats: enemy.stats.clone(), ..Tower::default() };
         check(Place::Enemy(index), format!("enemies.{}", enemy.id), enemy, User::Enemy(enemy), &attack);
     }
+    let owners = owners(preset);
+    for (index, skill) in preset.skills.iter().enumerate() {
+        let (attack, user) =
+            (Tower { stats: skill.stats.clone(), ..skill.as_tower() }, User::Skill(skill, owners(skill)));
+        check(Place::Skill(index), format!("skills.{}", skill.id), skill, user, &attack);
+    }
+}
+
+/// A roster is also checked on its own, with no map to judge by.
+pub(super) fn has_waypoints(level: &Level) -> bool {
+    level.routes.is_empty() || level.routes.iter().any(|route| route.mode == RouteMode::Waypoints)
+}
+
+pub(super) fn owners(preset: &Preset) -> impl Fn(&Skill) -> Owners {
     let gained = preset.upgrade_lists().flat_map(|(_, upgrades)| upgrades).flat_map(|upgrade| &upgrade.skills);
     let own = preset.towers.iter().flat_map(|it| &it.skills).chain(preset.allies.iter().flat_map(|it| &it.skills));
     let of_defenders: HashSet<_> = own.chain(gained).collect();
     let of_enemies: HashSet<_> = preset.enemies.iter().flat_map(|enemy| &enemy.skills).collect();
-    for (index, skill) in preset.skills.iter().enumerate() {
-        let owners = Owners { defenders: of_defenders.contains(&skill.id), enemies: of_enemies.contains(&skill.id) };
-        let attack = Tower { stats: skill.stats.clone(), ..skill.as_tower() };
-        check(Place::Skill(index), format!("skills.{}", skill.id), skill, User::Skill(skill, owners), &attack);
-    }
+    move |skill| Owners { defenders: of_defenders.contains(&skill.id), enemies: of_enemies.contains(&skill.id) }
 }
 
 /// Which sides have a skill.
 #[derive(Clone, Copy)]
-struct Owners {
+pub(super) struct Owners {
     defenders: bool,
     enemies: bool,
 }
 
 #[derive(Clone, Copy)]
-enum User<'a> {
+pub(super) enum User<'a> {
     Tower,
     Ally,
     Enemy(&'a Enemy),
@@ -55,7 +63,7 @@ enum User<'a> {
 }
 
 /// A row with all that its upgrades could give it, so that nothing is called ignored which an upgrade puts to use.
-struct Row<'a> {
+pub(super) struct Row<'a> {
     user: User<'a>,
     attack: &'a Tower,
     given: HashSet<Stat>,
@@ -77,7 +85,12 @@ fn unless(holds: bool, reason: &str) -> Reason {
 
 const AIMING: [&str; 8] = ["targeting", "detects", "damage_type", "flight", "faces", "lock", "fresh_first", "hits"];
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    pub(super) fn new(user: User<'a>, attack: &'a Tower, has_waypoints: bool) -> Self {
+        let skills = attack.upgrades.iter().flat_map(|upgrade| &upgrade.skills).chain(&attack.skills).collect();
+        Self { user, attack, given: given(attack), skills, has_waypoints }
+    }
+
     fn warn(&self, place: Place, path: &str, record: &dyn Record, findings: &mut Findings) {
         let mut warn = |place, path: std::fmt::Arguments, name: &str, reason: Reason| {
             reason.into_iter().for_each(|reason| findings.add(place, path, format!("`{name}` is ignored {reason}")));
@@ -111,7 +124,7 @@ impl Row<'_> {
         }
     }
 
-    fn has(&self, stat: Stat) -> bool {
+    pub(super) fn has(&self, stat: Stat) -> bool {
         self.given.contains(&stat)
     }
 
@@ -124,15 +137,20 @@ impl Row<'_> {
         all.any(|flight| flights.contains(&flight))
     }
 
-    fn fires(&self) -> Reason {
+    pub(super) fn fires(&self) -> Reason {
         if matches!(self.user, User::Skill(..)) { None } else { self.needs(Stat::FireRate) }
     }
 
-    fn has_ally(&self) -> bool {
+    pub(super) fn has_ally(&self) -> bool {
         !self.attack.ally.is_empty() || self.attack.upgrades.iter().any(|upgrade| !upgrade.ally.is_empty())
     }
 
     fn stat(&self, stat: Stat) -> Reason {
+        self.misplaced(stat).or_else(|| self.stat_with_others(stat))
+    }
+
+    /// Why this kind of row has no use for a stat, whatever else it has.
+    pub(super) fn misplaced(&self, stat: Stat) -> Reason {
         let (users, noun) = match self.user {
             User::Tower => (StatUsers::TOWER, "a tower"),
             User::Ally => (StatUsers::ALLY, "an ally"),
@@ -151,16 +169,11 @@ impl Row<'_> {
             };
             return Some(format!("on {noun}{hint}"));
         }
-        if let User::Skill(skill, owners) = self.user
-            && let Some(reason) = skill_stat(skill, owners, stat)
-        {
-            return Some(reason);
-        }
-        self.stat_with_others(stat)
+        if let User::Skill(skill, owners) = self.user { skill_stat(skill, owners, stat) } else { None }
     }
 
     /// What a stat needs beside it.
-    fn stat_with_others(&self, stat: Stat) -> Reason {
+    pub(super) fn stat_with_others(&self, stat: Stat) -> Reason {
         use {Flight::*, Stat::*};
         let straight = || unless(self.flies(&[Straight]), "unless `flight` is Straight");
         let own_hp = || unless(self.attack.has_hp(), "while the row's own `hp` is 0");
@@ -197,7 +210,7 @@ impl Row<'_> {
         }
     }
 
-    fn field(&self, name: &str, record: &dyn Record) -> Reason {
+    pub(super) fn field(&self, name: &str, record: &dyn Record) -> Reason {
         let hits =
             |layers: [Layer; 2]| layers.iter().any(|it| record.get("hits").words().contains(&&*format!("{it:?}")));
         let of_skill = if let User::Skill(skill, owners) = self.user { skill_field(skill, owners, name) } else { None };
@@ -226,7 +239,7 @@ impl Row<'_> {
         })
     }
 
-    fn upgrade_field(&self, name: &str, upgrade: &Upgrade) -> Reason {
+    pub(super) fn upgrade_field(&self, name: &str, upgrade: &Upgrade) -> Reason {
         match (name, self.user) {
             ("cost", User::Ally) => Some("on an ally, which earns its upgrades with `kills`".into()),
             ("cost", _) => unless(upgrade.kills == 0, "beside `kills`: an earned upgrade is free"),

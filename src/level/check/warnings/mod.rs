@@ -1,6 +1,7 @@
 //! What can be played, but is probably not what the designer meant.
 
 mod fights;
+pub mod fit;
 mod ignored;
 mod map;
 mod roster;
