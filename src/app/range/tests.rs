@@ -63,3 +63,20 @@ fn every_recipe_meets_every_other_and_a_crowd_feeds_a_piercing_shot() {
         [Approach::Alone, Approach::Crowd].map(|it| against(recipe("dart"), 0, it).measure(book).unwrap());
     assert!(crowd.kills + crowd.leaks == CROWD as f64 && crowd.damage > 2.0 * alone.damage, "{alone:?} {crowd:?}");
 }
+
+#[test]
+fn the_samples_of_the_how_to_page_have_no_problem_and_their_guns_hit() {
+    let page = include_str!("../../../docs/how-to.md");
+    let samples: Vec<_> = page.split("```ron").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert_eq!(samples.len(), 4);
+    for sample in samples {
+        let mut level = small_level();
+        level.preset = crate::format::files::read_preset(&format!("(version: 2, {sample})")).unwrap();
+        level.waves.iter_mut().for_each(|wave| wave.groups[0].enemy = level.preset.enemies[0].id.clone());
+        assert_eq!(crate::level::check::all(&level), []);
+        for (index, tower) in level.preset.towers.iter().enumerate() {
+            let is_armed = tower.stats.contains_key(&Stat::Damage) || !tower.ally.is_empty();
+            assert_eq!(dps(&level, Place::Tower(index)) > 0.0, is_armed, "{}", tower.id);
+        }
+    }
+}
