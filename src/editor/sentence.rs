@@ -287,10 +287,8 @@ impl Writer<'_> {
             let verb = if factor < 1.0 { "lowers" } else { "raises" };
             self.clauses.push(format!("{verb} {} by {}", noun(stat), percent((factor - 1.0).abs())));
         }
-        if let Some(last) = self.clauses.last_mut() {
-            *last +=
-                &if effect.time > 0.0 { format!(" for {} s", number(effect.time)) } else { " under an aura".into() };
-        }
+        let span = if effect.time > 0.0 { format!("for {} s", number(effect.time)) } else { "under an aura".into() };
+        self.begin_with(&span);
         say!(self.clauses, effect.stacks > 1, "stacks {} times", effect.stacks);
         say!(self.clauses, effect.inherited, "passes to children");
     }
@@ -319,9 +317,11 @@ impl Writer<'_> {
             true => "when its owner is killed".to_owned(),
             false => format!("every {} s{wounded}{limit}", number(skill.cooldown)),
         };
-        if let Some(first) = self.clauses.first_mut() {
-            *first = format!("{occasion} it {first}");
-        }
+        self.begin_with(&occasion);
+    }
+
+    fn begin_with(&mut self, time: &str) {
+        self.clauses.iter_mut().take(1).for_each(|first| *first = format!("{time} it {first}"));
     }
 
     fn group(&mut self, group: &Group) {

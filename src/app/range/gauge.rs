@@ -68,6 +68,7 @@ fn measure(level: &Level, wanted: Wanted, reporter: &Reporter<Batch>) -> Batch {
     match wanted {
         Wanted::Dps => {
             let upgrades = (0..level.preset.towers.len()).map(Subject::Upgrades);
+            let upgrades = upgrades.chain((0..level.preset.allies.len()).map(Subject::AllyUpgrades));
             let rows = [Subject::Towers, Subject::Allies].into_iter().chain(upgrades).flat_map(|it| it.rows(level));
             for place in rows.take_while(|_| is_wanted()) {
                 let reading = Trial::on_dummy(place).measure(level).ok();
@@ -81,7 +82,7 @@ fn measure(level: &Level, wanted: Wanted, reporter: &Reporter<Batch>) -> Batch {
                 let trial = Trial { defender, enemy: Some(enemy), approach: Approach::Still, scale };
                 let reading = trial.measure(level).ok();
                 let figure = |of: fn(&super::Reading) -> f64| {
-                    reading.map(|it| if it.cleared == 1.0 { of(&it) } else { f64::INFINITY })
+                    reading.map(|it| if it.cleared == 1.0 { (of(&it) * 10.0).round() / 10.0 } else { f64::INFINITY })
                 };
                 let (strikes, seconds) = (figure(|it| it.strikes), figure(|it| it.seconds));
                 note(&[(Measure::Strikes(defender, enemy), strikes), (Measure::Seconds(defender, enemy), seconds)]);

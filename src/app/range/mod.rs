@@ -13,7 +13,7 @@ use super::{form, playtest::scene::Scene, workspace::Workspace};
 use crate::editor::ids;
 use crate::editor::table::Subject;
 use crate::level::{Level, Place, Scale, TICK_RATE};
-use crate::sim::{Game, Idle};
+use crate::sim::{Event, Game, Idle};
 use crate::ui::{self, Tone, icons, numbers, theme, words};
 use egui::{Align, Frame, Layout, Margin, Panel, Role, Sense, Ui, WidgetInfo, vec2};
 use trial::{Approach, Reading, Trial};
@@ -77,8 +77,9 @@ impl Range {
             }
         }
         match place {
-            Place::Tower(_) | Place::Upgrade { .. } | Place::Ally(_) => self.defender = place,
-            Place::AllyUpgrade { ally, .. } => self.defender = Place::Ally(ally),
+            Place::Tower(_) | Place::Upgrade { .. } | Place::Ally(_) | Place::AllyUpgrade { .. } => {
+                self.defender = place
+            }
             Place::Enemy(enemy) => self.enemy = enemy,
             _ => {}
         }
@@ -165,7 +166,10 @@ impl Range {
             run.seconds += f64::from(step);
             game.play_to(&mut Idle, (run.seconds * f64::from(TICK_RATE)) as u64);
             let rules = std::sync::Arc::clone(game.rules());
-            game.drain_events().for_each(|(_, event)| run.scene.witness(event, &rules, &art));
+            // A wave's banner would cover the whole picture.
+            let is_of_fight = |event: &Event| !matches!(event, Event::WaveStarted { .. } | Event::WaveCleared { .. });
+            let events = game.drain_events().map(|(_, event)| event).filter(is_of_fight);
+            events.for_each(|event| run.scene.witness(event, &rules, &art));
         }
         if !is_over || run.scene.is_astir(true) {
             ui.request_repaint();
@@ -183,7 +187,7 @@ impl Range {
         let size = vec2(ui.available_width(), (ui.available_height() - FIGURES_HEIGHT).min(tallest).max(24.0));
         let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Test range picture"));
-        let projection = Projection::fitted(rect, tiles);
+        let projection = Projection { corner: rect.min.round(), ..Projection::fitted(rect, tiles) };
         let surface =
             Surface { response, painter: ui.painter_at(projection.map_rect(tiles)), projection, panning: false };
         self.ground.paint(&surface.painter, projection, tiles, &art);
@@ -208,7 +212,9 @@ impl Range {
                 ui.vertical(|ui| {
                     ui.add(egui::Label::new(egui::RichText::new(title).size(theme::SMALL_SIZE).weak()).extend());
                     let shown = ui.add(egui::Label::new(theme::bold(&value).size(16.0)).extend());
-                    shown.accessible_name(format!("{title} on the range: {value}"));
+                    shown.widget_info(|| {
+                        WidgetInfo::labeled(Role::Status, true, format!("{title} on the range: {value}"))
+                    });
                 });
             }
         });

@@ -36,6 +36,9 @@ fn strikes_and_seconds_to_kill_count_armor_shred_burning_and_regeneration() {
 fn dps_counts_upgrades_troops_and_only_the_shots_that_hit() {
     let (level, book) = (small_level(), recipes::book());
     assert_eq!([Place::Tower(0), Place::Upgrade { tower: 0, upgrade: 0 }].map(|it| dps(&level, it)), [10.0, 15.0]);
+    let veteran = Place::AllyUpgrade { ally: book.preset.ally_index("hero").unwrap(), upgrade: 0 };
+    assert_eq!(dps(book, veteran) - dps(book, veteran.owner().unwrap()), 8.0);
+    assert_eq!(against(Place::Tower(0), 1, Approach::Still).measure(&level).unwrap().dps(), Some(10.0));
     // One of a ring's eight shots meets a lone target, and three soldiers deal 4 each.
     assert_eq!(["ring", "barracks", "wall"].map(|id| dps(book, recipe(id))), [8.0, 12.0, 0.0]);
 }
@@ -56,12 +59,16 @@ fn every_recipe_meets_every_other_and_a_crowd_feeds_a_piercing_shot() {
     for defender in [Subject::Towers.rows(book), Subject::Allies.rows(book)].concat() {
         for enemy in 0..book.preset.enemies.len() {
             let reading = against(defender, enemy, Approach::Alone).measure(book).unwrap();
-            assert!(reading.kills + reading.leaks >= 1.0, "{defender:?} {enemy}: {reading:?}");
+            // One that fights back may stand its ground for ever.
+            let fights = !book.preset.enemies[enemy].stats.is_empty();
+            assert!(fights || reading.kills + reading.leaks >= 1.0, "{defender:?} {enemy}: {reading:?}");
         }
     }
-    let [alone, crowd] =
-        [Approach::Alone, Approach::Crowd].map(|it| against(recipe("dart"), 0, it).measure(book).unwrap());
-    assert!(crowd.kills + crowd.leaks == CROWD as f64 && crowd.damage > 2.0 * alone.damage, "{alone:?} {crowd:?}");
+    let mut blunt = book.clone();
+    blunt.preset.towers[recipe("dart").index().unwrap()].stats.remove(&Stat::Pierce);
+    let [sharp, blunt] =
+        [book, &blunt].map(|level| against(recipe("dart"), 0, Approach::Crowd).measure(level).unwrap());
+    assert!(sharp.kills + sharp.leaks == CROWD as f64 && sharp.damage > blunt.damage, "{sharp:?} {blunt:?}");
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! One tower or ally against one kind of enemy, on a straight road, played by the engine.
 
 use crate::editor::{ids, naming};
-use crate::level::limits::Bounds;
+use crate::level::fields::{self, Slot};
+use crate::level::limits::{self, Bounds};
 use crate::level::{
-    BuiltTower, Cell, Economy, Enemy, Group, Hero, Level, Loadout, Place, Point, Route, Scale, Stat, TICK_RATE, Tile,
-    TileMap, UpgradeSet, Wave,
+    Ally, BuiltTower, Cell, Economy, Enemy, Group, Hero, Level, Loadout, Place, Point, Route, Scale, Stat, TICK_RATE,
+    Tile, TileMap, UpgradeSet, Wave,
 };
 use crate::sim::{Actor, Departure, Event, Game, Idle, Outcome, Rules, Wake};
 use std::sync::Arc;
@@ -35,7 +36,7 @@ pub enum Approach {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trial {
-    /// A tower, an upgrade of one, or an ally.
+    /// A tower, an ally, or an upgrade of either with all that it needs.
     pub defender: Place,
     /// `None` for a dummy that has no armor and outlasts the trial.
     pub enemy: Option<usize>,
@@ -47,6 +48,8 @@ pub struct Trial {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reading {
     pub damage: f64,
+    /// What of that was dealt at once, in a fight that ended with a kill.
+    opening: f64,
     pub strikes: f64,
     /// From the first strike to the last death, or to the end.
     pub seconds: f64,
@@ -59,14 +62,15 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// `None` if it was over with the first strike.
+    /// `None` if it was over with the first strike. Two strikes a second apart deal one strike a second, not two.
     pub fn dps(&self) -> Option<f64> {
-        (self.seconds > 0.0).then(|| self.damage / self.seconds)
+        (self.seconds > 0.0).then(|| (self.damage - self.opening) / self.seconds)
     }
 
     fn combined(self, other: Self, with: impl Fn(f64, f64) -> f64) -> Self {
         Self {
             damage: with(self.damage, other.damage),
+            opening: with(self.opening, other.opening),
             strikes: with(self.strikes, other.strikes),
             seconds: with(self.seconds, other.seconds),
             kills: with(self.kills, other.kills),
@@ -131,7 +135,9 @@ impl Trial {
         }
         let moved = |place: Place| small.place_of(place.kind()?, place, ids::id_of(level, place)?);
         let defender = match self.defender {
-            Place::Upgrade { upgrade, .. } => moved(owner)?.within("upgrades", upgrade),
+            Place::Upgrade { upgrade, .. } | Place::AllyUpgrade { upgrade, .. } => {
+                moved(owner)?.within("upgrades", upgrade)
+            }
             _ => moved(owner)?,
         };
         let enemy = match self.enemy {
@@ -152,14 +158,15 @@ impl Trial {
                 (tower.loadout(owned), tower.size, owned)
             }
             Place::Ally(_) => (preset.allies[at].loadout(UpgradeSet::NONE), 1, UpgradeSet::NONE),
+            Place::AllyUpgrade { upgrade, .. } => (promote(&mut preset.allies[at], upgrade), 1, UpgradeSet::NONE),
             _ => return None,
         };
         let skills = preset.skills.iter().filter(|skill| loadout.skills.contains(&skill.id));
         let reaches = skills.map(|skill| skill.loadout().stats[Stat::Range]).chain([loadout.stats[Stat::RallyRange]]);
         let own = loadout.stats[Stat::Range];
         let reach = if own > 0.0 { own } else { reaches.fold(0.0, f64::max) };
-        let is_ally = matches!(self.defender, Place::Ally(_));
-        let site = Site::new(&loadout, reach, size, is_ally);
+        let is_ally = matches!(self.defender, Place::Ally(_) | Place::AllyUpgrade { .. });
+        let site = Site::new(&loadout, reach, size, is_ally, if level.pads { Tile::Rock } else { Tile::Grass });
         if is_ally {
             stage.heroes.push(Hero { ally: preset.allies[at].id.clone(), at: site.centre });
         } else {
@@ -188,7 +195,7 @@ impl Trial {
             [self.scale.speed, self.scale.armor, self.scale.damage].map(|it| Bounds::FACTOR.clamp(it));
         let speed = if self.approach == Approach::Still { 1.0 } else { speed };
         stage.scale = Scale { speed, armor, damage, ..Scale::default() };
-        stage.economy = Economy { lives: crate::level::limits::GOLD, ..Economy::default() };
+        stage.economy = Economy { lives: limits::GOLD, ..Economy::default() };
         let enemy = stage.preset.enemies.get(kind)?;
         let (count, interval) =
             (if self.approach == Approach::Crowd { CROWD } else { 1 }, SPACING / stage.scale.speed_of(enemy));
@@ -207,7 +214,7 @@ impl Trial {
                 events += 1;
                 match event {
                     Event::Struck { dealt, .. } => {
-                        began.get_or_insert(tick);
+                        reading.opening += if *began.get_or_insert(tick) == tick { dealt } else { 0.0 };
                         (reading.damage, reading.strikes) = (reading.damage + dealt, reading.strikes + 1.0);
                     }
                     Event::Burned { dealt, .. } => reading.damage += dealt,
@@ -229,15 +236,29 @@ impl Trial {
         let is_over = game.outcome() == Some(Outcome::Won);
         reading.cleared = f64::from(is_over && reading.leaks == 0.0);
         let end = if is_over { ended } else { game.tick() };
+        reading.opening *= reading.cleared;
         reading.seconds = began.map_or(0.0, |began| end.saturating_sub(began) as f64 / SECOND as f64);
         reading
     }
 }
 
+/// A hero cannot start with upgrades, so its row becomes what they would make of it.
+fn promote(ally: &mut Ally, upgrade: usize) -> Loadout {
+    let owned = ally.as_tower().lineage(upgrade);
+    let loadout = ally.loadout(owned);
+    let gained: Vec<_> = owned.iter().flat_map(|upgrade| ally.upgrades[upgrade].hits.clone()).collect();
+    ally.hits.extend(gained);
+    ally.upgrades.clear();
+    ally.stats = Stat::ALL.into_iter().map(|stat| (stat, loadout.stats[stat])).filter(|it| it.1 > 0.0).collect();
+    (ally.detects, ally.flight, ally.damage_type) = (loadout.detects, loadout.flight, loadout.damage_type.clone());
+    (ally.inflicts, ally.skills) = (loadout.inflicts.clone(), loadout.skills.iter().cloned().collect());
+    loadout
+}
+
 /// Returns its index. A share of its hp would mean nothing, so no attack takes one.
 fn add_dummy(stage: &mut Level, loadout: &Loadout) -> usize {
-    crate::level::fields::walk_mut(&mut stage.preset, Place::Preset, &mut |_, field, slot| {
-        if let (crate::level::fields::Slot::Map(stats), "stats" | "set" | "add") = (slot, field.name) {
+    fields::walk_mut(&mut stage.preset, Place::Preset, &mut |_, field, slot| {
+        if let (Slot::Map(stats), "stats" | "set" | "add") = (slot, field.name) {
             stats.put(Stat::DamageShare.name(), None);
         }
     });
@@ -258,7 +279,7 @@ struct Site {
 }
 
 impl Site {
-    fn new(loadout: &Loadout, reach: f64, size: u32, is_ally: bool) -> Self {
+    fn new(loadout: &Loadout, reach: f64, size: u32, is_ally: bool, ground: Tile) -> Self {
         let (side, upstream) = (f64::from(size), loadout.facing.unwrap_or(Point::new(-1.0, 0.0)));
         let beside = (side + 1.0) / 2.0;
         let is_on_road = is_ally || loadout.facing.is_some() || reach < beside + 0.1;
@@ -266,8 +287,8 @@ impl Site {
         let (length, breadth) = (2 * margin + size as usize, BREADTH - 1 + size as usize);
         let (along, across) = (margin as i32, if is_on_road { 2 } else { 1 });
         let (mut tiles, corner) = match upstream.y == 0.0 {
-            true => (TileMap::filled(length, breadth, Tile::Grass), Cell::new(along, across)),
-            false => (TileMap::filled(breadth, length, Tile::Grass), Cell::new(across, along)),
+            true => (TileMap::filled(length, breadth, ground), Cell::new(along, across)),
+            false => (TileMap::filled(breadth, length, ground), Cell::new(across, along)),
         };
         let centre = corner.centre().along(Point::new(1.0, 1.0), (side - 1.0) / 2.0);
         let abreast = if is_on_road { centre } else { centre.along(Point::new(0.0, 1.0), beside) };

@@ -184,15 +184,22 @@ pub(super) fn column_list(
     mut entry: impl FnMut(&mut Ui, &Column),
 ) {
     ui.set_width(220.0);
-    let field = ui.add(egui::TextEdit::singleline(search).hint_text("Find")).accessible_name("Find a field");
+    let field = ui
+        .add(egui::TextEdit::singleline(search).hint_text("Find").margin(egui::Margin::symmetric(8, 4)))
+        .accessible_name("Find a field");
     if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
         field.request_focus();
     }
     let wanted = search.trim().to_lowercase();
-    let is_found =
-        |column: &&Column| [&column.title, &column.help].iter().any(|it| it.to_lowercase().contains(&wanted));
-    let found: Vec<_> = columns.iter().copied().filter(is_found).collect();
-    ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).show(ui, |ui| {
+    let holding = |text: fn(&Column) -> &str| -> Vec<_> {
+        columns.iter().copied().filter(|column| text(column).to_lowercase().contains(&wanted)).collect()
+    };
+    let found =
+        Some(holding(|it| &it.title)).filter(|found| !found.is_empty()).unwrap_or_else(|| holding(|it| &it.help));
+    // Its height stays as it is, or the menu would jump about while one types.
+    let height = (columns.len() as f32 * 32.0).min(340.0);
+    ScrollArea::vertical().auto_shrink(false).max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
         for section in found.chunk_by(|a, b| a.section == b.section) {
             if !section[0].section.is_empty() {
                 ui.add_space(theme::SPACE_XS);
@@ -203,20 +210,27 @@ pub(super) fn column_list(
     });
 }
 
+/// Each recipe's name, beside what it and the rows that it brings do.
 fn recipe_menu(ui: &mut Ui, subject: Subject) -> Option<Action> {
+    const NAME_WIDTH: f32 = 116.0;
+    const TEXT_WIDTH: f32 = 440.0;
     let (book, tokens, mut action) = (recipes::book(), ui::tokens(ui), None);
-    ui.set_width(470.0);
-    let height = ui.content_rect().height() - 140.0;
+    ui.set_width(NAME_WIDTH + TEXT_WIDTH + theme::SPACE_L);
+    let height = ui.content_rect().height() - 120.0;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().item_spacing.y = 0.0;
         for recipe in subject.rows(book) {
-            let (label, mut text) = (ids::label_of(book, recipe).unwrap_or_default(), egui::text::LayoutJob::default());
-            text.append(label, 0.0, egui::TextFormat::simple(theme::bold_font(theme::TEXT_SIZE), tokens.text_strong));
-            let about = sentence::of(book, recipe).unwrap_or_default();
-            text.append(&about, theme::SPACE_S, egui::TextFormat::simple(theme::font(12.0), tokens.text_weak));
-            if ui.add(Button::new(text).wrap()).accessible_name(label).clicked() {
-                action = Some(Action::AddRecipe(recipe));
-            }
+            let said = |place| sentence::of(book, place).unwrap_or_default();
+            let name = |place| ids::label_of(book, place).unwrap_or_default();
+            let brought = book.with_all_linked(&[recipe]).into_iter().rev().nth(1);
+            let about = said(recipe) + &brought.map(|it| format!(" {}: {}", name(it), said(it))).unwrap_or_default();
+            let text = ui.painter().layout(about, theme::font(12.0), tokens.text_weak, TEXT_WIDTH);
+            let size = egui::vec2(ui.available_width(), text.size().y + 12.0);
+            let button = ui.add(Button::new("").min_size(size)).accessible_name(name(recipe));
+            let (corner, font) = (button.rect.min + egui::vec2(theme::SPACE_S, 6.0), theme::bold_font(12.0));
+            ui.painter().text(corner, egui::Align2::LEFT_TOP, name(recipe), font, tokens.text_strong);
+            ui.painter().galley(corner + egui::vec2(NAME_WIDTH, 0.0), text, tokens.text_weak);
+            action = action.or(button.clicked().then_some(Action::AddRecipe(recipe)));
         }
     });
     action

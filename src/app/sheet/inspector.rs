@@ -38,22 +38,26 @@ impl Sheet {
         };
         let fits = check::fits(&level, row, &table.columns.iter().map(|column| column.field).collect::<Vec<_>>());
         let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        let is_given =
+            |column: &Column| ![&Value::Blank, &column.cleared].contains(&&column.get(&level, place_for(column)));
+        // The flags of one list, such as what it hits, make sense only together.
+        let lists: Vec<_> =
+            table.columns.iter().filter(|it| it.kind == Kind::Flag && is_given(it)).map(|it| it.field).collect();
         for (column, fit) in table.columns.iter().zip(fits) {
-            let value = column.get(&level, place_for(column));
-            let is_given = value != Value::Blank && value != column.cleared;
+            let is_optional = column.usual.is_some() || column.field.1.is_some();
             match fit {
                 _ if column.kind == Kind::Derived && column.section.is_empty() => {}
                 // A value that does nothing is shown all the same, so that it can be taken out.
-                _ if is_given => listed.push(column),
+                _ if is_given(column) || lists.contains(&column.field) => listed.push(column),
                 Fit::Ignored => {}
-                Fit::Possible if column.usual.is_some() && !self.revealed.contains(&column.key) => {
-                    unlisted.push(column)
-                }
+                Fit::Possible if is_optional && !self.revealed.contains(&column.key) => unlisted.push(column),
                 Fit::Possible | Fit::Invited => listed.push(column),
             }
         }
         listed.sort_by_key(|it| {
-            (it.kind == Kind::Derived, table.columns.iter().position(|first| first.section == it.section))
+            // A choice, such as a flight, comes before the numbers that depend on it.
+            let leads = matches!(it.kind, Kind::Choice(_)) && !it.section.is_empty();
+            (it.kind == Kind::Derived, table.columns.iter().position(|first| first.section == it.section), !leads)
         });
         let (editable, derived) = listed.split_at(listed.partition_point(|column| column.kind != Kind::Derived));
 
@@ -66,8 +70,11 @@ impl Sheet {
             }
             let mut chosen = None;
             Popup::menu(&more).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+                let mut takes_first = ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.text_edit_focused();
                 column_list(ui, &mut self.search, &unlisted, |ui, column| {
-                    if ui.button(&column.title).on_hover_text(&column.help).clicked() {
+                    if ui.button(&column.title).on_hover_text(&column.help).clicked()
+                        || std::mem::take(&mut takes_first)
+                    {
                         chosen = Some(column.key.clone());
                         ui.close();
                     }

@@ -17,7 +17,8 @@ fn change(workspace: &mut Workspace, column: &Column, edit: impl FnOnce(&mut Lev
 pub fn anchor(ui: &mut Ui, workspace: &mut Workspace, place: Place, label: &str) {
     let text = RichText::new(label).color(tokens(ui).accent_text);
     let link = ui.add(Label::new(text).truncate().selectable(false).sense(Sense::click()));
-    let link = link.on_hover_cursor(egui::CursorIcon::PointingHand).accessible_name(format!("Go to {label}"));
+    let link = link.on_hover_cursor(egui::CursorIcon::PointingHand);
+    link.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Link, true, format!("Go to {label}")));
     if link.on_hover_ui(|ui| explain(ui, &workspace.level(), place)).clicked() {
         workspace.go_to(place);
     }

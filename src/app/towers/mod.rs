@@ -170,6 +170,10 @@ impl TowersView {
             });
         });
         let (is_active, selected) = (self.is_in_upgrades, self.upgrades.current(workspace));
+        if !is_tower && selected.is_none() {
+            ui::empty_state(ui, icons::TROPHY, "This ally stays as it is, however many it kills.", None);
+            return;
+        }
         let (Place::Tower(tower), true) = (owner, self.shows_tree) else {
             return self.is_in_upgrades |= self.upgrades.show(ui, workspace, is_active);
         };

@@ -100,7 +100,7 @@ impl Table {
             Subject::Towers => roster::towers(level, &rows, measured),
             Subject::Upgrades(_) => roster::upgrades(level, &rows, measured),
             Subject::Allies => roster::allies(level, &rows, measured),
-            Subject::AllyUpgrades(_) => roster::ally_upgrades(level, &rows),
+            Subject::AllyUpgrades(_) => roster::ally_upgrades(level, &rows, measured),
             Subject::Skills => roster::with_figures::<Skill>(level, &rows, []),
             Subject::Effects => roster::with_figures::<Effect>(level, &rows, []),
             Subject::Abilities => roster::with_figures::<Ability>(level, &rows, []),

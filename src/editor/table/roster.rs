@@ -4,7 +4,7 @@ use super::column::{Column, Row, Value};
 use super::declared;
 use crate::editor::derived::{self, Measure, Measured};
 use crate::editor::ids;
-use crate::level::{Ally, Enemy, Level, Place, Stat, Tower, Upgrade, schedule};
+use crate::level::{Ally, Enemy, Level, Place, Skill, SkillTarget, Stat, Tower, Upgrade, fields::Topic, schedule};
 use std::sync::Arc;
 
 /// The figures stand between the columns that are always on show and the optional ones.
@@ -51,16 +51,20 @@ pub fn upgrades(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<
 }
 
 pub fn allies(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
-    with_figures::<Ally>(level, rows, [dps(measured)])
+    let columns = with_figures::<Ally>(level, rows, [dps(measured)]).into_iter();
+    columns
+        .map(|column| if column.section == Topic::Troops.title() { column.under("Movement") } else { column })
+        .collect()
 }
 
 /// An ally's upgrades are earned, and not bought.
-pub fn ally_upgrades(level: &Level, rows: &[Place]) -> Vec<Column> {
-    let columns = with_figures::<Upgrade>(level, rows, []).into_iter().map(|column| match column.key.as_str() {
-        "cost" => column.optional(),
-        "kills" => column.always_shown(),
-        _ => column,
-    });
+pub fn ally_upgrades(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
+    let columns =
+        with_figures::<Upgrade>(level, rows, [dps(measured)]).into_iter().map(|column| match column.key.as_str() {
+            "cost" => column.optional(),
+            "kills" => column.always_shown(),
+            _ => column,
+        });
     columns.collect()
 }
 
@@ -68,7 +72,7 @@ pub fn ally_upgrades(level: &Level, rows: &[Place]) -> Vec<Column> {
 pub fn fighters(level: &Level) -> impl Iterator<Item = Place> {
     let fights = |tower: &Tower| {
         let has = |stat| tower.stats.get(&stat).is_some_and(|&value| value > 0.0);
-        let attacks = |skill: &crate::level::Skill| skill.on == Default::default() && tower.skills.contains(&skill.id);
+        let attacks = |skill: &Skill| skill.on == SkillTarget::Foes && tower.skills.contains(&skill.id);
         has(Stat::FireRate) || has(Stat::Troops) || level.preset.skills.iter().any(attacks)
     };
     let towers = level.preset.towers.iter().enumerate().filter(move |(_, tower)| fights(tower));

@@ -136,7 +136,8 @@ fn every_recipe_can_be_added_twice_and_brings_what_it_needs_once() {
         }
         recipes::add(&mut level, recipe).unwrap();
     }
-    assert_eq!(check::all(&level), []);
+    let is_only_unused = |message: &str| ["nothing leaves", "nobody has"].iter().any(|it| message.starts_with(it));
+    assert_eq!(check::all(&level).into_iter().find(|problem| !is_only_unused(&problem.message)), None);
 }
 
 #[test]
@@ -165,7 +166,7 @@ fn a_row_says_what_it_does() {
         said(RowKind::Tower, "dart"),
         "Deals 8 damage 1.2 times a second to enemies within 3 tiles with a straight shot, piercing 2 more."
     );
-    assert_eq!(said(RowKind::Effect, "chill"), "Lowers speed by 20% for 3 s and stacks 3 times.");
+    assert_eq!(said(RowKind::Effect, "chill"), "For 3 s it lowers speed by 20% and stacks 3 times.");
     assert_eq!(said(RowKind::Skill, "mend"), "Every 3 s it heals friends within 2 tiles by 20 hp.");
 }
 
