@@ -53,6 +53,9 @@ struct MapArgs {
     /// The pixels to a tile, in place of the map's own grid
     #[arg(long, value_name = "PIXELS", value_parser = tile_size)]
     tile_size: Option<f64>,
+    /// Paint no backdrop from a Tiled or LDtk map's images
+    #[arg(long)]
+    no_backdrop: bool,
     /// A built-in preset to embed, or a preset file to link to
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "into")]
     preset: Option<String>,
@@ -139,16 +142,25 @@ impl MapArgs {
 }
 
 fn import_map(args: &Args, into: Option<&OpenLevel>, out: &Output) -> Outcome {
-    let reading = read_map(args)?;
+    let (map, reading) = read_map(args)?;
+    let paint = |level: &mut Level, anchor: &Path| {
+        (!args.map.no_backdrop).then(|| store::backdrop::adopt(&map, &args.file, level, anchor, &args.out)).flatten()
+    };
     let mut guesses = reading.guesses.clone();
     let level = match into {
         Some(original) => {
             let mut level = original.level.clone();
             guesses.extend(reading.apply_to(&mut level));
+            guesses.extend(paint(&mut level, &original.source.path));
             save_derived(original, level.clone(), out)?;
             level
         }
-        None => save_new_level(&reading, args.map.preset.as_deref(), &args.out)?,
+        None => {
+            let mut level = new_level(&reading, args.map.preset.as_deref(), &args.out)?;
+            guesses.extend(paint(&mut level, &args.out));
+            tell(store::save_level(&level, &args.out)?);
+            level
+        }
     };
     warn_of_new_problems(into.map_or(&level, |original| &original.level), &level);
     let (width, height) = (level.tiles.width(), level.tiles.height());
@@ -170,7 +182,7 @@ fn import_map(args: &Args, into: Option<&OpenLevel>, out: &Output) -> Outcome {
     guesses.iter().try_for_each(|guess| print(format_args!("  {guess}")))
 }
 
-fn read_map(args: &Args) -> Result<Reading, FileError> {
+fn read_map(args: &Args) -> Result<(maps::ImportedMap, Reading), FileError> {
     let level = args.map.level.clone().or(args.sheet.sheet.clone());
     let options = maps::ReadOptions { level, tile_size: args.map.tile_size };
     let map = match transfer::read_unknown(&args.file, &options)? {
@@ -184,7 +196,7 @@ fn read_map(args: &Args) -> Result<Reading, FileError> {
         }
     };
     let reading = maps::interpret(&map, &args.map.choices()).map_err(|cause| FileError::new(&args.file, cause))?;
-    let Some(cause) = &reading.no_route else { return Ok(reading) };
+    let Some(cause) = &reading.no_route else { return Ok((map, reading)) };
     let tiles: Vec<_> =
         reading.legend.iter().take(8).map(|item| format!("{} ({} times)", item.name, item.count)).collect();
     let (width, height, tiles) = (reading.tiles.width(), reading.tiles.height(), tiles.join(", "));
@@ -192,17 +204,15 @@ fn read_map(args: &Args) -> Result<Reading, FileError> {
     Err(FileError::new(&args.file, format!("{cause}; {advice}. The map is {width} × {height}, with the tiles {tiles}")))
 }
 
-fn save_new_level(reading: &Reading, preset: Option<&str>, out: &Path) -> Result<Level, Failure> {
-    let level = match preset.map(|name| (name, Path::new(name))) {
+fn new_level(reading: &Reading, preset: Option<&str>, out: &Path) -> Result<Level, Failure> {
+    Ok(match preset.map(|name| (name, Path::new(name))) {
         Some((_, file)) if store::same_file(file, out) => return Err("the level would replace its preset".into()),
         Some((name, file)) if file.is_file() || (file.extension().is_some() && builtin::preset(name).is_err()) => {
             Level { preset_link: Some(links::between(out, file)), ..reading.new_level(store::load_preset(file)?) }
         }
         Some((name, _)) => reading.new_level(builtin::preset(name)?),
         None => reading.new_level(builtin::default_preset()),
-    };
-    tell(store::save_level(&level, out)?);
-    Ok(level)
+    })
 }
 
 fn import_table(args: &Args, table: Table, original: &OpenLevel, out: &Output) -> Outcome {

@@ -2,6 +2,8 @@
 
 pub const FILE_BYTES: u64 = 32 << 20;
 pub const MAP_SIDE: usize = 512;
+/// Of a sprite or a backdrop, in pixels.
+pub const IMAGE_SIDE: u32 = 4096;
 pub const ROUTES: usize = 64;
 pub const ROUTE_POINTS: usize = 4096;
 /// On all `Pathfind` routes together.

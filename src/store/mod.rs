@@ -3,6 +3,7 @@
 //! In memory, every path in a [`Level`](crate::level::Level) is relative to the level's own folder. That holds for the
 //! sprites of a shared preset too, so clearing `preset_link` is all that it takes to embed one.
 
+pub mod backdrop;
 pub mod builtin;
 mod campaigns;
 mod disk;

@@ -109,7 +109,7 @@ fn back_up(old: &Source, lost: usize) -> Result<String, FileError> {
 }
 
 /// `name` is given nothing, then `2.`, `3.` and so on.
-fn free_name(name: impl Fn(&str) -> PathBuf) -> PathBuf {
+pub(super) fn free_name(name: impl Fn(&str) -> PathBuf) -> PathBuf {
     let (mut path, mut number) = (name(""), 1);
     while path.symlink_metadata().is_ok() {
         number += 1;

@@ -2,11 +2,9 @@
 
 use super::links;
 use crate::level::fields::{self, Text, Value};
-use crate::level::{Level, Place, Problem, Severity};
+use crate::level::{Level, Place, Problem, Severity, limits::IMAGE_SIDE};
 use image::{ImageFormat, ImageReader, Limits, RgbaImage};
 use std::{collections::HashMap, fs::File, io::BufReader, path::Path};
-
-pub const LARGEST_SIDE: u32 = 4096;
 
 /// The error is the cause, without the path.
 pub fn read(path: &Path) -> Result<RgbaImage, String> {
@@ -16,10 +14,10 @@ pub fn read(path: &Path) -> Result<RgbaImage, String> {
     let file = File::open(path).map_err(|error| error.kind().to_string())?;
     let (mut reader, mut limits) =
         (ImageReader::with_format(BufReader::new(file), ImageFormat::Png), Limits::default());
-    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
+    (limits.max_image_width, limits.max_image_height) = (Some(IMAGE_SIDE), Some(IMAGE_SIDE));
     reader.limits(limits);
     reader.decode().map(|image| image.into_rgba8()).map_err(|error| match error {
-        image::ImageError::Limits(_) => format!("it is larger than {LARGEST_SIDE} × {LARGEST_SIDE} pixels"),
+        image::ImageError::Limits(_) => format!("it is larger than {IMAGE_SIDE} × {IMAGE_SIDE} pixels"),
         _ => "it is not a whole PNG image".into(),
     })
 }

@@ -7,16 +7,21 @@ use crate::format::tables::{self, Book, Table};
 use crate::level::{Campaign, Level, limits};
 use std::path::{Path, PathBuf};
 
-/// Reads a map with the tilesets, templates and levels that it names.
-pub fn read_map(path: &Path, options: &ReadOptions) -> Result<ImportedMap, FileError> {
+/// Fetches the files that the map in this file names.
+pub(super) fn neighbours_of(path: &Path) -> impl FnMut(&str) -> Option<Vec<u8>> {
     // A map can name one large file many times over.
     let mut room = 2 * limits::FILE_BYTES as usize;
-    let mut neighbours = |link: &str| {
+    move |link: &str| {
         let file = Some(links::target(path, &link.replace('\\', "/"))).filter(|file| room > 0 && file.is_file())?;
         let bytes = read(&file).map(|source| source.bytes.to_vec()).ok();
         room = room.saturating_sub(bytes.as_ref().map_or(room, Vec::len));
         bytes
-    };
+    }
+}
+
+/// Reads a map with the tilesets, templates and levels that it names.
+pub fn read_map(path: &Path, options: &ReadOptions) -> Result<ImportedMap, FileError> {
+    let mut neighbours = neighbours_of(path);
     let map = maps::read(&read(path)?.bytes, options, &mut neighbours).map_err(|fault| FileError::new(path, fault))?;
     Ok(map.named_by_default(&path.file_stem().unwrap_or_default().to_string_lossy()))
 }

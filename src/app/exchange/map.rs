@@ -8,7 +8,7 @@ use crate::editor::Document;
 use crate::format::maps::{self, Choices, ImportedMap, Item, LayerUse, Meaning, ReadOptions, Reading};
 use crate::level::Level;
 use crate::store::settings::{ImportChoices, Settings};
-use crate::store::{builtin, transfer};
+use crate::store::{backdrop, builtin, transfer};
 use crate::ui::numbers::counted;
 use crate::ui::words::file_name;
 use crate::ui::words::sentence;
@@ -43,6 +43,7 @@ pub struct MapImport {
     preview: Preview<Ask, Result<(Reading, Level), String>>,
     placing: End,
     into_open_level: bool,
+    paints_backdrop: bool,
     preset: usize,
     canvas: MapCanvas,
     ways: RouteWays,
@@ -64,6 +65,7 @@ impl MapImport {
             preview: Preview::new(),
             placing: End::Spawn,
             into_open_level: false,
+            paints_backdrop: true,
             preset: 0,
             canvas: MapCanvas::default(),
             ways: RouteWays::default(),
@@ -158,6 +160,10 @@ impl MapImport {
                 (choices.spawns, choices.goals) = Default::default();
             }
         }
+        if !self.map.artwork.is_empty() {
+            let help = "If the map's images are there, a PNG of it is written beside the level.";
+            ui.checkbox(&mut self.paints_backdrop, "Paint a backdrop from its tiles").on_hover_text(help);
+        }
         let choices = &mut self.ask.choices;
         ui::section(ui, "Routes");
         ui::property(
@@ -231,15 +237,23 @@ impl MapImport {
 
     fn accept(&self, reading: &Reading, workspace: &mut Workspace) {
         let Ask { options, choices } = self.ask.clone();
+        let map = self.paints_backdrop.then(|| transfer::read_map(&self.path, &options).ok()).flatten();
+        let paint = |level: &mut Level, file: &Path| backdrop::adopt(map.as_ref()?, &self.path, level, file, file);
         workspace.settings.remember_import(&self.path, ImportChoices::Map(options, choices));
         if !self.into_open_level {
             let preset = builtin::preset(builtin::PRESETS[self.preset].id).unwrap_or_default();
-            return workspace
-                .open_document(Document::unsaved(reading.new_level(preset), &self.path.with_extension("ron")));
+            let (mut level, file) = (reading.new_level(preset), self.path.with_extension("ron"));
+            if let Some(remark) = paint(&mut level, &file) {
+                workspace.tell(if level.backdrop.is_empty() { Tone::Warning } else { Tone::Good }, remark);
+            }
+            return workspace.open_document(Document::unsaved(level, &file));
         }
-        if let Some(notes) = workspace.try_edit("Import map", |level| Ok(reading.apply_to(level))) {
+        let anchor = workspace.document.anchor().to_owned();
+        let import = |level: &mut Level| Ok((reading.apply_to(level), paint(level, &anchor)));
+        if let Some((notes, painted)) = workspace.try_edit("Import map", import) {
             let done = format!("Imported the map of {}.", file_name(&self.path));
-            let text: Vec<_> = [done].into_iter().chain(notes.iter().map(|note| sentence(note))).collect();
+            let text: Vec<_> =
+                [done].into_iter().chain(painted).chain(notes.iter().map(|note| sentence(note))).collect();
             workspace.tell(if notes.is_empty() { Tone::Good } else { Tone::Warning }, text.join(" "));
             workspace.show(View::Map);
         }

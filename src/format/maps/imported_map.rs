@@ -1,6 +1,6 @@
 //! A map as its author drew it, whichever editor that was in.
 
-use super::ReadOptions;
+use super::{ReadOptions, artwork::Artwork};
 use crate::format::Fault;
 use crate::level::{Cell, Point, limits};
 use std::collections::HashMap;
@@ -163,6 +163,7 @@ pub struct ImportedMap {
     pub levels: Vec<String>,
     /// A tile's width and height. A plain grid has none.
     pub tile_pixels: Option<Point>,
+    pub artwork: Artwork,
     swatch_by_source: HashMap<(usize, u32), u16>,
 }
 
@@ -179,6 +180,7 @@ impl ImportedMap {
             notes: Vec::new(),
             levels: Vec::new(),
             tile_pixels: None,
+            artwork: Artwork::default(),
             swatch_by_source: HashMap::new(),
         })
     }
@@ -214,6 +216,7 @@ impl ImportedMap {
         for object in &mut self.objects {
             object.move_points(|at| Point::new((at.x + 0.5) * across - 0.5, (at.y + 0.5) * down - 0.5));
         }
+        self.artwork.size = Point::new(width as f64 * pixels, height as f64 * pixels);
         Ok(Self { width, height, ..self })
     }
 

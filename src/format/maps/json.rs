@@ -133,3 +133,24 @@ impl<'de> Visitor<'de> for Value {
         Ok(self)
     }
 }
+
+/// A value that bears only on how a map looks. Whatever it holds, the map is not refused for it.
+#[derive(Default, serde::Deserialize)]
+#[serde(from = "Value")]
+pub struct Loose(pub String);
+
+impl From<Value> for Loose {
+    fn from(value: Value) -> Self {
+        Self(value.text.unwrap_or_default())
+    }
+}
+
+impl Loose {
+    pub fn or(&self, default: f64) -> f64 {
+        self.0.trim().parse().ok().filter(|number: &f64| number.is_finite()).unwrap_or(default)
+    }
+
+    pub fn is_not_off(&self) -> bool {
+        crate::format::truth(&self.0) != Some(false)
+    }
+}

@@ -1,8 +1,10 @@
 //! LDtk projects, and levels in files of their own.
 
+use super::artwork::{Artwork, Flips, Part, Sheet};
 use super::imported_map::{
     EMPTY, Figure, ImportedMap, MOST_LAYERS, MOST_OBJECTS, Object, Properties, Swatch, TileLayer, short,
 };
+use super::json::Loose;
 use super::{Meaning, Neighbours, ReadOptions, choose_level, json, words};
 use crate::format::{Fault, decode, fault::excerpt};
 use crate::level::Point;
@@ -60,6 +62,17 @@ struct Level {
     px_hei: u32,
     external_rel_path: Option<String>,
     layer_instances: Option<Vec<Layer>>,
+    bg_rel_path: Loose,
+    #[serde(rename = "__bgPos")]
+    background: Option<Background>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Background {
+    top_left_px: [f64; 2],
+    scale: [f64; 2],
+    crop_rect: [f64; 4],
 }
 
 #[derive(Default, Deserialize)]
@@ -80,6 +93,12 @@ struct Layer {
     layer_def_uid: usize,
     int_grid_csv: Vec<u32>,
     grid_tiles: Vec<GridTile>,
+    auto_layer_tiles: Vec<GridTile>,
+    #[serde(rename = "__tilesetRelPath")]
+    image: Loose,
+    #[serde(rename = "__opacity")]
+    opacity: Loose,
+    visible: Loose,
     #[serde(deserialize_with = "json::at_most::<MOST_OBJECTS, _, _>")]
     entity_instances: Vec<Entity>,
 }
@@ -89,6 +108,13 @@ struct GridTile {
     px: [f64; 2],
     #[serde(default)]
     t: u32,
+    #[serde(default)]
+    src: [f64; 2],
+    /// Bit 0 flips it from left to right, and bit 1 from top to bottom.
+    #[serde(default)]
+    f: u8,
+    /// Its opacity.
+    a: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,15 +151,16 @@ pub fn read_project(text: &str, options: &ReadOptions, neighbours: Neighbours) -
         (None, Some(path)) => {
             let bytes = neighbours(path).ok_or_else(|| format!("the level's file `{}` is missing", short(path)))?;
             let external = decode(&bytes).and_then(|text| json::read(&text));
-            draw(&external.map_err(|fault| format!("{}: {fault}", short(path)))?, &project.defs, options)?
+            draw(&external.map_err(|fault| format!("{}: {fault}", short(path)))?, &project.defs, "", options)?
         }
-        _ => draw(level, &project.defs, options)?,
+        _ => draw(level, &project.defs, "", options)?,
     };
     Ok(map.among(names, options))
 }
 
 pub fn read_level(text: &str, options: &ReadOptions) -> Result<ImportedMap, Fault> {
-    let mut map = draw(&json::read(text)?, &Definitions::default(), options)?;
+    // LDtk keeps such files in a folder beside the project.
+    let mut map = draw(&json::read(text)?, &Definitions::default(), "../", options)?;
     map.notes.push("The names of grid values are in the project file; import that to have them used.".into());
     Ok(map)
 }
@@ -155,7 +182,8 @@ impl Layer {
     }
 }
 
-fn draw(level: &Level, definitions: &Definitions, options: &ReadOptions) -> Result<ImportedMap, Fault> {
+/// `folder` is that of the project, as seen from the file that was opened.
+fn draw(level: &Level, definitions: &Definitions, folder: &str, options: &ReadOptions) -> Result<ImportedMap, Fault> {
     let layers = level.layer_instances.as_deref().unwrap_or_default();
     if layers.len() > MOST_LAYERS {
         return Err(format!("the level has more layers than the limit of {MOST_LAYERS}").into());
@@ -168,6 +196,8 @@ fn draw(level: &Level, definitions: &Definitions, options: &ReadOptions) -> Resu
     let tiles_in = |pixels: u32| pixels.div_ceil(tile_size) as usize;
     let mut map = ImportedMap::new(tiles_in(level.px_wid), tiles_in(level.px_hei), options)?;
     map.tile_pixels = Some(Point::new(tile_size.into(), tile_size.into()));
+    map.artwork = artwork(level, layers, folder);
+    map.artwork.size = Point::new(map.width as f64 * f64::from(tile_size), map.height as f64 * f64::from(tile_size));
     map.name = short(&level.identifier).replace('_', " ");
     let entities = layers.iter().flat_map(|layer| layer.entity_instances.iter().map(move |entity| (entity, layer)));
     let entities = entities.map(|(entity, layer)| (entity.iid.as_str(), (entity, layer))).collect();
@@ -181,6 +211,30 @@ fn draw(level: &Level, definitions: &Definitions, options: &ReadOptions) -> Resu
         }
     }
     Ok(map)
+}
+
+/// What LDtk would draw, without its entities.
+fn artwork(level: &Level, layers: &[Layer], folder: &str) -> Artwork {
+    let mut artwork = Artwork::default();
+    let sheet =
+        |Loose(path): &Loose| (!path.is_empty()).then(|| Sheet { path: format!("{folder}{path}"), ..Sheet::default() });
+    if let Some((sheet, background)) = sheet(&level.bg_rel_path).zip(level.background.as_ref()) {
+        let Background { top_left_px: [left, top], scale, crop_rect: crop } = *background;
+        let place = |x, y| Point::new(left + x * crop[2] * scale[0], top + y * crop[3] * scale[1]);
+        artwork.add(&sheet, Part::Rect(crop), Flips::default(), 1.0, place);
+    }
+    for layer in layers.iter().rev().filter(|layer| layer.visible.is_not_off()) {
+        let Some(sheet) = sheet(&layer.image) else { continue };
+        let (side, opacity) = (f64::from(layer.grid_size), layer.opacity.or(1.0));
+        for tile in layer.auto_layer_tiles.iter().chain(&layer.grid_tiles) {
+            let flips = Flips { horizontal: tile.f & 1 != 0, vertical: tile.f & 2 != 0, diagonal: false };
+            let place =
+                |x, y| Point::new(layer.offset_x + tile.px[0] + x * side, layer.offset_y + tile.px[1] + y * side);
+            let part = Part::Rect([tile.src[0], tile.src[1], side, side]);
+            artwork.add(&sheet, part, flips, opacity * tile.a.unwrap_or(1.0), place);
+        }
+    }
+    artwork
 }
 
 /// Each tile takes what lies under its centre, since a layer may have a grid of its own size.

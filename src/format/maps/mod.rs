@@ -1,6 +1,7 @@
 //! Other editors' maps. A reader turns a file into an [`ImportedMap`], which holds what the author drew and no opinion of
 //! it. [`interpret`] then decides what is road, route and building ground, and reports each guess.
 
+mod artwork;
 mod choices;
 mod drawn_routes;
 mod grid;

@@ -3,6 +3,7 @@
 mod data;
 mod model;
 mod objects;
+mod pictures;
 mod tilesets;
 mod xml;
 
@@ -33,9 +34,17 @@ struct Placed<'a> {
     name: String,
     /// In pixels.
     offset: Point,
+    /// 0 for one that is hidden.
+    opacity: f64,
 }
 
-fn flatten<'a>(layers: &'a [Layer], group: &str, offset: Point, flat: &mut Vec<Placed<'a>>) -> Result<(), Fault> {
+fn flatten<'a>(
+    layers: &'a [Layer],
+    group: &str,
+    offset: Point,
+    opacity: f64,
+    flat: &mut Vec<Placed<'a>>,
+) -> Result<(), Fault> {
     for layer in layers {
         if flat.len() >= MOST_LAYERS {
             return Err(format!("the map has more layers than the limit of {MOST_LAYERS}").into());
@@ -43,8 +52,9 @@ fn flatten<'a>(layers: &'a [Layer], group: &str, offset: Point, flat: &mut Vec<P
         let name = format!("{group}{}", short(&layer.name));
         let offset = Point::new(offset.x + layer.offsetx, offset.y + layer.offsety);
         let inner = format!("{name}/");
-        flat.push(Placed { layer, name, offset });
-        flatten(&layer.layers, &inner, offset, flat)?;
+        let opacity = if layer.visible.is_not_off() { opacity * layer.opacity.or(1.0) } else { 0.0 };
+        flat.push(Placed { layer, name, offset, opacity });
+        flatten(&layer.layers, &inner, offset, opacity, flat)?;
     }
     Ok(())
 }
@@ -129,7 +139,7 @@ fn extent(map: &Map, tiles: impl Iterator<Item = (i64, i64, u32)>, objects: &[Ob
 fn draw(map: Map, text: &str, options: &ReadOptions, neighbours: Neighbours) -> Result<ImportedMap, Fault> {
     check_header(&map, options)?;
     let (mut flat, mut files, mut room) = (Vec::new(), Files::new(neighbours), MOST_CELLS);
-    flatten(&map.layers, "", Point::default(), &mut flat)?;
+    flatten(&map.layers, "", Point::default(), 1.0, &mut flat)?;
     let tilesets = files.tilesets(&map.tilesets, "");
     let mut tile_layers = Vec::new();
     for placed in flat.iter().filter(|placed| placed.layer.data.is_some() || !placed.layer.chunks.is_empty()) {
@@ -149,6 +159,9 @@ fn draw(map: Map, text: &str, options: &ReadOptions, neighbours: Neighbours) -> 
     let mut imported = ImportedMap::new(width, height, options)?;
     imported.name = map.properties.0.get(&["name", "title"]).unwrap_or_default().to_owned();
     imported.tile_pixels = Some(Point::new(map.tilewidth, map.tileheight));
+    imported.artwork = pictures::collect(&map, &flat, &tile_layers, &tilesets, &mut files);
+    imported.artwork.origin = Point::new(left as f64 * map.tilewidth, top as f64 * map.tileheight);
+    imported.artwork.size = Point::new(width as f64 * map.tilewidth, height as f64 * map.tileheight);
     imported.notes = files.notes.into_iter().chain(tile_size_advice(&map, options)).collect();
     for (placed, patches) in &tile_layers {
         let mut cells = imported.blank_layer()?;

@@ -1,7 +1,7 @@
 //! The parts of a Tiled file that matter here, named as in its JSON.
 
 use crate::format::maps::imported_map::{MOST_LAYERS, MOST_OBJECTS, Properties, Swatch, short};
-use crate::format::maps::json::{self, Value};
+use crate::format::maps::json::{self, Loose, Value};
 use crate::level::Point;
 use serde::{Deserialize, Deserializer, de};
 
@@ -25,7 +25,7 @@ pub struct Map {
     pub layers: Vec<Layer>,
 }
 
-/// A tile layer, an object layer or a group.
+/// A tile, object or image layer, or a group.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Layer {
@@ -36,6 +36,9 @@ pub struct Layer {
     pub class: String,
     pub offsetx: f64,
     pub offsety: f64,
+    pub visible: Loose,
+    pub opacity: Loose,
+    pub image: Loose,
     pub width: Option<usize>,
     pub height: Option<usize>,
     pub properties: PropertyList,
@@ -102,6 +105,7 @@ pub struct Object {
     pub height: Option<f64>,
     pub rotation: Option<f64>,
     pub gid: Option<u32>,
+    pub visible: Loose,
     pub template: Option<String>,
     pub point: bool,
     pub ellipse: bool,
@@ -134,6 +138,11 @@ pub struct Tileset {
     pub tilewidth: f64,
     pub tileheight: f64,
     pub tileoffset: Vertex,
+    pub name: Loose,
+    pub image: Loose,
+    pub margin: Loose,
+    pub spacing: Loose,
+    pub transparentcolor: Loose,
     pub tiles: TileList,
     /// Before Tiled 1.2.
     pub tileproperties: BTreeMap<u32, PropertyList>,
@@ -147,6 +156,9 @@ pub struct Tile {
     pub kind: String,
     pub class: String,
     pub properties: PropertyList,
+    pub image: Loose,
+    pub imagewidth: Loose,
+    pub imageheight: Loose,
 }
 
 impl Tileset {

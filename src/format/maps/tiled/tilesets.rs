@@ -1,7 +1,7 @@
 //! What tilesets say of their tiles, and the files that a map names.
 
 use super::model::{Template, Tileset};
-use super::xml;
+use super::{pictures::Pictures, xml};
 use crate::format::maps::imported_map::{Swatch, TILE_NUMBER};
 use crate::format::maps::{Neighbours, json};
 use crate::format::{Fault, decode, fault::excerpt};
@@ -17,13 +17,20 @@ pub struct Set {
     pub size: Point,
     /// How far from its place a tile is drawn, in pixels.
     pub offset: Point,
+    pub pictures: Pictures,
 }
 
 impl Set {
-    fn of(set: &Tileset) -> Rc<Self> {
+    fn of(set: &Tileset, folder: &str) -> Rc<Self> {
         let (size, offset) =
             (Point::new(set.tilewidth, set.tileheight), Point::new(set.tileoffset.x, set.tileoffset.y));
-        Rc::new(Self { described: set.swatches(), anchor: set.anchor(), size, offset })
+        Rc::new(Self {
+            described: set.swatches(),
+            anchor: set.anchor(),
+            size,
+            offset,
+            pictures: Pictures::of(set, folder),
+        })
     }
 }
 
@@ -34,9 +41,13 @@ pub struct Tilesets(BTreeMap<u32, Rc<Set>>);
 impl Tilesets {
     /// A tile's set, and its class and properties if it has any.
     pub fn find(&self, gid: u32) -> Option<(&Set, Option<&Swatch>)> {
+        self.locate(gid).map(|(set, number)| (set, set.described.get(&number)))
+    }
+
+    /// A tile's set, and its number within that.
+    pub fn locate(&self, gid: u32) -> Option<(&Set, u32)> {
         let number = gid & TILE_NUMBER;
-        let (first, set) = self.0.range(..=number).next_back()?;
-        Some((set, set.described.get(&(number - first))))
+        self.0.range(..=number).next_back().map(|(first, set)| (&**set, number - first))
     }
 
     pub fn swatch(&self, number: u32) -> Swatch {
@@ -61,7 +72,7 @@ impl<'a> Files<'a> {
     pub fn tilesets(&mut self, entries: &[Tileset], folder: &str) -> Tilesets {
         let set = |entry: &Tileset| {
             let external = entry.source.as_ref().and_then(|source| self.set(format!("{folder}{source}")));
-            (entry.firstgid, external.unwrap_or_else(|| Set::of(entry)))
+            (entry.firstgid, external.unwrap_or_else(|| Set::of(entry, folder)))
         };
         Tilesets(entries.iter().map(set).collect())
     }
@@ -70,7 +81,8 @@ impl<'a> Files<'a> {
         if let Some(known) = self.sets.get(&path) {
             return known.clone();
         }
-        let set = self.read(&path, xml::tileset).map(|set| Set::of(&set));
+        let set =
+            self.read(&path, xml::tileset).map(|set| Set::of(&set, path.trim_end_matches(|symbol| symbol != '/')));
         self.sets.entry(path).or_insert(set).clone()
     }
 

@@ -6,6 +6,7 @@ use super::model::{
 use crate::format::Fault;
 use crate::format::fault::excerpt;
 use crate::format::maps::imported_map::{MOST_LAYERS, MOST_OBJECTS};
+use crate::format::maps::json::Loose;
 use crate::level::limits;
 use roxmltree::{Document, Node, ParsingOptions};
 use std::str::FromStr;
@@ -81,6 +82,11 @@ fn word(node: Node, name: &str) -> String {
     node.attribute(name).unwrap_or_default().to_owned()
 }
 
+/// An attribute of its `<image>`.
+fn of_image(node: Node, name: &str) -> Loose {
+    Loose(children(node, "image").next().map(|image| word(image, name)).unwrap_or_default())
+}
+
 fn number<T: FromStr>(node: Node, name: &str) -> Result<Option<T>, Fault> {
     let parse = |text: &str| {
         text.trim().parse().map_err(|_| fault(node, format!("`{name}` is `{}`, not a usable number", excerpt(text))))
@@ -105,7 +111,9 @@ fn tileset_of(node: Node) -> Result<Tileset, Fault> {
     }
     let tile = |node| {
         let id = number(node, "id")?.unwrap_or_default();
-        Ok(Tile { id, kind: word(node, "type"), class: word(node, "class"), properties: properties(node) })
+        let [image, imagewidth, imageheight] = ["source", "width", "height"].map(|name| of_image(node, name));
+        let (kind, class) = (word(node, "type"), word(node, "class"));
+        Ok(Tile { id, kind, class, properties: properties(node), image, imagewidth, imageheight })
     };
     let offset = |axis| children(node, "tileoffset").next().map_or(Ok(None), |offset| number(offset, axis));
     Ok(Tileset {
@@ -114,6 +122,11 @@ fn tileset_of(node: Node) -> Result<Tileset, Fault> {
         tileoffset: Vertex { x: offset("x")?.unwrap_or_default(), y: offset("y")?.unwrap_or_default() },
         firstgid: number(node, "firstgid")?.unwrap_or_default(),
         source: node.attribute("source").map(str::to_owned),
+        name: Loose(word(node, "name")),
+        image: of_image(node, "source"),
+        margin: Loose(word(node, "margin")),
+        spacing: Loose(word(node, "spacing")),
+        transparentcolor: of_image(node, "trans"),
         objectalignment: word(node, "objectalignment"),
         tiles: TileList(children(node, "tile").map(tile).collect::<Result<_, Fault>>()?),
         ..Tileset::default()
@@ -133,6 +146,9 @@ fn layers(parent: Node, depth: usize, count: &mut usize) -> Result<Vec<Layer>, F
             start: Some(node.range().start),
             name: word(node, "name"),
             class: word(node, "class"),
+            visible: Loose(word(node, "visible")),
+            opacity: Loose(word(node, "opacity")),
+            image: of_image(node, "source"),
             offsetx: number(node, "offsetx")?.unwrap_or_default(),
             offsety: number(node, "offsety")?.unwrap_or_default(),
             width: number(node, "width")?,
@@ -150,7 +166,7 @@ fn layers(parent: Node, depth: usize, count: &mut usize) -> Result<Vec<Layer>, F
         }
         Ok(layer)
     };
-    let is_layer = |node: &Node| matches!(node.tag_name().name(), "layer" | "objectgroup" | "group");
+    let is_layer = |node: &Node| matches!(node.tag_name().name(), "layer" | "objectgroup" | "imagelayer" | "group");
     parent.children().filter(is_layer).map(layer).collect()
 }
 
@@ -190,6 +206,7 @@ fn object(node: Node) -> Result<Object, Fault> {
         height: number(node, "height")?,
         rotation: number(node, "rotation")?,
         gid: number(node, "gid")?,
+        visible: Loose(word(node, "visible")),
         template: node.attribute("template").map(str::to_owned),
         point: child("point").is_some(),
         ellipse: child("ellipse").is_some(),
