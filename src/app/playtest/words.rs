@@ -56,7 +56,7 @@ pub fn health(condition: &Condition) -> String {
 
 /// A body's name, with its health and the effects that it is under.
 pub fn body(name: &str, condition: &Condition, preset: &Preset) -> String {
-    let health = (condition.full_hp > 0.0).then(|| format!("  {}", health(condition))).unwrap_or_default();
+    let health = if condition.full_hp > 0.0 { format!("  {}", health(condition)) } else { String::new() };
     let effects = condition.effects.iter().map(|effect| format!("  ·  {}", preset.effects[effect].label()));
     format!("{name}{health}{}", effects.collect::<String>())
 }

@@ -108,6 +108,14 @@ impl Effects {
         self.live.len() as f32 / MOST_EFFECTS as f32
     }
 
+    /// An upgrade or a repair names one tile of its tower, and its answer belongs in the middle of them all.
+    pub fn centre_on_towers(&mut self, game: &Game) {
+        for effect in self.live.iter_mut().filter(|it| it.on_wall_clock && matches!(it.kind, Kind::Burst | Kind::Mend))
+        {
+            effect.at = game.tower_at(effect.at.nearest_cell()).map_or(effect.at, |tower| tower.footprint.centre());
+        }
+    }
+
     pub fn age(&mut self, wall_seconds: f32, game_seconds: f32) {
         self.live.retain_mut(|effect| {
             effect.progress += if effect.on_wall_clock { wall_seconds } else { game_seconds } / effect.kind.seconds();

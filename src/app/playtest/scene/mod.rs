@@ -86,6 +86,7 @@ impl Scene {
     pub fn paint(&mut self, surface: &Surface, game: &Game, art: &Art) {
         let (projection, enemies) = (surface.projection, game.enemies().collect::<Vec<EnemyView>>());
         self.poses.promotions(game).into_iter().for_each(|(at, upgrade)| self.effects.promote(at, upgrade.label()));
+        self.effects.centre_on_towers(game);
         self.poses.aim_turrets(game, &enemies, art);
         self.poses.arrange_allies(game);
         let (tile, marks) = (projection.tile_size, game.rules().level().preset.effects.iter().map(Marks::of).collect());

@@ -61,6 +61,10 @@ impl Effects {
                 self.push(Kind::Ruin { size }, at, color_of(who), false);
                 self.push(Kind::Collapse { kind, upgrades, size }, at, color_of(who), false);
             }
+            Event::Departed { who: Actor::Tower { kind, .. }, at, how: Departure::Sold } => {
+                let radius = 0.75 * rules.level().preset.towers[kind].size as f32;
+                self.push(Kind::Blast { radius }, at, Color32::WHITE, true);
+            }
             _ if self.load() >= 1.0 => {}
             Event::Departed { who, at, how } => self.depart(who, at, how, color_of(who), art),
             Event::Fired { source, from, toward, instant: true, .. } => self.strike(source, from, toward, rules, art),
@@ -138,7 +142,7 @@ impl Effects {
                 let footprint = rules.footprint(tower, at);
                 (footprint.centre(), Some((Kind::Blast { radius: 0.75 * footprint.size as f32 }, Color32::WHITE)))
             }
-            Command::Sell { at } => (at.centre(), Some((Kind::Blast { radius: 0.75 }, Color32::WHITE))),
+            Command::Sell { at } => (at.centre(), None),
             Command::Upgrade { at, .. } => (at.centre(), Some((Kind::Burst, GOLD))),
             Command::Repair { at } => (at.centre(), Some((Kind::Mend, HEALTH))),
             Command::Rally { to, .. } | Command::Move { to, .. } => (to, Some((Kind::Blast { radius: 0.5 }, FRIEND))),
