@@ -151,9 +151,10 @@ impl LookEditor {
         let help = "A PNG that is stretched over the map, in place of the drawn tiles. It never changes a game.";
         let (is_chosen, is_removed) = form::field(ui, workspace, "Backdrop", help, |ui| {
             ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
-            let name = if level.backdrop.is_empty() { "Choose…".into() } else { file_name(level.backdrop.as_ref()) };
-            let size = egui::vec2((ui.available_width() - 32.0).clamp(24.0, 136.0), theme::ROW_HEIGHT);
-            let choose = ui.add_sized(size, Button::new((icons::IMAGE, name, egui::Atom::grow())).truncate());
+            let choose = match level.backdrop.is_empty() {
+                true => ui::button(ui, icons::IMAGE, "Choose…"),
+                false => ui::button(ui, icons::IMAGE, "Change…").on_hover_text(&level.backdrop),
+            };
             let remove = (!level.backdrop.is_empty()).then(|| ui::icon_button(ui, icons::X, "Remove the backdrop"));
             (choose.accessible_name("Choose a backdrop").clicked(), remove.is_some_and(|button| button.clicked()))
         });

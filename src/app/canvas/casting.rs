@@ -180,7 +180,10 @@ struct Colors([f32; PALETTE.len()]);
 impl Colors {
     fn take(&mut self, color: Color32) {
         for (crowding, option) in self.0.iter_mut().zip(PALETTE) {
-            let squares = (0..3).map(|channel| (f32::from(color[channel]) - f32::from(option[channel])).powi(2));
+            let gaps = [0, 1, 2].map(|channel| f32::from(color[channel]) - f32::from(option[channel]));
+            // Plinths and glows lighten a colour, so a difference in brightness alone tells little.
+            let brightness = gaps.iter().sum::<f32>() / 3.0;
+            let squares = gaps.iter().map(|gap| (gap - 0.8 * brightness).powi(2));
             *crowding += (1.0 - squares.sum::<f32>().sqrt() / DISTINCT).max(0.0).powi(2);
         }
     }
