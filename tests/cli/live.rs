@@ -72,7 +72,7 @@ fn a_refusal_has_a_type_and_changes_nothing() {
         (build("gnu", 1, 1), Refusal::UnknownTower),
         (build("gun", 0, 1), Refusal::Taken),
         (build("gun", -1, 1), Refusal::NotBuildable),
-        (build("idol", i32::MAX, i32::MIN), Refusal::OffTheMap),
+        (build("idol", i32::MAX, i32::MAX), Refusal::NotBuildable),
         (zap(f64::NAN), Refusal::OffTheMap),
         (Action::Move { hero: "king".into(), to: (f64::INFINITY, 0.0) }, Refusal::OffTheMap),
     ] {

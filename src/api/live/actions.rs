@@ -1,8 +1,7 @@
 //! What a player can do, and why it may be refused.
 
 use super::{Cell, Point};
-use crate::level::{self, limits::COORDINATE};
-use crate::sim;
+use crate::{level, sim};
 use serde::Serialize;
 use std::fmt;
 
@@ -77,19 +76,17 @@ impl Action {
 
     pub(super) fn command(&self, game: &sim::Game) -> Result<sim::Command, sim::Refusal> {
         // A cursor may give any number, and one that is not finite would spoil the recording.
-        let point = |(x, y): Point| {
-            (x.abs() <= COORDINATE && y.abs() <= COORDINATE).then(|| (x, y).into()).ok_or(sim::Refusal::OffTheMap)
-        };
-        let cell = |(x, y): Cell| point((x.into(), y.into())).map(|_: level::Point| level::Cell::new(x, y));
+        let point =
+            |(x, y): Point| (x.is_finite() && y.is_finite()).then(|| (x, y).into()).ok_or(sim::Refusal::OffTheMap);
         game.resolve(&match self.clone() {
-            Self::Build { tower, at } => level::Action::Build { tower, at: cell(at)? },
-            Self::Upgrade { at, upgrade } => level::Action::Upgrade { at: cell(at)?, upgrade },
-            Self::Sell { at } => level::Action::Sell { at: cell(at)? },
-            Self::Target { at, mode } => level::Action::Target { at: cell(at)?, mode: mode.inner() },
+            Self::Build { tower, at } => level::Action::Build { tower, at: at.into() },
+            Self::Upgrade { at, upgrade } => level::Action::Upgrade { at: at.into(), upgrade },
+            Self::Sell { at } => level::Action::Sell { at: at.into() },
+            Self::Target { at, mode } => level::Action::Target { at: at.into(), mode: mode.inner() },
             Self::Use { ability, at } => level::Action::Use { ability, at: point(at)? },
             Self::CallWave => level::Action::CallWave,
-            Self::Repair { at } => level::Action::Repair { at: cell(at)? },
-            Self::Rally { at, to } => level::Action::Rally { at: cell(at)?, to: point(to)? },
+            Self::Repair { at } => level::Action::Repair { at: at.into() },
+            Self::Rally { at, to } => level::Action::Rally { at: at.into(), to: point(to)? },
             Self::Move { hero, to } => level::Action::Move { hero, to: point(to)? },
         })
     }
