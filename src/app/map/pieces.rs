@@ -143,6 +143,7 @@ impl MapView {
             },
         );
         if let Some(place) = self.tools.standing.filter(|place| place.record(level).is_some()) {
+            ui.add_space(theme::SPACE_M);
             ui.push_id(format!("{place:?}"), |ui| inspect(ui, workspace, level, place));
         }
     }

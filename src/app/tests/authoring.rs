@@ -26,7 +26,9 @@ fn a_barracks_comes_with_its_soldier_whose_link_is_followed_and_survives_a_renam
     user.click("Go to soldier");
     user.fill("id field", "knight");
     user.fill("damage field", "10");
-    user.click("Go to Tower barracks");
+    // It lies below the edge of the window.
+    user.find("Go to Tower barracks").click_accesskit();
+    user.settle();
     assert!(user.sees("Keeps 3 × Soldier in the field."));
     user.wait_until(|user| user.find("DPS hp/s of barracks").value().unwrap() == "30");
     assert_eq!((&*user.level().preset.towers[2].ally, check::all(&user.level())), ("knight", vec![]));
