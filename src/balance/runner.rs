@@ -1,7 +1,7 @@
 //! Plays games on every core, up to the wave that counts as a win.
 
 use super::Halt;
-use crate::bots::{Contestant, Entrant, Progress};
+use crate::bots::{Contestant, PlayerFactory, Progress};
 use crate::level::Level;
 use crate::sim::{Game, Lapse, Outcome, PlanPlayer, Player, Rules, Wake};
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub struct GameRunner {
     rules: Arc<Rules>,
     contestant: Contestant,
-    entrant: Entrant,
+    factory: PlayerFactory,
     waves: usize,
 }
 
@@ -42,8 +42,8 @@ pub fn compile(level: &Level) -> Result<Arc<Rules>, Halt> {
 impl GameRunner {
     pub fn new(level: &Level, contestant: &Contestant, progress: &Progress) -> Result<Self, Halt> {
         let rules = compile(level)?;
-        let entrant = Entrant::new(&rules, contestant, progress).ok_or(Halt::Cancelled)?;
-        Ok(Self { waves: level.judged_waves() as usize, rules, contestant: contestant.clone(), entrant })
+        let factory = PlayerFactory::new(&rules, contestant, progress).ok_or(Halt::Cancelled)?;
+        Ok(Self { waves: level.judged_waves() as usize, rules, contestant: contestant.clone(), factory })
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -66,7 +66,7 @@ impl GameRunner {
             let steps_left = plan.steps.len() - player.follower.steps_done();
             return Ok(Played { game, outcome, skipped: player.follower.lapses().collect(), steps_left });
         }
-        let (mut game, mut player) = self.entrant.start(seed);
+        let (mut game, mut player) = self.factory.start(seed);
         let outcome = self.finish(&mut game, player.as_mut(), progress, |_| u64::MAX)?;
         Ok(Played { game, outcome, skipped: Vec::new(), steps_left: 0 })
     }

@@ -1,74 +1,80 @@
-//! A bot's estimate of how much of each stream its towers can kill.
+//! A bot's estimate of how much of each squad its towers can kill.
 
-use super::gear::{Catalogue, Gear};
-use super::outlook::{MOST_STREAMS, Stream};
+use super::catalogue::{Catalogue, Variant};
+use super::outlook::{MOST_SQUADS, Squad};
 use super::sites::{Cover, Covers, Track};
-use crate::level::{Cell, Stat};
+use crate::level::Cell;
 
-/// A number for each stream.
-pub type ByStream = [f64; MOST_STREAMS];
+/// A number for each squad.
+pub type BySquad = [f64; MOST_SQUADS];
 
-/// What other towers do for one. Effects do not stack, so each is the best that any one of them gives.
+/// The most that one helper is believed to add, as a share.
+const MOST_AID: f32 = 3.0;
+/// Helpers of two kinds may do the same thing, so the second counts for this much.
+const SECOND_AID: f32 = 0.7;
+
+/// The shares that other towers add to one, by squad. Like effects do not stack, so these are the best that any one
+/// gives, with that one's kind, and the best that one of another kind gives.
 #[derive(Clone, Copy, Debug, Default)]
 struct Aid {
-    boosts: [f64; 2],
-    slow: ByStream,
-    shred: ByStream,
+    best: [f32; MOST_SQUADS],
+    kinds: [u16; MOST_SQUADS],
+    second: [f32; MOST_SQUADS],
 }
 
 #[derive(Clone, Debug)]
-pub struct Post {
+pub struct Placement {
     pub cell: Cell,
-    pub gear: usize,
-    /// By stream.
-    covers: [Cover; MOST_STREAMS],
+    pub variant: usize,
+    /// By squad.
+    covers: [Cover; MOST_SQUADS],
     /// The parts of all those covers, laid over one another.
     any_parts: u64,
     aid: Aid,
-    /// The share of its burn that no other tower's already covers.
-    own_burn: f64,
-    /// The share of each stream's demand that it deals.
-    pub dealt: ByStream,
+    /// How much of its work others of its kind do already, in towers that stand right beside it.
+    doubled: f64,
+    /// The share of each squad's demand that it deals.
+    pub dealt: BySquad,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Defence {
     pub catalogue: Catalogue,
-    pub streams: Vec<Stream>,
-    pub posts: Vec<Post>,
+    pub squads: Vec<Squad>,
+    pub placements: Vec<Placement>,
     /// To be forgotten when a track changes.
     pub covers: Covers,
 
-    /// The posts whose gear supports or burns.
+    /// The placements whose variant supports or overlaps.
     helpers: Vec<usize>,
-    /// How many times over the towers can kill each stream.
-    pub strength: ByStream,
+    /// How many times over the towers can kill each squad.
+    pub strength: BySquad,
     pub merit_now: f64,
-    /// How much each stream matters, as things stand.
-    urgency: ByStream,
+    /// How much each squad matters, as things stand.
+    urgency: BySquad,
     /// Later waves will also meet what is bought between now and then.
-    relief: ByStream,
+    relief: BySquad,
 }
 
 impl Defence {
-    pub fn reset(&mut self, streams: Vec<Stream>) {
+    pub fn reset(&mut self, squads: Vec<Squad>) {
         self.catalogue.forget_matchups();
 
-        (self.streams, self.strength) = (streams, ByStream::default());
-        self.posts.clear();
+        (self.squads, self.strength) = (squads, BySquad::default());
+        self.placements.clear();
         self.helpers.clear();
         (self.urgency, self.relief) = Default::default();
-        for (relief, stream) in self.relief.iter_mut().zip(&self.streams) {
-            *relief = 0.03 * stream.waves_ahead as f64;
+        for (relief, squad) in self.relief.iter_mut().zip(&self.squads) {
+            *relief = 0.03 * squad.waves_ahead as f64;
         }
         self.take_stock();
     }
 
-    /// How good it would be to have these strengths. The weakest streams count for the most.
-    pub fn merit(&self, strength: &ByStream) -> f64 {
+    /// How good it would be to have these strengths. The weakest squads count for the most.
+    pub fn merit(&self, strength: &BySquad) -> f64 {
         // Four sums side by side, since each addition would otherwise wait for the last.
         let mut worries = [0.0; 4];
-        for four in 0..self.streams.len().min(MOST_STREAMS).div_ceil(4) {
+        for four in 0..self.squads.len().min(MOST_SQUADS).div_ceil(4) {
             for (lane, worry) in worries.iter_mut().enumerate() {
                 let index = 4 * four + lane;
                 *worry += self.urgency[index] / (strength[index] + 0.3 + self.relief[index]);
@@ -79,126 +85,127 @@ impl Defence {
 
     fn take_stock(&mut self) {
         let is_holding = self.margin(0) > 1.5;
-        for (index, stream) in self.streams.iter().enumerate() {
+        for (index, squad) in self.squads.iter().enumerate() {
             // With the wave at hand in hand, what no tower can touch yet comes before more of the same.
-            self.urgency[index] = stream.weight * if self.strength[index] == 0.0 && is_holding { 4.0 } else { 1.0 };
+            self.urgency[index] = squad.weight * if self.strength[index] == 0.0 && is_holding { 4.0 } else { 1.0 };
         }
         self.merit_now = self.merit(&self.strength);
     }
 
-    /// The least strength against the streams up to this many waves ahead.
+    /// The least strength against the squads up to this many waves ahead.
     pub fn margin(&self, waves_ahead: usize) -> f64 {
-        let near = self.streams.iter().zip(self.strength).filter(|(stream, _)| stream.waves_ahead <= waves_ahead);
+        let near = self.squads.iter().zip(self.strength).filter(|(squad, _)| squad.waves_ahead <= waves_ahead);
         near.fold(f64::INFINITY, |least, (_, strength)| least.min(strength))
     }
 
     /// A quick measure by which to compare sites for one gun, which leaves other towers' help out.
-    pub fn appeal(&self, tracks: &[Track], cell: Cell, gear: usize) -> f64 {
-        let (gear, mut track, mut tiles) = (&self.catalogue[gear], usize::MAX, 0.0);
+    pub fn appeal(&self, tracks: &[Track], cell: Cell, variant: usize) -> f64 {
+        let (variant, mut track, mut tiles) = (&self.catalogue[variant], usize::MAX, 0.0);
         let mut strength = self.strength;
-        for (index, (stream, matchup)) in self.streams.iter().zip(&gear.matchups).enumerate() {
-            if std::mem::replace(&mut track, stream.track) != stream.track {
-                tiles = self.covers.get(tracks, track, cell, gear.loadout.stats[Stat::Range]).tiles;
+        for (index, (squad, matchup)) in self.squads.iter().zip(&variant.matchups).enumerate() {
+            if std::mem::replace(&mut track, squad.track) != squad.track {
+                tiles = self.covers.get(tracks, track, cell, &variant.reach).tiles;
             }
-            strength[index] += stream.share_dealt(matchup.dps + matchup.burn_dps, tiles);
+            strength[index] += squad.share_dealt(matchup.dps, tiles);
         }
         self.merit(&strength) - self.merit_now
     }
 
-    /// A tower as it would stand here, in the place of any that does. Its gear has been studied.
-    pub fn post(&self, tracks: &[Track], cell: Cell, gear: usize) -> Post {
-        let own = &self.catalogue[gear];
-        let mut post = Post {
+    /// A tower as it would stand here, in the place of any that does. Its variant has been studied.
+    pub fn placement(&self, tracks: &[Track], cell: Cell, variant: usize) -> Placement {
+        let own = &self.catalogue[variant];
+        let mut placement = Placement {
             cell,
-            gear,
+            variant,
             covers: Default::default(),
             any_parts: 0,
             aid: Aid::default(),
-            own_burn: 1.0,
-            dealt: ByStream::default(),
+            doubled: 0.0,
+            dealt: BySquad::default(),
         };
         let (mut track, mut cover) = (usize::MAX, Cover::default());
-        for (slot, stream) in post.covers.iter_mut().zip(&self.streams) {
-            if std::mem::replace(&mut track, stream.track) != stream.track {
-                cover = self.covers.get(tracks, track, cell, own.loadout.stats[Stat::Range]);
-                post.any_parts |= cover.parts;
+        for (slot, squad) in placement.covers.iter_mut().zip(&self.squads) {
+            if std::mem::replace(&mut track, squad.track) != squad.track {
+                cover = self.covers.get(tracks, track, cell, &own.reach);
+                placement.any_parts |= cover.parts;
             }
             *slot = cover;
         }
         let mut aid = Aid::default();
-        for helper in self.helpers.iter().map(|&index| &self.posts[index]).filter(|helper| helper.cell != cell) {
-            self.add_aid(&mut aid, &post, helper);
-            if own.loadout.stats[Stat::Burn] > 0.0 && self.catalogue[helper.gear].loadout.stats[Stat::Burn] > 0.0 {
-                post.own_burn *= 1.0 - 0.5 * overlap(post.covers[0], helper.covers[0].parts);
+        for helper in self.helpers.iter().map(|&index| &self.placements[index]).filter(|helper| helper.cell != cell) {
+            if self.can_aid(&placement, helper) {
+                self.add_aid(&mut aid, &placement, helper);
+            }
+            if own.overlaps && self.catalogue[helper.variant].kind == own.kind {
+                placement.doubled += overlap(Cover { parts: placement.any_parts, tiles: 0.0 }, helper.any_parts);
             }
         }
-        if own.supports {
-            self.add_aid(&mut aid, &post, &post);
-        }
-        post.aid = aid;
-        post.dealt = self.dealt(&post, &aid);
-        post
+        placement.aid = aid;
+        placement.dealt = self.dealt(&placement, &aid);
+        placement
     }
 
-    /// A post's aid with this helper too, if that is any better.
+    /// Whether a helper can do anything for a placement. What a tower does for its own like is part of their trial.
     #[inline]
-    fn better_aid(&self, post: &Post, helper: &Post) -> Option<Aid> {
-        let stats = &self.catalogue[helper.gear].loadout.stats;
-        if stats[Stat::BoostDamage] + stats[Stat::BoostRate] == 0.0 && affected(helper.any_parts) & post.any_parts == 0
-        {
-            return None;
-        }
-        let mut aid = post.aid;
-        self.add_aid(&mut aid, post, helper).then_some(aid)
+    fn can_aid(&self, placement: &Placement, helper: &Placement) -> bool {
+        let (own, other) = (&self.catalogue[placement.variant], &self.catalogue[helper.variant]);
+        let is_near =
+            || other.reach.centre(helper.cell).distance(own.reach.centre(placement.cell)) <= other.reach.range;
+        let meets = || {
+            if other.loadout.helps_towers() { is_near() } else { affected(helper.any_parts) & placement.any_parts != 0 }
+        };
+        other.supports && other.kind != own.kind && meets()
+    }
+
+    /// A placement's aid with this helper too, if that is any better.
+    #[inline]
+    fn better_aid(&self, placement: &Placement, helper: &Placement) -> Option<Aid> {
+        let mut aid = self.can_aid(placement, helper).then_some(placement.aid)?;
+        self.add_aid(&mut aid, placement, helper).then_some(aid)
     }
 
     /// False if the helper adds nothing.
-    fn add_aid(&self, aid: &mut Aid, post: &Post, helper: &Post) -> bool {
-        let Gear { loadout, matchups, supports: true, .. } = &self.catalogue[helper.gear] else { return false };
-        let mut added = false;
-        let mut raise = |value: &mut f64, to: f64| {
-            added |= to > *value;
-            *value = if to > *value { to } else { *value };
-        };
-        let (distance, range) = (helper.cell.centre().distance_squared(post.cell.centre()), loadout.stats[Stat::Range]);
-        if distance > 0.0 && distance <= range * range {
-            raise(&mut aid.boosts[0], loadout.stats[Stat::BoostDamage]);
-            raise(&mut aid.boosts[1], loadout.stats[Stat::BoostRate]);
-        }
-
-        if affected(helper.any_parts) & post.any_parts == 0
-            || loadout.stats[Stat::Slow] + loadout.stats[Stat::Shred] == 0.0
-        {
-            return added;
-        }
-        let (mut track, mut share) = (usize::MAX, 0.0);
-        for (index, (stream, matchup)) in self.streams.iter().zip(matchups).enumerate() {
-            if std::mem::replace(&mut track, stream.track) != stream.track {
-                share = overlap(post.covers[index], affected(helper.covers[index].parts));
+    fn add_aid(&self, aid: &mut Aid, placement: &Placement, helper: &Placement) -> bool {
+        let Variant { loadout, matchups, kind, .. } = &self.catalogue[helper.variant];
+        let (mut track, mut share, mut added, kind) = (usize::MAX, 1.0, false, *kind as u16);
+        for (index, (squad, matchup)) in self.squads.iter().zip(matchups).enumerate() {
+            if !loadout.helps_towers() && std::mem::replace(&mut track, squad.track) != squad.track {
+                share = overlap(placement.covers[index], affected(helper.covers[index].parts));
             }
-            raise(&mut aid.slow[index], share * matchup.slow);
-            raise(&mut aid.shred[index], share * matchup.shred);
+            let (gain, is_same_kind) = (((share * matchup.assist) as f32).min(MOST_AID), aid.kinds[index] == kind);
+            if gain > aid.best[index] {
+                let outdone = std::mem::replace(&mut aid.best[index], gain);
+                aid.second[index] = if is_same_kind { aid.second[index] } else { outdone };
+                (aid.kinds[index], added) = (kind, true);
+            } else if !is_same_kind && gain > aid.second[index] {
+                (aid.second[index], added) = (gain, true);
+            }
         }
         added
     }
 
-    fn dealt(&self, post: &Post, aid: &Aid) -> ByStream {
-        let (mut dealt, boost) = (ByStream::default(), (1.0 + aid.boosts[0]) * (1.0 + aid.boosts[1]));
-        for (index, (stream, matchup)) in self.streams.iter().zip(&self.catalogue[post.gear].matchups).enumerate() {
-            let dps =
-                (matchup.dps + matchup.dps_per_shred * aid.shred[index]) * boost + matchup.burn_dps * post.own_burn;
-            dealt[index] = stream.share_dealt(dps, post.covers[index].tiles * (1.0 + aid.slow[index]));
+    fn dealt(&self, placement: &Placement, aid: &Aid) -> BySquad {
+        let mut dealt = BySquad::default();
+        for (index, (squad, matchup)) in self.squads.iter().zip(&self.catalogue[placement.variant].matchups).enumerate()
+        {
+            let aided = f64::from((1.0 + aid.best[index]) * (1.0 + SECOND_AID * aid.second[index]));
+            let kept = 1.0 - matchup.overlap_loss * placement.doubled.min(1.0 + 0.2 * placement.doubled);
+            dealt[index] = squad.share_dealt(matchup.dps * aided * kept.max(0.1), placement.covers[index].tiles);
         }
         dealt
     }
 
-    /// The strengths with this post added, or put in the place of the one of index `replaced`.
-    pub fn strength_with(&self, post: &Post, replaced: Option<usize>) -> ByStream {
+    /// The strengths with this placement added, or put in the place of the one of index `replaced`.
+    pub fn strength_with(&self, placement: &Placement, replaced: Option<usize>) -> BySquad {
         let mut strength = self.strength;
-        exchange(&mut strength, replaced.map_or(&[0.0; MOST_STREAMS], |index| &self.posts[index].dealt), &post.dealt);
-        if self.catalogue[post.gear].supports {
-            for other in self.posts.iter().filter(|other| other.cell != post.cell) {
-                if let Some(aid) = self.better_aid(other, post) {
+        exchange(
+            &mut strength,
+            replaced.map_or(&[0.0; MOST_SQUADS], |index| &self.placements[index].dealt),
+            &placement.dealt,
+        );
+        if self.catalogue[placement.variant].supports {
+            for other in self.placements.iter().filter(|other| other.cell != placement.cell) {
+                if let Some(aid) = self.better_aid(other, placement) {
                     exchange(&mut strength, &other.dealt, &self.dealt(other, &aid));
                 }
             }
@@ -206,30 +213,31 @@ impl Defence {
         strength
     }
 
-    pub fn place(&mut self, post: Post, replaced: Option<usize>) {
-        self.strength = self.strength_with(&post, replaced);
-        let gear = &self.catalogue[post.gear];
-        if gear.supports {
-            for index in (0..self.posts.len()).filter(|&index| Some(index) != replaced) {
-                if let Some(aid) = self.better_aid(&self.posts[index], &post) {
-                    (self.posts[index].dealt, self.posts[index].aid) = (self.dealt(&self.posts[index], &aid), aid);
+    pub fn place(&mut self, placement: Placement, replaced: Option<usize>) {
+        self.strength = self.strength_with(&placement, replaced);
+        let variant = &self.catalogue[placement.variant];
+        if variant.supports {
+            for index in (0..self.placements.len()).filter(|&index| Some(index) != replaced) {
+                if let Some(aid) = self.better_aid(&self.placements[index], &placement) {
+                    (self.placements[index].dealt, self.placements[index].aid) =
+                        (self.dealt(&self.placements[index], &aid), aid);
                 }
             }
         }
-        let index = replaced.unwrap_or(self.posts.len());
-        if (gear.supports || gear.loadout.stats[Stat::Burn] > 0.0) && !self.helpers.contains(&index) {
+        let index = replaced.unwrap_or(self.placements.len());
+        if (variant.supports || variant.overlaps) && !self.helpers.contains(&index) {
             self.helpers.push(index);
         }
         match replaced {
-            Some(index) => self.posts[index] = post,
-            None => self.posts.push(post),
+            Some(index) => self.placements[index] = placement,
+            None => self.placements.push(placement),
         }
         self.take_stock();
     }
 }
 
-fn exchange(totals: &mut ByStream, old: &ByStream, new: &ByStream) {
-    for index in 0..MOST_STREAMS {
+fn exchange(totals: &mut BySquad, old: &BySquad, new: &BySquad) {
+    for index in 0..MOST_SQUADS {
         totals[index] += new[index] - old[index];
     }
 }

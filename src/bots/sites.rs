@@ -1,7 +1,7 @@
 //! The ways that enemies take, and the tiles from which towers cover the most of them.
 
-use crate::level::{Cell, Level, Point};
-use crate::sim::{Area, Dice, Path, to_length, to_tiles};
+use crate::level::{Cell, Facing, Level, Loadout, Point, Preset, SkillTarget, Stat, Tile, Tower, UpgradeSet};
+use crate::sim::{Area, Dice, Footprint, Path, to_length, to_tiles};
 use std::sync::OnceLock;
 
 #[derive(Clone, Debug)]
@@ -30,13 +30,57 @@ impl Track {
         to_tiles(self.path.length())
     }
 
-    pub fn cover(&self, centre: Point, range: f64) -> Cover {
-        let (mut cover, part) = (Cover::default(), 63.9 / self.path.length().max(1) as f64);
-        self.path.clip(&Area::range(centre, range), |_, low, high| {
+    pub fn passes_within(&self, range: f64, centre: Point) -> bool {
+        let mut passes = false;
+        self.path.clip(&Area::range(centre, range), |_, _, _| passes = true);
+        passes
+    }
+}
+
+/// The part of the map that a tower works on, wherever it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reach {
+    pub range: f64,
+    facing: Option<Point>,
+    breadth: f64,
+    pub size: i32,
+}
+
+impl Reach {
+    /// Of its own attack, its skills and its troops, or else of its body.
+    pub fn of(preset: &Preset, kind: usize, loadout: &Loadout) -> Self {
+        let (stats, size) = (&loadout.stats, preset.towers[kind].size as i32);
+        let skills =
+            preset.skills.iter().filter(|skill| skill.on == SkillTarget::Foes && loadout.skills.contains(&skill.id));
+        let of_skills = skills.filter_map(|skill| skill.stats.get(&Stat::Range).copied());
+        let troops = preset.ally_index(&loadout.ally).map(|_| stats[Stat::RallyRange].max(1.5));
+        let range = of_skills.chain(troops).fold(stats[Stat::Range], f64::max);
+        let facing = loadout.facing.filter(|_| stats[Stat::Breadth] > 0.0 && range == stats[Stat::Range]);
+        Self {
+            range: if range > 0.0 { range } else { f64::from(size) / 2.0 },
+            facing,
+            breadth: stats[Stat::Breadth],
+            size,
+        }
+    }
+
+    pub fn centre(&self, corner: Cell) -> Point {
+        Footprint { corner, size: self.size }.centre()
+    }
+
+    pub fn cover(&self, path: &Path, corner: Cell) -> Cover {
+        let (mut cover, part) = (Cover::default(), 63.9 / path.length().max(1) as f64);
+        path.clip(&Area::of_attack(self.centre(corner), self.range, self.facing, self.breadth), |_, low, high| {
             cover.tiles += to_tiles(high - low);
             cover.parts |= u64::MAX << (low as f64 * part) as u32 & u64::MAX >> (63 - (high as f64 * part) as u32);
         });
         cover
+    }
+
+    /// The same for equal reaches, and all but surely different for others.
+    fn key(&self) -> u64 {
+        let side = self.facing.map_or(0.0, |facing| (3.0 + facing.x + 2.0 * facing.y) * 1000.0 + self.breadth);
+        self.range.to_bits() ^ side.to_bits().rotate_left(32) ^ self.size as u64
     }
 }
 
@@ -44,19 +88,19 @@ impl Track {
 #[derive(Clone, Debug)]
 pub struct Covers(Box<[std::cell::Cell<(CoverKey, Cover)>]>);
 
-/// A track and tile packed together, and a range's bits.
+/// A track and tile packed together, and a reach's key.
 type CoverKey = (u64, u64);
 
 impl Covers {
     const INDEX_BITS: u32 = 10;
     const UNKNOWN: CoverKey = (u64::MAX, 0);
 
-    pub fn get(&self, tracks: &[Track], track: usize, cell: Cell, range: f64) -> Cover {
-        let key = ((track as u64) << 32 | u64::from(cell.y as u16) << 16 | u64::from(cell.x as u16), range.to_bits());
+    pub fn get(&self, tracks: &[Track], track: usize, cell: Cell, reach: &Reach) -> Cover {
+        let key = ((track as u64) << 32 | u64::from(cell.y as u16) << 16 | u64::from(cell.x as u16), reach.key());
         let mixed = (key.0 ^ key.1 ^ key.1 >> 24).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let entry = &self.0[(mixed >> (64 - Self::INDEX_BITS)) as usize];
         if entry.get().0 != key {
-            entry.set((key, tracks[track].cover(cell.centre(), range)));
+            entry.set((key, reach.cover(&tracks[track].path, cell)));
         }
         entry.get().1
     }
@@ -77,8 +121,10 @@ const MOST_PROBES: f64 = 2048.0;
 pub struct Sites {
     /// For each track and then for all together, by range: buildable tiles, best first. Ranked on first use.
     rankings: Vec<[OnceLock<Vec<Cell>>; RANGES.len()]>,
+    /// By tower, for those that stand on other ground or face one way: the same, and last the spare tiles.
+    own_rankings: Vec<Vec<OnceLock<Vec<Cell>>>>,
     /// Buildable tiles, those that cover the least first.
-    pub spare: Vec<Cell>,
+    spare: Vec<Cell>,
     /// How many buildable tiles are near a track.
     pub useful: usize,
 }
@@ -89,26 +135,68 @@ impl Sites {
         let useful = covered.iter().filter(|site| site.1 > 0.0).count();
         covered.sort_by(|a, b| a.1.total_cmp(&b.1));
         let spare = covered.into_iter().take(MOST_SITES).map(|site| site.0).collect();
-        Self { spare, useful, ..Self::unranked(tracks.len()) }
+        Self { spare, useful, ..Self::unranked(level, tracks.len()) }
     }
 
-    pub fn unranked(tracks: usize) -> Self {
-        Self { rankings: vec![Default::default(); tracks + 1], ..Self::default() }
+    pub fn unranked(level: &Level, tracks: usize) -> Self {
+        let own = |tower| vec![OnceLock::new(); if is_usual(tower) { 0 } else { tracks + 2 }];
+        let own_rankings = level.preset.towers.iter().map(own).collect();
+        Self { rankings: vec![Default::default(); tracks + 1], own_rankings, ..Self::default() }
+    }
+
+    /// The tiles for a tower that need reach nobody: out of the way, or where enemies come last.
+    pub fn spare(&self, level: &Level, tracks: &[Track], tower: usize) -> &[Cell] {
+        let Some(spare) = self.own_rankings[tower].last() else { return &self.spare };
+        spare.get_or_init(|| {
+            let to_goal = |cell: Cell| {
+                tracks.iter().map(|track| track.path.position(0).distance(cell.centre())).fold(f64::INFINITY, f64::min)
+            };
+            let is_in_the_way = |cell: Cell| tracks.iter().any(|track| track.passes_within(0.5, cell.centre()));
+            best_first(
+                ground_of(level, tower)
+                    .map(|cell| (cell, if is_in_the_way(cell) { -to_goal(cell) } else { 0.0 }))
+                    .collect(),
+            )
+        })
     }
 
     /// The best tiles for covering one track, or with `None` all of them by their traffic.
-    pub fn ranking(&self, level: &Level, tracks: &[Track], track: Option<usize>, range: f64) -> &[Cell] {
+    pub fn ranking(&self, level: &Level, tracks: &[Track], track: Option<usize>, tower: usize, range: f64) -> &[Cell] {
         let class = RANGES.windows(2).take_while(|pair| range > (pair[0] + pair[1]) / 2.0).count();
         let track = track.filter(|_| tracks.len() > 1);
+        let chosen = track.map_or(tracks, |track| &tracks[track..=track]);
+        if let Some(own) = self.own_rankings[tower].get(track.unwrap_or(tracks.len())) {
+            return own.get_or_init(|| {
+                let reach = Reach::of(&level.preset, tower, &level.preset.towers[tower].loadout(UpgradeSet::NONE));
+                let covered =
+                    |cell| chosen.iter().map(|track| reach.cover(&track.path, cell).tiles * track.traffic).sum();
+                best_first(
+                    ground_of(level, tower).map(|cell| (cell, covered(cell))).filter(|site| site.1 > 0.0).collect(),
+                )
+            });
+        }
         self.rankings[track.unwrap_or(tracks.len())][class].get_or_init(|| {
-            let chosen = track.map_or(tracks, |track| &tracks[track..=track]);
             let mut covered = coverage(level, chosen.iter(), RANGES[class]);
             // A tower that reaches further than any ranked range may be of use from anywhere.
             covered.retain(|site| site.1 > 0.0 || class == RANGES.len() - 1);
-            covered.sort_by(|a, b| b.1.total_cmp(&a.1));
-            covered.into_iter().take(MOST_SITES).map(|site| site.0).collect()
+            best_first(covered)
         })
     }
+}
+
+/// Whether the rankings by range serve it.
+fn is_usual(tower: &Tower) -> bool {
+    let stands_as_usual = Tile::ALL.iter().all(|tile| tower.ground.contains(tile) == tile.is_buildable());
+    stands_as_usual && tower.faces == Facing::Target
+}
+
+fn ground_of(level: &Level, tower: usize) -> impl Iterator<Item = Cell> {
+    level.tiles.iter().filter(move |(_, tile)| level.preset.towers[tower].ground.contains(tile)).map(|(cell, _)| cell)
+}
+
+fn best_first(mut sites: Vec<(Cell, f64)>) -> Vec<Cell> {
+    sites.sort_by(|a, b| b.1.total_cmp(&a.1));
+    sites.into_iter().take(MOST_SITES).map(|site| site.0).collect()
 }
 
 /// A free tile from a ranking. The greater `stray`, from 0 to 1, the further down it is likely to be.

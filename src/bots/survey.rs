@@ -1,8 +1,9 @@
 //! What a bot reads off a level before any game: where enemies go, and what each wave holds and pays.
 
 use super::sites::{Sites, Track};
+use super::trials::Trials;
 use crate::level::maze::Grid;
-use crate::level::{Families, Level, RouteMode, Tile};
+use crate::level::{Cell, Enemy, Facing, Families, Level, Pacing, RouteMode, Tile, Tower, Wave};
 use crate::sim::{Game, GroupRules, Path, Player, Rules, Wake};
 use std::sync::Arc;
 
@@ -17,14 +18,17 @@ pub struct Survey {
     pub route_tracks: Vec<[usize; 2]>,
     /// By pair of tracks: the share of the first that runs near the second, where they compete for towers' time.
     pub nearness: Vec<Vec<f64>>,
-    /// By enemy kind: itself and its descendants, with how many there are of each.
-    pub families: Vec<Vec<(usize, f64)>>,
+    /// By enemy kind: itself, and those of its descendants that take other towers to kill.
+    pub families: Vec<Vec<Member>>,
     /// By wave, and one past the last: the gold that it and all later waves pay.
     pub gold_to_come: Vec<f64>,
     /// How many waves must be cleared for a win: fewer than all, on an endless level.
     pub waves_to_win: usize,
     pub offered: Vec<usize>,
     pub sites: Sites,
+    pub trials: Trials,
+    /// By tower: whether it can stand in the enemies' way.
+    on_road: Vec<bool>,
     /// Present where towers can change the walkers' way.
     pub maze: Option<Grid>,
 }
@@ -45,12 +49,30 @@ impl Survey {
         }
         let offered: Vec<_> = (0..level.preset.towers.len()).filter(|&tower| rules.offers_tower(tower)).collect();
         let families = families(rules);
+        let crossed = |tile: &Tile| {
+            level.tiles.iter().any(|(cell, own)| {
+                own == *tile
+                    && tracks.iter().any(|track| track.maze_route.is_none() && track.passes_within(0.5, cell.centre()))
+            })
+        };
+        let crossed: Vec<_> = [Tile::Road, Tile::Rock]
+            .into_iter()
+            .filter(|tile| level.preset.towers.iter().any(|tower| tower.ground.contains(tile)))
+            .filter(crossed)
+            .collect();
+        let is_on_road =
+            |tower: &Tower| tower.faces != Facing::Target || crossed.iter().any(|tile| tower.ground.contains(tile));
+        let on_road: Vec<_> = level.preset.towers.iter().map(is_on_road).collect();
+        let wave_seconds =
+            level.waves.iter().map(|wave| seconds_of(level, wave)).sum::<f64>() / level.waves.len() as f64;
         let mut survey = Self {
             rules: rules.clone(),
             nearness: tracks.iter().map(|one| tracks.iter().map(|other| nearness(one, other)).collect()).collect(),
             maze: tracks.iter().any(|track| track.maze_route.is_some()).then(|| Grid::new(&level.tiles)),
-            gold_to_come: gold_to_come(rules, &families),
+            gold_to_come: gold_to_come(rules),
             sites: Sites::default(),
+            trials: Trials::new(rules, on_road.clone(), &offered, wave_seconds),
+            on_road,
             waves_to_win: level.judged_waves() as usize,
             tracks,
             route_tracks,
@@ -64,6 +86,15 @@ impl Survey {
 
     pub fn level(&self) -> &Level {
         self.rules.level()
+    }
+
+    /// Whether enemies may have to fight their way through it.
+    pub fn blocks(&self, tower: usize) -> bool {
+        self.on_road[tower] && self.level().preset.towers[tower].has_hp()
+    }
+
+    pub fn spare_sites(&self, tower: usize) -> &[Cell] {
+        self.sites.spare(self.level(), &self.tracks, tower)
     }
 
     pub fn is_won(&self, game: &Game) -> bool {
@@ -95,9 +126,9 @@ impl Survey {
         let (level, mut traffic) = (self.level(), vec![0.0; self.tracks.len()]);
         for (row, wave) in level.waves.iter().enumerate() {
             for (group, rules) in wave.groups.iter().zip(self.rules.groups(row)) {
-                for (member, count) in members(&self.families, rules) {
-                    let hp = group.count as f64 * count * level.preset.enemies[member].hp * f64::from(wave.repeat);
-                    self.tracks_of(member, rules.route).for_each(|(track, share)| traffic[track] += hp * share);
+                for Member { kind, count, hp } in members(&self.families, rules) {
+                    let hp = group.count as f64 * count * hp * f64::from(wave.repeat);
+                    self.tracks_of(kind, rules.route).for_each(|(track, share)| traffic[track] += hp * share);
                 }
             }
         }
@@ -106,46 +137,73 @@ impl Survey {
     }
 }
 
+/// Enemies of one kind that come of one listed enemy.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub kind: usize,
+    pub count: f64,
+    /// Each one's before scaling, with that of the descendants that are counted as part of it.
+    pub hp: f64,
+}
+
 /// The kinds that one enemy of a group is or brings, with how many of each are to be expected.
-pub fn members<'a>(families: &'a [Vec<(usize, f64)>], group: &'a GroupRules) -> impl Iterator<Item = (usize, f64)> {
-    group.kinds().flat_map(|(parent, share)| families[parent].iter().map(move |&(kind, each)| (kind, each * share)))
+pub fn members<'a>(families: &'a [Vec<Member>], group: &'a GroupRules) -> impl Iterator<Item = Member> {
+    group.kinds().flat_map(|(parent, share)| {
+        families[parent].iter().map(move |&member| Member { count: member.count * share, ..member })
+    })
 }
 
 fn nearness(one: &Track, other: &Track) -> f64 {
     const PROBES: i64 = 12;
     let probe = |path: &Path, index: i64| path.position(path.length() / PROBES * index + path.length() / (2 * PROBES));
-    let near = (0..PROBES).filter(|&index| other.cover(probe(&one.path, index), 2.5).tiles > 0.0).count();
+    let near = (0..PROBES).filter(|&index| other.passes_within(2.5, probe(&one.path, index))).count();
     // A maze is built to lead every gate past the same towers.
     let least = if one.maze_route.is_some() && other.maze_route.is_some() { 0.7 } else { 0.0 };
     (near as f64 / PROBES as f64).max(least)
 }
 
-fn families(rules: &Rules) -> Vec<Vec<(usize, f64)>> {
+fn families(rules: &Rules) -> Vec<Vec<Member>> {
     let (enemies, families) = (&rules.level().preset.enemies, Families::of(&rules.level().preset));
-    let family = |kind: usize| {
-        let counts = families.with_offspring((0..enemies.len()).map(|other| f64::from(other == kind)).collect());
-        let mut family: Vec<_> =
-            counts.into_iter().map(|count| count.min(1e6)).enumerate().filter(|member| member.1 > 0.0).collect();
-        family.sort_by(|a, b| {
-            (b.0 == kind).cmp(&(a.0 == kind)).then((b.1 * enemies[b.0].hp).total_cmp(&(a.1 * enemies[a.0].hp)))
-        });
+    let is_alike =
+        |a: &Enemy, b: &Enemy| (a.flying, a.hidden, a.armor, &a.takes) == (b.flying, b.hidden, b.armor, &b.takes);
+    let family = |parent: usize| {
+        let counts = families.with_offspring((0..enemies.len()).map(|other| f64::from(other == parent)).collect());
+        let mut family = vec![Member { kind: parent, count: 1.0, hp: enemies[parent].hp }];
+        for (kind, count) in counts.into_iter().enumerate().filter(|&(kind, count)| count > 0.0 && kind != parent) {
+            let (count, hp) = (count.min(1e6), enemies[kind].hp);
+            // One layer under another is more hp to the same towers, where a swarm is another sort of enemy.
+            let is_layer = |member: &&mut Member| {
+                is_alike(&enemies[member.kind], &enemies[kind])
+                    && (count <= member.count || enemies[member.kind].overflow)
+            };
+            match family.iter_mut().find(is_layer) {
+                Some(member) => member.hp += hp * count / member.count,
+                None => family.push(Member { kind, count, hp }),
+            }
+        }
+        family[1..].sort_by(|a, b| (b.count * b.hp).total_cmp(&(a.count * a.hp)));
         family.truncate(FAMILY_SIZE);
         family
     };
     (0..enemies.len()).map(family).collect()
 }
 
-fn gold_to_come(rules: &Rules, families: &[Vec<(usize, f64)>]) -> Vec<f64> {
+/// About how long from a wave's countdown to the next.
+fn seconds_of(level: &Level, wave: &Wave) -> f64 {
     const SECONDS_TO_CLEAR: f64 = 10.0;
-    let level = rules.level();
-    let row_pay = |(row, wave): (usize, &crate::level::Wave)| {
-        let (mut fixed, mut scaled, mut seconds) = (0.0, 0.0, 0.0_f64);
+    let listed = wave.groups.iter().map(|group| group.delay + group.count as f64 * group.interval).fold(0.0, f64::max);
+    wave.countdown + if level.pacing == Pacing::Timed { 0.0 } else { listed + SECONDS_TO_CLEAR }
+}
+
+fn gold_to_come(rules: &Rules) -> Vec<f64> {
+    let (level, bounties) = (rules.level(), Families::of(&rules.level().preset).totals(|enemy| enemy.bounty));
+    let row_pay = |(row, wave): (usize, &Wave)| {
+        let (mut fixed, mut scaled) = (0.0, 0.0);
         for (group, rules) in wave.groups.iter().zip(rules.groups(row)) {
-            let each: f64 = members(families, rules).map(|(k, count)| count * level.preset.enemies[k].bounty).sum();
+            let each: f64 = rules.kinds().map(|(kind, share)| share * bounties[kind]).sum();
             *(if group.fixed_count { &mut fixed } else { &mut scaled }) += each * group.count as f64;
-            seconds = seconds.max(group.delay + group.count as f64 * group.interval);
         }
-        (fixed, scaled, wave.bonus as f64 + level.economy.income * (wave.countdown + seconds + SECONDS_TO_CLEAR))
+        (fixed, scaled, wave.bonus as f64 + level.economy.income * seconds_of(level, wave))
     };
     let rows: Vec<_> = level.waves.iter().enumerate().map(row_pay).collect();
     let mut to_come = vec![0.0; rules.waves().len() + 1];

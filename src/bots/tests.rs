@@ -1,4 +1,4 @@
-use super::{Contestant, Entrant, Goal, Progress, solve};
+use super::{Contestant, Goal, PlayerFactory, Progress, solve};
 use crate::level::{Action, Habit, Level, Persona};
 use crate::sim::tests::{ROAD, Sketch, assert_conserved, finish, random};
 use crate::sim::{Game, Outcome, Rules};
@@ -12,13 +12,13 @@ fn persona(name: &str) -> Persona {
     Persona { study: persona.study.min(400), ..persona }
 }
 
-fn entrant(level: &Level, persona: Persona) -> Entrant {
-    Entrant::new(&Rules::new(level).unwrap(), &Contestant::Bot(persona), &Progress::default()).unwrap()
+fn factory(level: &Level, persona: Persona) -> PlayerFactory {
+    PlayerFactory::new(&Rules::new(level).unwrap(), &Contestant::Bot(persona), &Progress::default()).unwrap()
 }
 
 fn games(level: &Level, persona: Persona, count: u64) -> Vec<Game> {
-    let entrant = entrant(level, persona);
-    (1..=count).map(|seed| entrant.play(seed)).collect()
+    let factory = factory(level, persona);
+    (1..=count).map(|seed| factory.play(seed)).collect()
 }
 
 fn wins(games: &[Game]) -> usize {
@@ -55,11 +55,11 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
     for seed in 0..40 {
         let level = random::level(seed, true);
         for name in ["idle", "novice", "average", "expert"] {
-            let entrant = entrant(
+            let factory = factory(
                 &level,
                 Persona { study: persona(name).study.min(if seed < 8 { 120 } else { 1 }), ..persona(name) },
             );
-            let (mut game, mut player) = entrant.start(seed);
+            let (mut game, mut player) = factory.start(seed);
             let fresh = game.clone();
             game.record_events(true);
             game.play_to(player.as_mut(), u64::MAX);
@@ -70,16 +70,44 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
 }
 
 #[test]
+fn bots_play_random_levels_of_version_2_and_their_games_replay() {
+    for seed in 0..12 {
+        for name in ["novice", "average"] {
+            let (mut game, mut player) = factory(&random::level_of_version_2(seed), persona(name)).start(seed);
+            let fresh = game.clone();
+            game.record_events(true);
+            game.play_to(player.as_mut(), u64::MAX);
+            assert_conserved(&mut game, &format!("{name}, seed {seed}"));
+            assert_eq!(finish(fresh, &game.recording()).state_hash(), game.state_hash(), "{name}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn it_knows_the_worth_of_a_tower_that_only_its_troops_give_any() {
+    let level = Sketch {
+        towers: r#"(id: "sling", cost: 50, stats: {"damage": 1, "range": 2, "fire_rate": 1}),
+            (id: "barracks", cost: 50, ally: "guard", stats: {"troops": 2, "rally_range": 3})"#,
+        preset: r#"allies: [(id: "guard", stats: {"hp": 50, "speed": 3, "sight": 2, "damage": 10, "fire_rate": 1})]"#,
+        waves: r#"(countdown: 20, groups: [(enemy: "e", count: 4, interval: 3)])"#,
+        level: "economy: (gold: 50, lives: 1)",
+        ..ROAD
+    }
+    .level();
+    assert!(wins(&games(&level, persona("average"), 10)) >= 9);
+}
+
+#[test]
 fn a_bot_plays_the_same_game_however_often_it_is_asked() {
     for seed in 0..12 {
         for name in ["novice", "average", "expert"] {
-            let entrant =
-                entrant(&random::level(seed, true), Persona { study: persona(name).study.min(120), ..persona(name) });
-            let (mut stepped, mut player) = entrant.start(seed);
+            let factory =
+                factory(&random::level(seed, true), Persona { study: persona(name).study.min(120), ..persona(name) });
+            let (mut stepped, mut player) = factory.start(seed);
             while stepped.outcome().is_none() {
                 stepped.play_to(player.as_mut(), stepped.tick() + 1);
             }
-            assert_eq!(stepped.state_hash(), entrant.play(seed).state_hash(), "{name}, seed {seed}");
+            assert_eq!(stepped.state_hash(), factory.play(seed).state_hash(), "{name}, seed {seed}");
         }
     }
 }

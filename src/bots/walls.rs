@@ -1,21 +1,33 @@
 //! Plans several towers at once so that, as walls, they lead walkers the long way past the guns.
 
+use super::catalogue::Variant;
 use super::survey::Survey;
 use crate::level::maze::{CUT_OFF, Grid};
 use crate::level::{Cell, Point, Tile, routes};
-use crate::sim::Dice;
+use crate::sim::{Dice, Footprint};
 
 /// A tower, for the purpose of planning walls.
 #[derive(Clone, Copy, Debug)]
 pub struct Gun {
     pub range: f64,
     pub dps: f64,
+    pub size: i32,
+}
+
+impl Gun {
+    /// Its matchups have been studied.
+    pub fn of(variant: &Variant) -> Self {
+        let dps =
+            variant.matchups.iter().map(|matchup| matchup.dps).sum::<f64>() / variant.matchups.len().max(1) as f64;
+        Self { range: variant.reach.range, dps, size: variant.reach.size }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Blueprint {
     /// Those yet to be built, the most urgent last.
     pub walls: Vec<Cell>,
+    pub wall_size: i32,
     /// The share by which each wall lengthens the walk under fire, on average.
     pub stretch: f64,
     /// Each maze track's index, and its corners once all the walls stand.
@@ -24,7 +36,7 @@ pub struct Blueprint {
 
 /// A maze in the mind: where the walls are, and how much fire falls on each tile.
 #[derive(Clone)]
-pub struct Drawing<'a> {
+pub struct MazePlanner<'a> {
     survey: &'a Survey,
     grid: Grid,
     fire: Vec<f64>,
@@ -41,7 +53,7 @@ pub struct Drawing<'a> {
 
 const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
-impl<'a> Drawing<'a> {
+impl<'a> MazePlanner<'a> {
     pub fn new(survey: &'a Survey) -> Option<Self> {
         let grid = survey.maze.clone()?;
         let nodes =
@@ -69,7 +81,9 @@ impl<'a> Drawing<'a> {
     /// Puts a tower on a tile with `sign` 1, and takes it off with -1.
     pub fn mark(&mut self, cell: Cell, gun: Gun, sign: f64) {
         let tiles = &self.survey.level().tiles;
-        if tiles.get(cell) == Some(Tile::Field) {
+        for cell in
+            (Footprint { corner: cell, size: gun.size }).cells().filter(|&cell| tiles.get(cell) == Some(Tile::Field))
+        {
             self.grid.set_open(self.grid.node(cell), sign < 0.0);
         }
         let range = gun.range.min(12.0);
@@ -122,10 +136,12 @@ impl<'a> Drawing<'a> {
         self.routes.iter().map(way).collect()
     }
 
-    fn can_wall(&self, cell: Cell) -> bool {
-        self.survey.level().tiles.get(cell) == Some(Tile::Field)
-            && self.grid.is_open(self.grid.node(cell))
-            && !self.routes.iter().any(|route| route.1.contains(&self.grid.node(cell)))
+    fn can_wall(&self, corner: Cell, size: i32) -> bool {
+        Footprint { corner, size }.cells().all(|cell| {
+            self.survey.level().tiles.get(cell) == Some(Tile::Field)
+                && self.grid.is_open(self.grid.node(cell))
+                && !self.routes.iter().any(|route| route.1.contains(&self.grid.node(cell)))
+        })
     }
 
     /// Anneals a set of up to `count` walls for `trials` steps.
@@ -162,7 +178,7 @@ impl<'a> Drawing<'a> {
         if walls.len() * walls.len() <= 2 * trials {
             self.rank(&mut walls, gun, everywhere);
         }
-        Blueprint { walls, stretch, ways }
+        Blueprint { walls, wall_size: gun.size, stretch, ways }
     }
 
     /// Puts first the walls that would be missed least, since the gold for them may be slow to come.
@@ -195,16 +211,25 @@ impl<'a> Drawing<'a> {
         for _ in 0..12 {
             let (cell, moved) = match (dice.below(3), walls.len()) {
                 (0, 1..) => {
-                    let index = dice.below(walls.len());
-                    (Cell::new(walls[index].x + nx, walls[index].y + ny), dice.chance(0.6).then_some(walls[index]))
+                    let (index, stride) = (
+                        dice.below(walls.len()),
+                        if gun.size > 1 { 1 + dice.below(gun.size as usize) as i32 } else { 1 },
+                    );
+                    (
+                        Cell::new(walls[index].x + nx * stride, walls[index].y + ny * stride),
+                        dice.chance(0.6).then_some(walls[index]),
+                    )
                 }
                 _ => (self.grid.cell(walked[dice.below(walked.len())]), None),
             };
             // A wall that touches none is seldom in anyone's way.
             let touches = || {
-                DIRECTIONS.iter().any(|(x, y)| !self.grid.is_open(self.grid.node(Cell::new(cell.x + x, cell.y + y))))
+                let beside = |at: i32, side: i32| at + if side > 0 { gun.size } else { side };
+                DIRECTIONS
+                    .iter()
+                    .any(|&(x, y)| !self.grid.is_open(self.grid.node(Cell::new(beside(cell.x, x), beside(cell.y, y)))))
             };
-            if self.can_wall(cell) && (walls.is_empty() || touches()) {
+            if self.can_wall(cell, gun.size) && (walls.is_empty() || touches()) {
                 (start, rubbed_out) = (Some(cell), moved);
                 break;
             }
@@ -217,8 +242,8 @@ impl<'a> Drawing<'a> {
         let longest = if dice.chance(0.25) { (count - walls.len()).max(3).min(count) } else { 1 };
         let mut older = walls.len();
         for step in 0..=dice.below(longest) as i32 {
-            let cell = Cell::new(start.x + dx * step, start.y + dy * step);
-            if !self.can_wall(cell) {
+            let cell = Cell::new(start.x + dx * step * gun.size, start.y + dy * step * gun.size);
+            if !self.can_wall(cell, gun.size) {
                 break;
             }
             walls.push(cell);

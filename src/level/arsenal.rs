@@ -11,6 +11,23 @@ impl Loadout {
             .iter()
             .any(|&stat| self.stats[stat] > 0.0)
     }
+
+    /// Whether what it does may depend on who stands beside it.
+    pub fn does_more_than_wound(&self) -> bool {
+        let has_names =
+            !(self.inflicts.is_empty() && self.aura.is_empty() && self.skills.is_empty() && self.ally.is_empty());
+        self.helps_others() || self.stats[Stat::Burn] > 0.0 || has_names
+    }
+
+    /// Whether it acts on the towers in its range, wherever the enemies are.
+    pub fn helps_towers(&self) -> bool {
+        self.stats[Stat::BoostDamage] > 0.0 || self.stats[Stat::BoostRate] > 0.0 || !self.aura.is_empty()
+    }
+
+    /// Whether it is used up in time.
+    pub fn runs_out(&self) -> bool {
+        self.stats[Stat::Uses] > 0.0 || self.stats[Stat::Lifetime] > 0.0
+    }
 }
 
 impl Tower {

@@ -30,6 +30,7 @@ pub use path::{Path, to_length, to_tiles};
 pub use player::{Controls, Idle, Player, Wake};
 pub use rules::{GroupRules, Rules};
 pub use script::{Fate, Follower, Lapse, Next, PlanPlayer, Script};
+pub use stores::Footprint;
 pub use stores::{Standing, Tally, WaveRecord};
 pub use view::{AllyView, Condition, EnemyView, ShotView, TowerView};
 

@@ -117,7 +117,7 @@ pub(super) struct Uses {
 }
 
 impl Uses {
-    fn of(level: &Level, kinds: &[EnemyRules]) -> Self {
+    fn of(level: &Level, kinds: &[EnemyRules], only_version_1: bool) -> Self {
         let preset = &level.preset;
         let upgrades = || {
             let of_towers = preset.towers.iter().flat_map(|tower| &tower.upgrades);
@@ -143,7 +143,7 @@ impl Uses {
                     |changes: &BTreeMap<_, f64>, none| changes.get(&EffectStat::Speed).is_some_and(|&it| it > none);
                 exceeds(&effect.add, 0.0) || exceeds(&effect.multiply, 1.0)
             }),
-            only_version_1: level.version() == 1,
+            only_version_1,
             radius: kinds.iter().fold(0.0, |widest, kind| kind.radius.max(widest)),
         }
     }
@@ -164,6 +164,16 @@ impl Rules {
         if !errors.is_empty() {
             return Err(errors);
         }
+        Ok(Self::compile(level.clone(), shortcuts::know_every_rule_of(level), level.version() == 1))
+    }
+
+    /// A playable level that was made from this one's rows, and so needs no checks.
+    pub fn for_trial(&self, level: Level) -> Arc<Self> {
+        Self::compile(level, self.allows_shortcuts, self.uses.only_version_1)
+    }
+
+    fn compile(owned: Level, allows_shortcuts: bool, only_version_1: bool) -> Arc<Self> {
+        let level = &owned;
         let preset = &level.preset;
         let kind_of: HashMap<_, _> = preset.enemies.iter().enumerate().map(|(kind, row)| (&*row.id, kind)).collect();
         let brood = |brood: &[Child]| brood.iter().map(|child| (kind_of[&*child.enemy], child.count)).collect();
@@ -213,10 +223,10 @@ impl Rules {
         };
         let kinds: Vec<_> = preset.enemies.iter().map(kind).collect();
         let mut rules = Self {
-            level: level.clone(),
+            level: Level::default(),
             waves: schedule::waves(level),
             groups: level.waves.iter().map(|wave| wave.groups.iter().map(group).collect()).collect(),
-            uses: Uses::of(level, &kinds),
+            uses: Uses::of(level, &kinds, only_version_1),
             kinds,
             skills: preset.skills.iter().map(skill).collect(),
             routes: Vec::new(),
@@ -224,7 +234,7 @@ impl Rules {
             lanes: Vec::new(),
             maze: None,
             heroes: level.heroes.iter().filter_map(|hero| Some((preset.ally_index(&hero.ally)?, hero.at))).collect(),
-            allows_shortcuts: shortcuts::know_every_rule_of(level),
+            allows_shortcuts,
             offered_towers: preset.towers.iter().map(|tower| !level.is_banned(&tower.id)).collect(),
             offered_abilities: preset.abilities.iter().map(|ability| !level.is_banned(&ability.id)).collect(),
             banned_upgrades: [
@@ -232,11 +242,13 @@ impl Rules {
                 preset.allies.iter().map(|ally| banned(&ally.id, &ally.upgrades)).collect(),
             ],
         };
-        rules.lay_routes(level);
-        Ok(Arc::new(rules))
+        rules.level = owned;
+        rules.lay_routes();
+        Arc::new(rules)
     }
 
-    fn lay_routes(&mut self, level: &Level) {
+    fn lay_routes(&mut self) {
+        let level = &self.level;
         for (index, route) in level.routes.iter().enumerate() {
             self.lanes.push(Lane::new(Arc::new(Path::through(route.points[0], &route.points, 1)), index, false));
             self.routes.push(RouteLanes { air: index, ground: index });

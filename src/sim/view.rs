@@ -228,6 +228,12 @@ impl Game {
         self.tower_view(self.defenders.tower_on(cell)?)
     }
 
+    /// Whether some tower's own attack reaches a point.
+    pub fn is_under_fire(&self, point: Point) -> bool {
+        let mut attacks = self.defenders.towers().iter().map(|&id| &self.attacks[self.defenders[id].own_attack()]);
+        attacks.any(|attack| attack.can_fire() && attack.lookout.area().contains(point))
+    }
+
     pub fn is_taken(&self, cell: Cell) -> bool {
         self.defenders.tower_on(cell).is_some()
     }

@@ -1,6 +1,6 @@
 //! Games that a bot plays for the designer to watch or to take over.
 
-use crate::bots::{Contestant, Entrant, Progress};
+use crate::bots::{Contestant, PlayerFactory, Progress};
 use crate::level::{Persona, Plan};
 use crate::sim::{Game, Player, Rules, Wake};
 use std::sync::Arc;
@@ -13,12 +13,12 @@ fn play(game: &mut Game, player: &mut dyn Player, progress: &Progress, is_far_en
     game.play(player, |game, _| (!is_far_enough(game) && !progress.is_cancelled()).then_some(Wake::ON_WAVE));
 }
 
-fn entrant(rules: &Arc<Rules>, bot: &Persona, progress: &Progress) -> Result<Entrant, String> {
-    Entrant::new(rules, &Contestant::Bot(bot.clone()), progress).ok_or_else(|| "Cancelled.".into())
+fn factory(rules: &Arc<Rules>, bot: &Persona, progress: &Progress) -> Result<PlayerFactory, String> {
+    PlayerFactory::new(rules, &Contestant::Bot(bot.clone()), progress).ok_or_else(|| "Cancelled.".into())
 }
 
 pub fn whole_game(rules: &Arc<Rules>, bot: &Persona, seed: u64, progress: &Progress) -> Result<Plan, String> {
-    let (mut game, mut player) = entrant(rules, bot, progress)?.start(seed);
+    let (mut game, mut player) = factory(rules, bot, progress)?.start(seed);
     play(&mut game, player.as_mut(), progress, |_| false);
     Ok(game.recording())
 }
@@ -31,11 +31,11 @@ pub fn up_to_wave(
     wave: usize,
     progress: &Progress,
 ) -> Result<Game, String> {
-    let entrant = entrant(rules, bot, progress)?;
+    let factory = factory(rules, bot, progress)?;
     let has_arrived = |game: &Game| game.waves().len() + usize::from(game.countdown().is_some()) > wave;
     let mut farthest = 0;
     for attempt in 0..TRIES {
-        let (mut game, mut player) = entrant.start(seed.wrapping_add(attempt));
+        let (mut game, mut player) = factory.start(seed.wrapping_add(attempt));
         play(&mut game, player.as_mut(), progress, has_arrived);
         if game.outcome().is_none() {
             // Its purchases with the last wave's pay belong to the defence.

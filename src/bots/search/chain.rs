@@ -3,9 +3,10 @@
 use super::mutate;
 use super::order::{Habits, Item, Order, OrderPlayer};
 use crate::bots::bot::Bot;
+use crate::bots::personality::Personality;
+use crate::bots::reflexes::is_bomb;
 use crate::bots::survey::Survey;
-use crate::bots::temper::Temper;
-use crate::level::{Habit, Persona};
+use crate::level::{Habit, Persona, UpgradeSet};
 use crate::sim::{Dice, Game, Stream, Wake};
 use std::sync::Arc;
 
@@ -85,7 +86,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// Begins from the game of a bot of random temper.
+    /// Begins from the game of a bot of random personality.
     pub fn new(arena: &Arena, number: u64, style: Style) -> Self {
         let hp_factor = arena.ceiling.min(1.0);
         let mut dice = Dice::new(number ^ arena.seed << 20, Stream::Search);
@@ -221,22 +222,25 @@ impl Chain {
             never: [&arena.persona.never[..], &[Habit::CallEarly]].concat(),
             ..arena.persona.clone()
         };
-        let mut temper = Temper::draw(&persona, &arena.survey.level().preset, dice);
-        temper.traits.mazing = arena.persona.mazing;
+        let mut personality = Personality::draw(&persona, &arena.survey.level().preset, dice);
+        personality.traits.mazing = arena.persona.mazing;
         if dice.chance(0.5)
             && let Some(&shunned) = dice.pick(&arena.survey.offered)
         {
             // Otherwise every order would open with the same tower.
-            temper.tastes[shunned] *= 0.02;
+            personality.tastes[shunned] *= 0.02;
         }
-        temper.maze_effort = if snapshot.is_some() { 0.5 } else { 2.0 };
+        personality.maze_effort = if snapshot.is_some() { 0.5 } else { 2.0 };
         let done_before = game.commands().count();
-        let mut bot = Bot::new(&arena.survey, temper, Dice::new(dice.bits(), Stream::Player));
+        let mut bot = Bot::new(&arena.survey, personality, Dice::new(dice.bits(), Stream::Player));
         arena.survey.play_out(&mut game, &mut bot, |game| is_routed(game) || (arena.should_stop)());
 
         let mut items =
             snapshot.map_or(Vec::new(), |snapshot| self.current.order.items[..snapshot.1.items_done()].to_vec());
-        items.extend(game.commands().skip(done_before).filter_map(Item::of));
+        let towers = &arena.survey.level().preset.towers;
+        // The order's own reflexes will put those down again.
+        let is_planned = |item: &Item| !matches!(*item, Item::Build { tower, .. } if is_bomb(&towers[tower].loadout(UpgradeSet::NONE)));
+        items.extend(game.commands().skip(done_before).filter_map(Item::of).filter(is_planned));
         Order { items, habits: self.current.order.habits }
     }
 
@@ -252,7 +256,7 @@ impl Chain {
             self.current.snapshots.iter().take_while(|snapshot| snapshot.1.items_done() < same).cloned().collect();
         let (mut game, mut player) = match snapshots.last() {
             Some(snapshot) => (snapshot.0.clone(), snapshot.1.resumed(order.clone())),
-            None => (self.new_game(arena), OrderPlayer::new(order.clone())),
+            None => (self.new_game(arena), OrderPlayer::new(&arena.survey.rules, order.clone())),
         };
         let spacing = arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS);
         let (mut cleared, lives) = (game.waves_cleared(), arena.survey.level().economy.lives);

@@ -2,8 +2,8 @@
 
 use super::chain::Arena;
 use super::order::{Item, Order};
-use crate::bots::sites;
-use crate::bots::walls::{Drawing, Gun};
+use crate::bots::sites::{self, Reach};
+use crate::bots::walls::{Gun, MazePlanner};
 use crate::level::{Cell, Habit, Stat, Targeting, UpgradeSet};
 use crate::sim::Dice;
 
@@ -49,18 +49,23 @@ pub fn propose(arena: &Arena, order: &Order, focus: usize, dice: &mut Dice) -> O
 
 /// The fire that walkers pass through once all is built, or 0 if they cannot.
 fn maze_score(arena: &Arena, order: &Order) -> f64 {
-    let Some(mut drawing) = Drawing::new(&arena.survey) else { return 0.0 };
+    let Some(mut planner) = MazePlanner::new(&arena.survey) else { return 0.0 };
     let towers = &arena.survey.level().preset.towers;
     let ranges = arena.survey.offered.iter().filter_map(|&kind| towers[kind].stats.get(&Stat::Range));
-    let gun = Gun { range: ranges.fold(1.0, |longest, range| range.max(longest)), dps: 1.0 };
+    let gun = Gun { range: ranges.fold(1.0, |longest, range| range.max(longest)), dps: 1.0, size: 1 };
+    let size_at = |cell| {
+        order.items.iter().find_map(|item| {
+            if let Item::Build { at, tower } = *item { (at == cell).then(|| towers[tower].size as i32) } else { None }
+        })
+    };
     for item in &order.items {
         match *item {
-            Item::Build { at, .. } => drawing.mark(at, gun, 1.0),
-            Item::Sell { at } => drawing.mark(at, gun, -1.0),
+            Item::Build { at, tower } => planner.mark(at, Gun { size: towers[tower].size as i32, ..gun }, 1.0),
+            Item::Sell { at } => planner.mark(at, Gun { size: size_at(at).unwrap_or(1), ..gun }, -1.0),
             _ => {}
         }
     }
-    drawing.trace(0.4).unwrap_or(0.0)
+    planner.trace(0.4).unwrap_or(0.0)
 }
 
 impl<'a> Editor<'a> {
@@ -108,44 +113,51 @@ impl<'a> Editor<'a> {
         index + 1 + self.dice.below(self.order.items.len().min(self.focus).saturating_sub(index))
     }
 
-    fn is_free(&self, cell: Cell) -> bool {
-        self.arena.survey.level().tiles.get(cell).is_some_and(|tile| tile.is_buildable())
-            && self.order.items.iter().all(|item| item.cell() != Some(cell))
+    fn is_free(&self, kind: usize, corner: Cell) -> bool {
+        let level = self.arena.survey.level();
+        let suits = |cell| level.tiles.get(cell).is_some_and(|tile| level.preset.towers[kind].ground.contains(&tile));
+        level.preset.towers[kind]
+            .tiles_from(corner)
+            .all(|cell| suits(cell) && self.order.items.iter().all(|item| item.cell() != Some(cell)))
     }
 
-    fn site_near(&mut self, cell: Cell) -> Option<Cell> {
+    fn site_near(&mut self, kind: usize, cell: Cell) -> Option<Cell> {
         (0..6).find_map(|attempt| {
             let reach = if attempt < 3 && self.dice.chance(0.7) { 1 } else { 2 };
             let mut offset = || self.dice.below(2 * reach + 1) as i32 - reach as i32;
-            Some(Cell::new(cell.x + offset(), cell.y + offset())).filter(|&cell| self.is_free(cell))
+            Some(Cell::new(cell.x + offset(), cell.y + offset())).filter(|&cell| self.is_free(kind, cell))
         })
     }
 
     fn site_for(&mut self, kind: usize) -> Option<Cell> {
         let survey = &self.arena.survey;
         let beside_another = self.dice.chance(if survey.maze.is_some() { 0.85 } else { 0.25 });
-        if let Some(cell) = self.any_tower().filter(|_| beside_another).and_then(|(_, cell, _)| self.site_near(cell)) {
+        if let Some(cell) =
+            self.any_tower().filter(|_| beside_another).and_then(|(_, cell, _)| self.site_near(kind, cell))
+        {
             return Some(cell);
         }
         let ranking = self.ranking(kind);
         let mut dice = self.dice.clone();
-        let cell = sites::draw(ranking, 0.3, &mut dice, |cell| self.is_free(cell));
+        let cell = sites::draw(ranking, 0.3, &mut dice, |cell| self.is_free(kind, cell));
         *self.dice = dice;
         cell
     }
 
     fn ranking(&mut self, kind: usize) -> &'a [Cell] {
         let survey = &self.arena.survey;
-        let range = survey.level().preset.towers[kind].stats.get(&Stat::Range).copied().unwrap_or(0.0);
+        let preset = &survey.level().preset;
+        let range = Reach::of(preset, kind, &preset.towers[kind].loadout(UpgradeSet::NONE)).range;
         let track = Some(self.dice.below(2 * survey.tracks.len())).filter(|&track| track < survey.tracks.len());
-        match range > 0.0 {
+        match survey.trials.income((kind, UpgradeSet::NONE)) == 0.0 || range > 1.0 {
             true => survey.sites.ranking(
                 survey.level(),
                 &survey.tracks,
                 track,
+                kind,
                 range * (1.0 + self.dice.fraction() * self.dice.fraction()),
             ),
-            false => &survey.sites.spare,
+            false => survey.spare_sites(kind),
         }
     }
 
@@ -158,7 +170,7 @@ impl<'a> Editor<'a> {
         if self.dice.chance(0.3) {
             return self.trade_places(build, cell, kind);
         }
-        let near = if self.dice.chance(0.55) { self.site_near(cell) } else { None };
+        let near = if self.dice.chance(0.55) { self.site_near(kind, cell) } else { None };
         let cell = near.or_else(|| self.site_for(kind))?;
         self.relocate(&self.story(build), cell);
         Some(())

@@ -1,8 +1,8 @@
 //! A build order in the form that the search changes, and the player that follows one.
 
-use crate::bots::abilities::Reflex;
+use crate::bots::reflexes::Reflexes;
 use crate::level::{Cell, Targeting};
-use crate::sim::{Command, Controls, Follower, Game, Next, Player, Script, Wake};
+use crate::sim::{Command, Controls, Follower, Game, Next, Player, Rules, Script, Wake};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +65,7 @@ pub struct Order {
 /// What runs alongside the list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Habits {
-    /// For abilities, as in [`Reflex`]. At 0 none is used.
+    /// For abilities, as in [`Reflexes`]. At 0 none is used.
     pub alarm_seconds: f64,
     /// A bit for each wave, counted round 64, that is called as soon as its countdown begins.
     pub called: u64,
@@ -88,17 +88,13 @@ impl Script for Order {
 pub struct OrderPlayer {
     pub order: Arc<Order>,
     pub follower: Follower,
-    reflex: Option<Reflex>,
+    reflexes: Reflexes,
 }
 
 impl OrderPlayer {
-    pub fn new(order: Arc<Order>) -> Self {
-        let alarm_seconds = order.habits.alarm_seconds;
-        Self {
-            order,
-            follower: Follower::default(),
-            reflex: (alarm_seconds > 0.0).then(|| Reflex::new(alarm_seconds, 30)),
-        }
+    pub fn new(rules: &Rules, order: Arc<Order>) -> Self {
+        let reflexes = Reflexes::new(rules, order.habits.alarm_seconds, 30, 0);
+        Self { order, follower: Follower::default(), reflexes }
     }
 
     /// Goes on with another order that begins the same.
@@ -122,7 +118,7 @@ impl OrderPlayer {
             return Wake::at(0);
         }
         let gold = game.gold();
-        let next_look = self.reflex.as_mut().map_or(u64::MAX, |reflex| reflex.act(game));
+        let next_look = self.reflexes.act(game);
         let tick = if game.gold() > gold { 0 } else { wake.tick.min(next_look) };
         Wake { tick, on_wave: wake.on_wave || called != 0, ..wake }
     }

@@ -132,7 +132,7 @@ fn prove(survey: &Survey, win: &Win, seed: u64) -> Option<Solution> {
     [rounded, exact].into_iter().find_map(|scale_hp| {
         level.scale.hp = scale_hp;
         let mut game = Game::new(&Rules::new(&level).ok()?, seed);
-        let won = survey.play_out(&mut game, &mut OrderPlayer::new(win.order.clone()), |_| false);
+        let won = survey.play_out(&mut game, &mut OrderPlayer::new(&survey.rules, win.order.clone()), |_| false);
         let solution = Solution { plan: game.recording(), scale_hp, lives: game.lives(), spent: game.tally().spent };
         won.then_some(solution)
     })

@@ -5,8 +5,8 @@ use super::order::{Order, OrderPlayer};
 use super::solve::tournament;
 use crate::bots::Progress;
 use crate::bots::bot::Bot;
+use crate::bots::personality::Personality;
 use crate::bots::survey::Survey;
-use crate::bots::temper::Temper;
 use crate::level::Persona;
 use crate::sim::{Controls, Dice, Game, Player, Rules, Stream, Wake};
 use rayon::prelude::*;
@@ -57,8 +57,8 @@ impl Repertoire {
         (!progress.is_cancelled()).then(|| Self(kept.map(|(_, order)| order).collect()))
     }
 
-    pub fn player(&self, survey: &Arc<Survey>, temper: Temper, mut dice: Dice) -> Student {
-        Student::new(survey, self.0[dice.below(self.0.len())].clone(), temper, dice)
+    pub fn player(&self, survey: &Arc<Survey>, personality: Personality, mut dice: Dice) -> Student {
+        Student::new(survey, self.0[dice.below(self.0.len())].clone(), personality, dice)
     }
 }
 
@@ -82,8 +82,8 @@ fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) 
     let (rules, level) = (&arena.survey.rules, arena.survey.level());
     let score = |seed| {
         let (mut game, mut dice) = (Game::new(rules, seed), Dice::new(seed, Stream::Player));
-        let temper = Temper::draw(&arena.persona, &level.preset, &mut dice);
-        let mut student = Student::new(&arena.survey, order.clone(), temper, dice);
+        let personality = Personality::draw(&arena.persona, &level.preset, &mut dice);
+        let mut student = Student::new(&arena.survey, order.clone(), personality, dice);
         let won = arena.survey.play_out(&mut game, &mut student, |_| progress.is_cancelled());
         let (cleared, lives) = (
             game.waves_cleared() as f64 / arena.survey.waves_to_win as f64,
@@ -98,7 +98,7 @@ fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) 
 pub struct Student {
     player: OrderPlayer,
     survey: Arc<Survey>,
-    temper: Temper,
+    personality: Personality,
     dice: Dice,
     /// The gold that the next item waits for, and when the player will have noticed that it is there.
     wanted_gold: u64,
@@ -107,11 +107,11 @@ pub struct Student {
 }
 
 impl Student {
-    fn new(survey: &Arc<Survey>, order: Arc<Order>, temper: Temper, dice: Dice) -> Self {
+    fn new(survey: &Arc<Survey>, order: Arc<Order>, personality: Personality, dice: Dice) -> Self {
         Self {
-            player: OrderPlayer::new(order),
+            player: OrderPlayer::new(&survey.rules, order),
             survey: survey.clone(),
-            temper,
+            personality,
             dice,
             wanted_gold: u64::MAX,
             notices_at: None,
@@ -127,7 +127,7 @@ impl Player for Student {
             return self.player.keep_habits(game, wake);
         }
         if self.notices_at.is_none() && game.gold() >= self.wanted_gold {
-            self.notices_at = Some(game.tick() + self.temper.delay(&mut self.dice));
+            self.notices_at = Some(game.tick() + self.personality.delay(&mut self.dice));
         }
         if let Some(tick) = self.notices_at.filter(|&tick| tick > game.tick()) {
             return self.player.keep_habits(game, Wake::at(tick));
@@ -135,11 +135,11 @@ impl Player for Student {
         let wake = self.player.take_items(game);
         (self.wanted_gold, self.notices_at) = (wake.gold, None);
         if self.player.is_done() {
-            let mut temper = self.temper.clone();
+            let mut personality = self.personality.clone();
             // The order's habits go on, and its maze is finished.
-            temper.traits.never.extend([crate::level::Habit::UseAbilities, crate::level::Habit::CallEarly]);
-            temper.traits.mazing = 0.0;
-            self.bot = Some(Bot::new(&self.survey, temper, self.dice.clone()));
+            personality.traits.never.extend([crate::level::Habit::CallEarly]);
+            personality.traits.mazing = 0.0;
+            self.bot = Some(Bot::new(&self.survey, personality, self.dice.clone()).without_reflexes());
             return self.act(game);
         }
         self.player.keep_habits(game, wake)

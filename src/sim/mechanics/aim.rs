@@ -18,8 +18,10 @@ impl Game {
         let (engaged, picks) = match attack.owner.filter(|_| weapon.skill.is_none()) {
             Some(BodyId::Enemy(enemy)) => (self.opponent(enemy, attack), attack.power.range > 0.0),
             Some(BodyId::Defender(owner)) if let Some(ally) = self.defenders[owner].ally() => {
-                let is_in_reach =
-                    |at| Area::circle(attack.from, CONTACT).contains(at) || attack.lookout.area().contains(at);
+                let is_in_reach = |at| {
+                    Area::circle(attack.from, CONTACT).contains(at)
+                        || attack.power.range > 0.0 && attack.lookout.area().contains(at)
+                };
                 if ally.foe.is_some_and(|foe| !is_in_reach(self.enemies.position(foe, self.moves))) {
                     return;
                 }

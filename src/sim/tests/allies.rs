@@ -34,6 +34,13 @@ fn a_guard_marches_out_holds_a_walker_and_fights_it() {
 }
 
 #[test]
+fn a_guard_without_a_range_strikes_only_in_contact_whatever_its_breadth() {
+    let sketch = barracks(1, r#""damage": 10, "fire_rate": 1, "breadth": 4"#);
+    let preset = sketch.preset.replacen("stats", "faces: South, stats", 1).leak();
+    assert_eq!(Sketch { preset, ..sketch }.trace(&[BUILD], 999).strikes(), [(123, 0), (183, 0), (243, 0)]);
+}
+
+#[test]
 fn a_fallen_guard_is_replaced_after_its_respawn_or_a_bought_upgrade() {
     let sketch = Sketch { enemies: BRUTE, ..barracks(1, r#""damage": 10, "fire_rate": 1, "respawn": 1, "regen": 9"#) };
     // It regains nothing while it fights, and falls in tick 183. The next marches in ticks 244 to 253, and finds the

@@ -4,7 +4,7 @@ use crate::level::{Persona, Preset, TICK_RATE};
 use crate::sim::Dice;
 
 #[derive(Clone, Debug)]
-pub struct Temper {
+pub struct Personality {
     /// This player's own traits.
     pub traits: Persona,
     /// By tower kind: the factor on what it thinks that tower is worth.
@@ -15,7 +15,7 @@ pub struct Temper {
     pub maze_effort: f64,
 }
 
-impl Temper {
+impl Personality {
     pub fn draw(persona: &Persona, preset: &Preset, dice: &mut Dice) -> Self {
         let mut vary = |value: f64, breadth: f64| value * (1.0 + persona.variety * breadth * dice.signed()).max(0.05);
         let traits = Persona {

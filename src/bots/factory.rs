@@ -2,9 +2,9 @@
 
 use super::Progress;
 use super::bot::Bot;
+use super::personality::Personality;
 use super::search::Repertoire;
 use super::survey::Survey;
-use super::temper::Temper;
 use crate::level::{Habit, Persona, Plan};
 use crate::sim::{Dice, Game, Idle, PlanPlayer, Player, Rules, Stream};
 use std::sync::Arc;
@@ -25,7 +25,7 @@ impl Contestant {
 }
 
 /// A contestant with all that it works out once for a level. Any number of threads can play its games.
-pub struct Entrant {
+pub struct PlayerFactory {
     rules: Arc<Rules>,
     method: Method,
 }
@@ -36,7 +36,7 @@ enum Method {
     Bot { persona: Persona, survey: Arc<Survey>, repertoire: Option<Repertoire> },
 }
 
-impl Entrant {
+impl PlayerFactory {
     /// Takes about a millisecond, or seconds for a persona that studies. `None` if cancelled.
     pub fn new(rules: &Arc<Rules>, contestant: &Contestant, progress: &Progress) -> Option<Self> {
         let method = match contestant {
@@ -59,10 +59,10 @@ impl Entrant {
             Method::Plan(plan) => Box::new(PlanPlayer::new(plan.clone())),
             Method::Bot { persona, survey, repertoire } => {
                 let mut dice = Dice::new(seed, Stream::Player);
-                let temper = Temper::draw(persona, &survey.level().preset, &mut dice);
+                let personality = Personality::draw(persona, &survey.level().preset, &mut dice);
                 match repertoire {
-                    Some(repertoire) => Box::new(repertoire.player(survey, temper, dice)),
-                    None => Box::new(Bot::new(survey, temper, dice)),
+                    Some(repertoire) => Box::new(repertoire.player(survey, personality, dice)),
+                    None => Box::new(Bot::new(survey, personality, dice)),
                 }
             }
         };
