@@ -238,8 +238,13 @@ impl Trials {
             let worth =
                 |&tower: &usize| (tower, self.solo(range, (tower, UpgradeSet::NONE)) / (rows[tower].cost + 1) as f64);
             let mut guns: Vec<_> = self.offered.iter().filter(is_lasting).take(CANDIDATES).map(worth).collect();
-            guns.sort_by(|a, b| rows[a.0].is_support().cmp(&rows[b.0].is_support()).then(b.1.total_cmp(&a.1)));
-            let guns = guns.into_iter().filter(|gun| gun.1 > 0.0).take(2).enumerate();
+            guns.retain(|gun| gun.1 > 0.0);
+            // A helper in the company would hide the worth of its like.
+            if guns.iter().any(|gun| !rows[gun.0].is_support()) {
+                guns.retain(|gun| !rows[gun.0].is_support());
+            }
+            guns.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let guns = guns.into_iter().take(2).enumerate();
             // Beside the tower on trial, or where they stand in the way, behind it.
             let column =
                 |tower: usize, index| COLUMN + if self.on_road[tower] { [1, 2][index] } else { [1, -1][index] };

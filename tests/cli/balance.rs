@@ -37,7 +37,7 @@ fn a_sound_level_gets_no_alarm() {
 
 #[test]
 fn the_audit_finds_a_dominant_tower_that_cannot_hit_flyers() {
-    finds("--set towers.gun.stats.damage=56", &["dominant gun"]);
+    finds("--set towers.gun.stats.damage=42", &["dominant gun"]);
 }
 
 #[test]
@@ -68,8 +68,9 @@ fn a_level_that_is_hard_throughout_has_no_wall() {
 
 #[test]
 fn the_audit_finds_a_dead_wave_and_a_bad_upgrade() {
+    // With one wave gone, the tar is no longer worth its usual price.
     finds(
-        "--set waves.3.scale.hp=0.05 --set towers.bow.upgrades.tips.add.damage=0.2",
+        "--set waves.3.scale.hp=0.05 --set towers.bow.upgrades.tips.add.damage=0.2 --set towers.tar.cost=60",
         &["dead_wave 5", "bad_upgrade bow.tips"],
     );
 }
@@ -165,7 +166,7 @@ fn a_tuned_win_rate_holds_on_other_seeds() {
 fn waves_are_tuned_to_a_lives_curve_which_then_verifies() {
     let sandbox = sound_with("targets: (lives: [(wave: 3, min: 10, max: 12), (wave: 5, min: 5, max: 8)]),");
     sandbox.says("verify sound.ron --runs 100 --set scale.hp=0.5", 1, "MISSED, too high");
-    sandbox.ok("tune sound.ron --vary waves.*.scale.hp=0.2..9 --set scale.hp=0.5 --runs 200 --out tuned.ron");
+    sandbox.ok("tune sound.ron --vary waves.*.scale.hp=0.2..9 --set scale.hp=0.5 --runs 400 --out tuned.ron");
     sandbox.says("verify tuned.ron --runs 200 --seed 7000", 0, "Every target is met");
 }
 
