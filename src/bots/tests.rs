@@ -50,6 +50,15 @@ fn each_rung_of_the_ladder_wins_where_the_one_below_does_not() {
     }
 }
 
+fn assert_conserves_and_replays(factory: &PlayerFactory, seed: u64, name: &str) {
+    let (mut game, mut player) = factory.start(seed);
+    let fresh = game.clone();
+    game.record_events(true);
+    game.play_to(player.as_mut(), u64::MAX);
+    assert_conserved(&mut game, &format!("{name}, seed {seed}"));
+    assert_eq!(finish(fresh, &game.recording()).state_hash(), game.state_hash(), "{name}, seed {seed}");
+}
+
 #[test]
 fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() {
     for seed in 0..40 {
@@ -59,12 +68,7 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
                 &level,
                 Persona { study: persona(name).study.min(if seed < 8 { 120 } else { 1 }), ..persona(name) },
             );
-            let (mut game, mut player) = factory.start(seed);
-            let fresh = game.clone();
-            game.record_events(true);
-            game.play_to(player.as_mut(), u64::MAX);
-            assert_conserved(&mut game, &format!("{name}, seed {seed}"));
-            assert_eq!(finish(fresh, &game.recording()).state_hash(), game.state_hash(), "{name}, seed {seed}");
+            assert_conserves_and_replays(&factory, seed, name);
         }
     }
 }
@@ -73,12 +77,7 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
 fn bots_play_random_levels_of_version_2_and_their_games_replay() {
     for seed in 0..12 {
         for name in ["novice", "average"] {
-            let (mut game, mut player) = factory(&random::level_of_version_2(seed), persona(name)).start(seed);
-            let fresh = game.clone();
-            game.record_events(true);
-            game.play_to(player.as_mut(), u64::MAX);
-            assert_conserved(&mut game, &format!("{name}, seed {seed}"));
-            assert_eq!(finish(fresh, &game.recording()).state_hash(), game.state_hash(), "{name}, seed {seed}");
+            assert_conserves_and_replays(&factory(&random::level_of_version_2(seed), persona(name)), seed, name);
         }
     }
 }
