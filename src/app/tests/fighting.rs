@@ -185,10 +185,11 @@ fn a_backdrop_and_pads_are_chosen_in_the_level_view_and_follow_the_level_to_anot
     image::RgbaImage::new(2100, 4).save(&picture).unwrap();
     let rock = user.app().workspace.art().tile(Tile::Rock).color;
     user.click("Level");
-    user.find("Draw as pads").scroll_to_me();
-    user.harness.run_steps(40);
-    user.click("Draw as pads");
-    user.click("Choose a backdrop");
+    for label in ["Draw as pads", "Choose a backdrop"] {
+        user.find(label).scroll_to_me();
+        user.harness.run_steps(40);
+        user.click(label);
+    }
     user.choose_file(&picture);
     let art = user.app().workspace.art();
     assert!(art.backdrop.is_some() && art.tile(Tile::Rock).color != rock && user.level().version() == 2);
