@@ -69,8 +69,8 @@ impl Bot {
         if self.personality.traits.may(Habit::Build) {
             self.consider_building(game, &mut list);
         }
-        // The estimate counts on the finished maze, so after a leak that comes first.
-        let is_walling = !self.blueprint.walls.is_empty() && list.fighting.is_some() && self.leaked_in.is_some();
+        // The estimate counts on the finished maze, so that comes first.
+        let is_walling = !self.blueprint.walls.is_empty() && list.fighting.is_some();
         if self.personality.traits.may(Habit::Upgrade) && !is_walling {
             self.consider_upgrades(&mut list);
         }
@@ -201,7 +201,7 @@ impl Bot {
 
     fn think_of_a_site(&mut self, game: &Game, variant: usize, look: usize) -> Option<Cell> {
         let walls = &self.blueprint.walls;
-        if !walls.is_empty() && look.is_multiple_of(2) {
+        if !walls.is_empty() {
             let fits =
                 |&wall: &Cell| look < walls.len() && self.is_free(game, self.defence.catalogue[variant].kind, wall);
             return Some(walls[walls.len() - 1 - look % walls.len()]).filter(fits);
