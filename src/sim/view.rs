@@ -3,7 +3,7 @@
 use super::path::to_tiles;
 use super::stores::{Ailments, Body, Course, Defender, EffectSet, Enemy, Footprint, Handle};
 use super::{AllyId, Area, Game, HZ, Home, Outcome, Rules, Source, Standing, Tally, TowerId, WaveRecord};
-use crate::level::{Cell, Flight, Plan, Point, Stats, Step, Targeting, UpgradeSet};
+use crate::level::{Cell, End, Ending, Flight, Plan, Point, Stats, Step, Targeting, UpgradeSet};
 use std::sync::Arc;
 
 /// How any body is doing.
@@ -356,5 +356,16 @@ impl Game {
             .iter()
             .map(|&(tick, command, standing)| Step { tick: tick.into(), action: self.rules.action(command, standing) });
         Plan { seed: self.seed, steps: steps.collect() }
+    }
+
+    /// What a recording says of a game that stops here.
+    pub fn end(&self) -> End {
+        let how = match self.outcome() {
+            Some(Outcome::Won) => Ending::Won,
+            Some(Outcome::Lost) => Ending::Lost,
+            Some(Outcome::Stalled) => Ending::Stalled,
+            None => Ending::Abandoned,
+        };
+        End { tick: self.tick(), how, gold: self.gold(), lives: self.lives() }
     }
 }

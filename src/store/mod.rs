@@ -12,6 +12,7 @@ mod levels;
 pub mod links;
 mod output;
 pub mod personas;
+pub mod own_games;
 #[cfg(feature = "gui")]
 pub mod recovery;
 #[cfg(feature = "gui")]
