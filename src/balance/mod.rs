@@ -20,7 +20,7 @@ mod tests;
 pub mod tune;
 pub mod verify;
 
-pub use runner::{GameRunner, Played, compile};
+pub use runner::{GameRunner, Played, Replay, compile};
 
 /// Why an analysis gave no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

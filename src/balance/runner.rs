@@ -2,7 +2,7 @@
 
 use super::Halt;
 use crate::bots::{Contestant, PlayerFactory, Progress};
-use crate::level::Level;
+use crate::level::{Level, Plan};
 use crate::sim::{Game, Lapse, Outcome, PlanPlayer, Player, Rules, Wake};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -12,15 +12,29 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// A level and one contestant, ready to play any seed.
 pub struct GameRunner {
     rules: Arc<Rules>,
-    contestant: Contestant,
-    factory: PlayerFactory,
+    name: String,
+    games: Games,
     waves: usize,
+}
+
+enum Games {
+    Bot(PlayerFactory),
+    Plan(Arc<Plan>),
+    Recorded(Vec<Replay>),
+}
+
+/// A game that somebody has played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    pub plan: Arc<Plan>,
+    /// The tick at which the player left it, if it had not ended by then.
+    pub until: u64,
 }
 
 /// A game as far as analyses play it.
 pub struct Played {
     pub game: Game,
-    /// `Won` also for an endless game that cleared the wave that counts as a win.
+    /// `Won` also for an endless game that cleared the wave that counts as a win, and `Lost` for one that was left.
     pub outcome: Outcome,
     pub skipped: Vec<Lapse>,
     /// The steps of a plan that were still waiting at the end.
@@ -42,16 +56,29 @@ pub fn compile(level: &Level) -> Result<Arc<Rules>, Halt> {
 impl GameRunner {
     pub fn new(level: &Level, contestant: &Contestant, progress: &Progress) -> Result<Self, Halt> {
         let rules = compile(level)?;
-        let factory = PlayerFactory::new(&rules, contestant, progress).ok_or(Halt::Cancelled)?;
-        Ok(Self { waves: level.judged_waves() as usize, rules, contestant: contestant.clone(), factory })
+        let games = match contestant {
+            Contestant::Plan(plan) => Games::Plan(plan.clone()),
+            bot => Games::Bot(PlayerFactory::new(&rules, bot, progress).ok_or(Halt::Cancelled)?),
+        };
+        Ok(Self::of(rules, contestant.name(), games))
+    }
+
+    /// One whose seeds, from 1, are the numbers of these games.
+    pub fn replaying(rules: &Arc<Rules>, name: &str, replays: Vec<Replay>) -> Self {
+        Self::of(rules.clone(), name, Games::Recorded(replays))
+    }
+
+    fn of(rules: Arc<Rules>, name: &str, games: Games) -> Self {
+        Self { waves: rules.level().judged_waves() as usize, rules, name: name.to_owned(), games }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
 
-    pub fn contestant(&self) -> &Contestant {
-        &self.contestant
+    /// What reports call the player.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// How many waves are judged.
@@ -60,32 +87,64 @@ impl GameRunner {
     }
 
     pub fn play(&self, seed: u64, progress: &Progress) -> Result<Played, Halt> {
-        if let Contestant::Plan(plan) = &self.contestant {
-            let (mut game, mut player) = (Game::new(&self.rules, seed), PlanPlayer::new(plan.clone()));
-            let outcome = self.finish(&mut game, &mut player, progress, |_| u64::MAX)?;
-            let steps_left = plan.steps.len() - player.follower.steps_done();
-            return Ok(Played { game, outcome, skipped: player.follower.lapses().collect(), steps_left });
-        }
-        let (mut game, mut player) = self.factory.start(seed);
-        let outcome = self.finish(&mut game, player.as_mut(), progress, |_| u64::MAX)?;
-        Ok(Played { game, outcome, skipped: Vec::new(), steps_left: 0 })
+        let (plan, seed, until) = match &self.games {
+            Games::Bot(factory) => {
+                let (mut game, mut player) = factory.start(seed);
+                let outcome = self.finish(&mut game, player.as_mut(), u64::MAX, progress, |_| u64::MAX)?;
+                return Ok(Played { game, outcome, skipped: Vec::new(), steps_left: 0 });
+            }
+            Games::Plan(plan) => (plan, seed, u64::MAX),
+            Games::Recorded(replays) => {
+                let Replay { plan, until } = &replays[seed as usize - 1];
+                (plan, plan.seed, *until)
+            }
+        };
+        let (mut game, mut player) = (Game::new(&self.rules, seed), PlanPlayer::new(plan.clone()));
+        let outcome = self.finish(&mut game, &mut player, until, progress, |_| u64::MAX)?;
+        let steps_left = plan.steps.len() - player.follower.steps_done();
+        Ok(Played { game, outcome, skipped: player.follower.lapses().collect(), steps_left })
     }
 
-    /// Plays on to the end. `watch` is called now and then and at the end, and names a tick at which to be called.
-    pub fn finish(
+    /// Plays a game again, keeping its events. `watch` is called now and then and at the end, and names a tick at which
+    /// to be called.
+    pub fn watch(
+        &self,
+        played: &Played,
+        progress: &Progress,
+        watch: impl FnMut(&mut Game) -> u64,
+    ) -> Result<Game, Halt> {
+        let plan = Arc::new(played.game.recording());
+        let mut game = Game::new(&self.rules, plan.seed);
+        game.record_events(true);
+        self.finish(&mut game, &mut PlanPlayer::new(plan), played.game.tick(), progress, watch)?;
+        Ok(game)
+    }
+
+    fn finish(
         &self,
         game: &mut Game,
         player: &mut dyn Player,
+        until: u64,
         progress: &Progress,
         mut watch: impl FnMut(&mut Game) -> u64,
     ) -> Result<Outcome, Halt> {
         let endless = self.waves < self.rules.waves().len();
         let is_won = |game: &Game| endless && game.has_cleared(self.waves);
         game.play(player, |game, _| {
-            let look = Wake { on_wave: endless, ..Wake::at(watch(game)) };
-            (!is_won(game) && !progress.is_cancelled()).then_some(look)
+            let look = Wake { on_wave: endless, ..Wake::at(watch(game).min(until)) };
+            (!is_won(game) && game.tick() < until && !progress.is_cancelled()).then_some(look)
         });
-        if is_won(game) { Ok(Outcome::Won) } else { game.outcome().ok_or(Halt::Cancelled) }
+        match game.outcome() {
+            _ if is_won(game) => Ok(Outcome::Won),
+            Some(outcome) => Ok(outcome),
+            None if game.tick() < until => Err(Halt::Cancelled),
+            None => {
+                // The player still acted in the tick in which they left.
+                game.prompt(player);
+                watch(game);
+                Ok(Outcome::Lost)
+            }
+        }
     }
 }
 

@@ -118,7 +118,7 @@ impl Summary {
             runs: *runs,
         };
         Self {
-            player: runner.contestant().name().to_owned(),
+            player: runner.name().to_owned(),
             runs: batch.runs,
             wins: batch.wins,
             losses: batch.runs - batch.wins - batch.stalled,

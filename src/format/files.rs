@@ -100,6 +100,8 @@ pub(super) struct LevelFile<P = PresetSource> {
     #[serde(default)]
     targets: Targets,
     #[serde(default)]
+    playtests: String,
+    #[serde(default)]
     custom: BTreeMap<String, String>,
 }
 
@@ -124,13 +126,13 @@ impl<P> LevelFile<P> {
         #[rustfmt::skip]
         let Level {
             name, notes, preset: _, preset_link: _, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
-            pads, backdrop, pacing, scale, growth, increase, waves, targets, custom,
+            pads, backdrop, pacing, scale, growth, increase, waves, targets, playtests, custom,
         } = level.clone();
         let tiles = tiles.rows();
         #[rustfmt::skip]
         let file = Self {
             version, name, notes, preset, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
-            pads, backdrop, pacing, scale, growth, increase, waves, targets, custom,
+            pads, backdrop, pacing, scale, growth, increase, waves, targets, playtests, custom,
         };
         file
     }
@@ -165,6 +167,7 @@ pub fn read_level(text: &str) -> Result<Level, Fault> {
         growth: file.growth,
         waves: file.waves,
         targets: file.targets,
+        playtests: file.playtests,
         built: file.built,
         heroes: file.heroes,
         sealing: file.sealing,

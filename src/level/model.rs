@@ -46,6 +46,8 @@ records! {
         waves: Vec<Wave> => rows::<Wave>(limits::WAVES as usize),
         /// What the level is meant to be like to play.
         targets: Targets => other(),
+        /// The folder of people's recordings, relative to the level's file. Empty for `NAME.playtests` beside it.
+        playtests: String => text(Text::Free).since(2).under(Topic::Look),
         custom: Custom => CUSTOM,
     }
 }

@@ -52,6 +52,7 @@ pub fn relocate(level: &mut Level, from: &Path, to: &Path) {
         move_link(link, from, to);
     }
     move_link(&mut level.backdrop, from, to);
+    move_link(&mut level.playtests, from, to);
     for tile in Tile::ALL {
         move_link(&mut level.tile_looks.of_mut(tile).sprite, from, to);
     }

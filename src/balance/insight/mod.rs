@@ -13,7 +13,7 @@ use super::summary::{StandingSpread, Summary};
 use super::{GameRunner, Halt, runner};
 use crate::bots::Progress;
 use crate::level::{Point, TICK_RATE};
-use crate::sim::{Command, Event, Game, Outcome, PlanPlayer, Standing};
+use crate::sim::{Command, Event, Standing};
 use headroom::HeadroomTally;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -121,10 +121,7 @@ impl Insight {
 pub fn usage(runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Vec<Usage>, Halt> {
     let add = |tally: &mut UsageTally, run| {
         let mut game_usage = GameUsage::default();
-        let plan = Arc::new(runner.play(sample.seed_of(run), progress)?.game.recording());
-        let mut game = Game::new(runner.rules(), plan.seed);
-        game.record_events(true);
-        runner.finish(&mut game, &mut PlanPlayer::new(plan), progress, |game| {
+        let game = runner.watch(&runner.play(sample.seed_of(run), progress)?, progress, |game| {
             game.drain_events().for_each(|(tick, event)| game_usage.note(tick, &event));
             u64::MAX
         })?;
@@ -152,16 +149,14 @@ impl Tally {
 
     fn add(&mut self, runner: &GameRunner, run: u64, seed: u64, step: u64, progress: &Progress) -> Result<(), Halt> {
         let tiles = &runner.rules().level().tiles;
-        let plan = Arc::new(runner.play(seed, progress)?.game.recording());
-        let (mut game, mut game_usage) = (Game::new(runner.rules(), seed), GameUsage::default());
+        let (played, mut game_usage) = (runner.play(seed, progress)?, GameUsage::default());
         let (mut by_time, mut leaked) = (Vec::new(), vec![0.0; self.lost_by_enemy.len()]);
         let mut warm = |kind: HeatKind, at: Point, amount: f64| {
             if let Some(index) = tiles.index(at.nearest_cell()) {
                 self.heat[kind as usize][index].add(amount);
             }
         };
-        game.record_events(true);
-        let outcome = runner.finish(&mut game, &mut PlanPlayer::new(plan.clone()), progress, |game| {
+        let game = runner.watch(&played, progress, |game| {
             for (tick, event) in game.drain_events() {
                 game_usage.note(tick, &event);
                 match event {
@@ -185,7 +180,7 @@ impl Tally {
         for (index, (standings, alive)) in self.moments.iter_mut().enumerate() {
             let standing = by_time.get(index).unwrap_or(&end);
             standings.add(standing);
-            *alive += u64::from(outcome == Outcome::Won || standing.tick < end.tick);
+            *alive += u64::from(played.won() || standing.tick < end.tick);
         }
         for (index, lost) in self.lost_by_wave.iter_mut().enumerate() {
             lost.add(game.waves().get(index).map_or(0.0, |wave| wave.lives_lost as f64));
@@ -193,7 +188,7 @@ impl Tally {
         self.lost_by_enemy.iter_mut().zip(leaked).for_each(|(lost, lives)| lost.add(lives));
         self.usage.add(game_usage, &game);
         if run < HEADROOM_RUNS {
-            self.headroom.add(&game, runner.waves(), plan, progress)?;
+            self.headroom.add(&game, runner.waves(), Arc::new(game.recording()), progress)?;
         }
         if run < TRACED_RUNS {
             let by_wave = game.waves().iter().take(runner.waves()).map(|wave| wave.cleared.unwrap_or(end)).collect();
