@@ -24,6 +24,7 @@ mod preset;
 mod problems;
 mod range;
 mod route_ways;
+mod sharing;
 mod sheet;
 mod sprites;
 mod start;
@@ -121,6 +122,7 @@ impl App {
         self.take_input(ui);
         let workspace = &mut self.workspace;
         workspace.campaign_steps = self.campaign.steps();
+        workspace.campaign_levels = self.campaign.level_paths();
         bars::top(ui, workspace);
         bars::status(ui, workspace, &mut self.problems);
         if workspace.view().is_for_editing() {
@@ -276,8 +278,8 @@ impl App {
             Command::Undo if workspace.document.would_undo_outside_change() => self.filing.ask_before_undo(),
             Command::Undo => self.step(Direction::Undo, "Undid"),
             Command::Redo => self.step(Direction::Redo, "Redid"),
-            Command::Simulate => self.views.balance.simulate(workspace),
-            Command::Report => self.views.balance.export_report(workspace),
+            Command::Simulate => self.views.balance.simulate(),
+            Command::Report => self.views.balance.export_report(),
             Command::Problems => self.problems.toggle(workspace),
             Command::LiveBalance => settings.live_balance ^= true,
             Command::Grid => settings.grid ^= true,

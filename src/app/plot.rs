@@ -3,10 +3,10 @@
 use crate::balance::report::{Chart, Mark, Series, Style, Tone, Unit, words};
 use crate::ui::theme::{self, SMALL_SIZE, SPACE_XS};
 use crate::ui::{self, numbers, tokens};
-use egui::{Color32, Pos2, Response, RichText, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, Pos2, Response, RichText, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 use egui_plot::{
     AxisHints, Bar, BarChart, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotPoint, PlotResponse,
-    PlotTransform, PlotUi, Points,
+    PlotTransform, PlotUi, Points, Text,
 };
 
 /// How near, in points, the pointer must be to pick a curve.
@@ -98,8 +98,13 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
             .custom_x_axes(axis(AxisHints::new_x().label(&chart.x_label), write_x))
             .custom_y_axes(axis(AxisHints::new_y().label(&chart.y_label).min_thickness(40.0), write_y))
             .x_grid_spacer(move |input| marks(input, x_marks, whole_x))
-            .y_grid_spacer(move |input| marks(input, f64::from(height / 34.0), unit == Unit::Factor));
-        plot = chart.anchors().into_iter().fold(plot, Plot::include_y);
+            .y_grid_spacer(move |input| match unit {
+                Unit::Factor => factor_marks(input),
+                _ => marks(input, f64::from(height / 34.0), false),
+            });
+        // The axis has room for every band, so that it stands still as the pointer brings out one or another.
+        let ends = chart.marks().flat_map(|mark| [mark.y.low, mark.y.high]).map(|value| unit.height_of(value));
+        plot = ends.chain(chart.anchors()).fold(plot, Plot::include_y);
         plot = also.iter().fold(plot, |plot, &[x, y]| plot.include_x(x).include_y(y));
         if names > 0 {
             plot = plot.include_x(-0.4).include_x(chart.categories.len() as f64 - 0.6);
@@ -109,9 +114,11 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
                 let line = HLine::new("", unit.height_of(value)).allow_hover(false);
                 plot.hline(line.color(tokens.text_weak).style(LineStyle::dashed_dense()));
             }
+            let banded = plot.pointer_coordinate().filter(|_| plot.response().hovered());
+            let banded = banded.and_then(|pointer| nearest_series(chart, pointer)).or(chart.usual_band());
             for (index, (series, &color)) in chart.series.iter().zip(&colors).enumerate() {
                 match chart.style {
-                    Style::Lines => draw_line(plot, unit, series, color),
+                    Style::Lines => draw_line(plot, chart, series, color, banded == Some(index)),
                     Style::Bars => draw_bars(plot, series, chart.bar_slot(index), color, tokens.text_weak),
                 }
             }
@@ -123,6 +130,9 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
                 });
             }
         });
+        if !chart.help.is_empty() {
+            ui::hint(ui, chart.help);
+        }
         let (response, transform) = (shown.response, shown.transform);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("{} plot", chart.title)));
         let near = response.hover_pos().and_then(|pointer| read_out(ui, chart, curves, &response, &transform, pointer));
@@ -151,20 +161,38 @@ fn heading(ui: &mut Ui, chart: &Chart, curves: &[Curve]) {
     });
 }
 
-fn draw_line(plot: &mut PlotUi, unit: Unit, series: &Series, color: Color32) {
+fn factor_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    Chart::factor_ticks(low, high).into_iter().map(|value| GridMark { value, step_size: high - low }).collect()
+}
+
+fn nearest_series(chart: &Chart, pointer: PlotPoint) -> Option<usize> {
+    let gap = |series: &Series| {
+        let mark = series.marks.iter().min_by(|a, b| (a.x - pointer.x).abs().total_cmp(&(b.x - pointer.x).abs()))?;
+        Some((chart.unit.height_of(mark.y.value) - pointer.y).abs())
+    };
+    let gaps = chart.series.iter().enumerate().rev().filter_map(|(index, series)| Some((index, gap(series)?)));
+    gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}
+
+fn draw_line(plot: &mut PlotUi, chart: &Chart, series: &Series, color: Color32, has_band: bool) {
+    let unit = chart.unit;
     let heights = |of: fn(&Mark) -> f64| series.marks.iter().map(|mark| unit.height_of(of(mark))).collect::<Vec<_>>();
     let xs: Vec<_> = series.marks.iter().map(|mark| mark.x).collect();
     let points: Vec<_> = xs.iter().zip(heights(|mark| mark.y.value)).map(|(&x, y)| [x, y]).collect();
     let is_ghost = series.tone == Tone::Ghost;
-    if xs.len() > 1 {
+    if xs.len() > 1 && has_band {
         let band = FilledArea::new("", &xs, &heights(|mark| mark.y.low), &heights(|mark| mark.y.high));
-        plot.add(band.fill_color(color.gamma_multiply(if is_ghost { 0.08 } else { 0.17 })).allow_hover(false));
+        plot.add(band.fill_color(color.gamma_multiply(0.17)).allow_hover(false));
     } else if let [Mark { x, y }] = series.marks[..] {
         let ends = [y.low, y.high].map(|value| [x, unit.height_of(value)]);
         plot.line(Line::new("", ends.to_vec()).color(color.gamma_multiply(0.4)).width(6.0).allow_hover(false));
     }
     if xs.len() <= 16 && !is_ghost {
         plot.points(Points::new("", points.clone()).color(color).radius(2.5).allow_hover(false));
+    }
+    if let Some((games, &[x, y])) = chart.games_left(series).zip(points.last()) {
+        let text = RichText::new(format!("{} ", words::games(games))).size(SMALL_SIZE).color(color);
+        plot.text(Text::new("", PlotPoint::new(x, y), text).anchor(Align2::RIGHT_BOTTOM).allow_hover(false));
     }
     plot.line(Line::new("", points).color(color).width(if is_ghost { 1.5 } else { 2.0 }).allow_hover(false));
 }
@@ -212,7 +240,7 @@ fn read_out(
             {
                 ui.horizontal(|ui| {
                     swatch(ui, color(ui, series.tone));
-                    ui.add(egui::Label::new(format!("{}  {}", series.name, chart.write_mark(mark))).extend());
+                    ui.add(egui::Label::new(format!("{}  {}", series.name, chart.write_mark(series, mark))).extend());
                 });
             }
         }

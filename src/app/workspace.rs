@@ -45,6 +45,8 @@ pub struct Workspace {
     pub playtest: Option<Trace>,
     /// The ways in which the open campaign's history can be stepped.
     pub campaign_steps: Vec<Direction>,
+    /// The files of the open campaign's levels.
+    pub campaign_levels: Vec<PathBuf>,
     ctx: Context,
     view: View,
     last_editing_view: View,
@@ -69,6 +71,7 @@ impl Workspace {
             message: None,
             playtest: None,
             campaign_steps: Vec::new(),
+            campaign_levels: Vec::new(),
             ctx: ctx.clone(),
             view: View::Start,
             last_editing_view: View::Map,

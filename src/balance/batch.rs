@@ -4,7 +4,7 @@ use super::distribution::Distribution;
 use super::stats::{Estimate, PairedWins};
 use super::{GameRunner, Halt, Played, runner};
 use crate::bots::Progress;
-use crate::sim::{Fate, Outcome, Refusal, Standing};
+use crate::sim::{Fate, Game, Outcome, Refusal, Standing};
 use std::collections::BTreeMap;
 
 /// The first runs are also kept one by one, to pair them with another batch's and to pick a median game.
@@ -34,15 +34,15 @@ impl Sample {
         if self.precision.is_some() { 0 } else { self.runs }
     }
 
-    /// How many runs to have played at the next look, given those done and the half-width of their interval.
-    pub fn next_stop(&self, done: u64, half_width: f64) -> Option<u64> {
+    /// How many runs to have played at the next look, given those done and how far off their estimate may be.
+    pub fn next_stop(&self, done: u64, reach: f64) -> Option<u64> {
         let wanted = match self.precision {
             None => self.runs,
             Some(_) if done == 0 => 100,
-            Some(precision) if half_width <= precision => done,
+            Some(precision) if reach <= precision => done,
             Some(precision) => {
-                let needed = done as f64 * (half_width / precision).powi(2);
-                (needed as u64).clamp(done + 50, done * 4).next_multiple_of(50)
+                let needed = done as f64 * (reach / precision).powi(2);
+                (needed as u64).clamp(done + 50, done * 2).next_multiple_of(50)
             }
         };
         Some(wanted.min(self.runs)).filter(|&stop| stop > done)
@@ -97,6 +97,8 @@ pub(super) struct WaveTally {
     pub after: Standings,
     /// The ends of the games for which this was the last wave started. They count in every later wave.
     pub ended: Standings,
+    /// Of the games that outlived it.
+    pub living: Standings,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -140,7 +142,7 @@ impl Batch {
     /// The caller announces `sample.known_runs()`, so that one progress bar can span many batches.
     pub fn play(runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Self, Halt> {
         let mut batch = Self::empty(runner, sample.seed);
-        while let Some(stop) = sample.next_stop(batch.runs, batch.win_rate().half_width()) {
+        while let Some(stop) = sample.next_stop(batch.runs, batch.win_rate().reach()) {
             progress.expect(if sample.precision.is_some() { stop - batch.runs } else { 0 });
             batch.extend_to(runner, stop, progress)?;
         }
@@ -181,6 +183,7 @@ impl Batch {
             wave.lives_lost += u128::from(record.lives_lost);
             wave.after.add(record.cleared.as_ref().unwrap_or(&end));
         }
+        self.waves.iter_mut().zip(outlived(game)).for_each(|(wave, standing)| wave.living.add(&standing));
         if (1..runner.waves()).contains(&started) {
             self.waves[started - 1].ended.add(&end);
         }
@@ -201,8 +204,8 @@ impl Batch {
 
     fn reach(&mut self, waves: usize) {
         if self.waves.len() < waves {
-            let empty = Standings::new(self.wave_room);
-            self.waves.resize(waves, WaveTally { cleared: 0, lives_lost: 0, after: empty.clone(), ended: empty });
+            let [after, ended, living] = std::array::from_fn(|_| Standings::new(self.wave_room));
+            self.waves.resize(waves, WaveTally { cleared: 0, lives_lost: 0, after, ended, living });
         }
     }
 
@@ -231,12 +234,18 @@ impl Batch {
             wave.lives_lost += more.lives_lost;
             wave.after.merge(&more.after);
             wave.ended.merge(&more.ended);
+            wave.living.merge(&more.living);
         }
         other.skipped.into_iter().for_each(|(step, skip)| self.note_skip(step, skip));
         self.most_steps_left = self.most_steps_left.max(other.most_steps_left);
         other.worst_and_best.into_iter().for_each(|extremes| self.note_extremes(extremes));
         self.kept.extend(other.kept);
         self.kept.sort_by_key(|run| run.number);
+    }
+
+    #[cfg(feature = "gui")]
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     pub fn runs(&self) -> u64 {
@@ -251,6 +260,15 @@ impl Batch {
     pub fn kept(&self) -> &[Run] {
         &self.kept
     }
+}
+
+/// How the player stood on outliving each wave: once it and all before it were cleared. Waves that overlap may be
+/// cleared out of order, and a game that is lost to an earlier one has not outlived a later one.
+pub fn outlived(game: &Game) -> impl Iterator<Item = Standing> {
+    game.waves().iter().scan(Standing::default(), |latest, wave| {
+        *latest = std::cmp::max_by_key(*latest, wave.cleared?, |standing| (standing.tick, standing.earned));
+        Some(*latest)
+    })
 }
 
 /// The wins of two batches from one seed, over the runs that both have kept.

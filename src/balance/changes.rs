@@ -126,6 +126,8 @@ mod tests {
             params::set(&mut after, &param.path, if param.value == bounds.max { bounds.min } else { bounds.max })
                 .unwrap();
             assert_eq!(Vec::from_iter(between(&before, &after).into_iter().map(|it| it.path)), [param.path]);
+            #[cfg(feature = "gui")]
+            assert!(!before.plays_like(&after));
         }
     }
 

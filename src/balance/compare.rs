@@ -58,8 +58,11 @@ impl PlayerComparison {
     }
 }
 
+/// `pairs` is how many pairs of levels are being compared, this one among them. Each pair and each contestant is one
+/// more chance for noise to pass for a change, so the more there are, the more it takes to be called real.
 pub fn compare(
     levels: [&Level; 2],
+    pairs: usize,
     contestants: &[Contestant],
     sample: Sample,
     progress: &Progress,
@@ -75,11 +78,11 @@ pub fn compare(
             Ok(())
         };
         let mut tally = empty();
-        while let Some(stop) = sample.next_stop(tally.wins.pairs, tally.wins.change().half_width()) {
+        while let Some(stop) = sample.next_stop(tally.wins.pairs, tally.wins.change().reach()) {
             progress.expect(2 * (stop - tally.wins.pairs));
             tally.merge(runner::fold(tally.wins.pairs..stop, progress, empty, add, Tally::merge)?);
         }
-        Ok(tally.finish(&runners))
+        Ok(tally.finish(&runners, pairs * contestants.len()))
     };
     let results: Vec<_> = contestants.iter().map(play).collect::<Result<_, Halt>>()?;
     let changed = results.iter().any(PlayerComparison::changed);
@@ -127,7 +130,8 @@ impl Tally {
         self.figures.iter_mut().flatten().zip(other.figures.iter().flatten()).for_each(|(own, more)| own.merge(more));
     }
 
-    fn finish(self, runners: &[GameRunner; 2]) -> PlayerComparison {
+    /// `tallies` counts all that are judged together.
+    fn finish(self, runners: &[GameRunner; 2], tallies: usize) -> PlayerComparison {
         let [before, after] = [0, 1].map(|side| Summary::of(&runners[side], &self.batches[side]));
         let reached = before.reached_waves().len().max(after.reached_waves().len());
         let figures = &self.figures[..self.figures.len().min(END_FIGURES + reached)];
@@ -136,7 +140,7 @@ impl Tally {
             before: mean.value(),
             after: mean.value() + change.value(),
             change: change.estimate(),
-            significant: change.is_real_among(5 * figures.len()),
+            significant: change.is_real_among(5 * figures.len() * tallies),
         };
         PlayerComparison {
             player: before.player.clone(),
@@ -144,7 +148,7 @@ impl Tally {
                 before: before.win_rate,
                 after: after.win_rate,
                 change: self.wins.change(),
-                significant: self.wins.is_real(),
+                significant: self.wins.is_real_among(tallies),
             },
             lives: shift(&figures[0]),
             gold: shift(&figures[1]),

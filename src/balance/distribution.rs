@@ -48,14 +48,22 @@ impl Distribution {
 
     #[inline]
     pub fn add(&mut self, value: u64) {
-        self.total += 1;
-        self.sum += u128::from(value);
+        self.add_times(value, 1);
+    }
+
+    #[inline]
+    pub fn add_times(&mut self, value: u64, count: u64) {
+        if count == 0 {
+            return;
+        }
+        self.total += count;
+        self.sum += u128::from(value) * u128::from(count);
         (self.min, self.max) = (self.min.min(value), self.max.max(value));
         let key = value & u64::MAX << self.dropped_bits(value);
         match self.counts.binary_search_by_key(&key, |entry| entry.0) {
-            Ok(index) => self.counts[index].1 += 1,
+            Ok(index) => self.counts[index].1 += count,
             Err(index) => {
-                self.counts.insert(index, (key, 1));
+                self.counts.insert(index, (key, count));
                 self.make_room();
             }
         }

@@ -1,56 +1,124 @@
-//! Batches that report early and often, for figures that follow an edit.
+//! Batches that report early and often, and go on from where they were left, for figures that follow an edit.
 
-use super::batch::{Batch, Run, Sample};
+use super::batch::{Batch, Sample};
+use super::insight::Insight;
+use super::report::curves::Observed;
 use super::summary::Summary;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona, USUAL_BOT};
+use std::sync::Arc;
 
 /// Every player reports after these runs before any goes on.
 const FIRST_LOOKS: [u64; 2] = [24, 100];
 const LATER_STEP: u64 = 150;
-/// A win rate known this well, either way, needs no more games.
-const TIGHT: f64 = 0.01;
+/// A glance ends at this many runs, or once the win rate is known this well either way.
+const GLANCE: (u64, f64) = (2000, 0.01);
 
-/// What one player's games have shown so far.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Figures {
-    pub summary: Summary,
-    pub runs: Vec<Run>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Enough for a win rate.
+    Glance,
+    /// The whole sample, and a closer look.
+    Whole,
 }
 
-/// Personas that study come after the rest are done, so that they hold nobody up.
+/// What one player's games have shown so far.
+#[derive(Clone)]
+pub struct Figures {
+    pub observed: Observed,
+    pub batch: Batch,
+    persona: Persona,
+    /// Plays more of them, or one of them again.
+    pub runner: Arc<GameRunner>,
+}
+
+impl Figures {
+    pub fn summary(&self) -> &Summary {
+        &self.observed.summary
+    }
+
+    /// Whether these are this persona's games, from this seed.
+    pub fn are_of(&self, persona: &Persona, seed: u64) -> bool {
+        self.batch.seed() == seed && self.persona == *persona
+    }
+
+    pub fn are_whole(&self, sample: Sample) -> bool {
+        self.observed.insight.is_some() && !wants_more(&self.batch, sample)
+    }
+}
+
+fn wants_more(batch: &Batch, sample: Sample) -> bool {
+    batch.runs() < sample.runs && sample.precision.is_none_or(|precision| batch.win_rate().reach() > precision)
+}
+
+struct Follower<'a> {
+    sample: Sample,
+    progress: &'a Progress,
+    report: &'a dyn Fn(Figures),
+}
+
+impl Follower<'_> {
+    fn begin(&self, level: &Level, persona: &Persona) -> Result<Figures, Halt> {
+        let runner = GameRunner::new(level, &Contestant::Bot(persona.clone()), self.progress)?;
+        let mut batch = Batch::empty(&runner, self.sample.seed);
+        batch.extend_to(&runner, FIRST_LOOKS[0].min(self.sample.runs), self.progress)?;
+        let observed = Observed { summary: Summary::of(&runner, &batch), insight: None };
+        let figures = Figures { observed, batch, persona: persona.clone(), runner: Arc::new(runner) };
+        (self.report)(figures.clone());
+        Ok(figures)
+    }
+
+    fn play(&self, figures: &mut Figures, sample: Sample) -> Result<(), Halt> {
+        while wants_more(&figures.batch, sample) {
+            let done = figures.batch.runs();
+            let stop = (done + LATER_STEP.max(done / 4)).min(sample.runs);
+            figures.batch.extend_to(&figures.runner, stop, self.progress)?;
+            figures.observed.summary = Summary::of(&figures.runner, &figures.batch);
+            (self.report)(figures.clone());
+        }
+        Ok(())
+    }
+
+    fn look_closer(&self, figures: &mut Figures) -> Result<(), Halt> {
+        let Figures { observed, runner, .. } = figures;
+        let wanted = observed.summary.runs.min(super::insight::CLOSE_RUNS);
+        if observed.insight.as_ref().is_none_or(|insight| insight.runs < wanted) {
+            observed.insight = Some(Insight::of(runner, self.sample, &observed.summary, self.progress)?);
+            (self.report)(figures.clone());
+        }
+        Ok(())
+    }
+}
+
+/// Goes on from the `known` figures of this level. Personas that practise come last, so that they hold nobody up.
 pub fn follow(
     level: &Level,
-    personas: &[Persona],
-    sample: Sample,
+    (personas, sample, depth): (&[Persona], Sample, Depth),
+    known: &[Arc<Figures>],
     progress: &Progress,
     report: &dyn Fn(Figures),
 ) -> Result<(), Halt> {
-    let (mut quick, studious): (Vec<_>, Vec<_>) = personas.iter().partition(|persona| persona.study == 0);
+    let follower = Follower { sample, progress, report };
+    let glance = Sample { runs: sample.runs.min(GLANCE.0), precision: sample.precision.or(Some(GLANCE.1)), ..sample };
+    let (mut quick, slow): (Vec<_>, Vec<_>) = personas.iter().partition(|persona| persona.study == 0);
     quick.sort_by_key(|persona| persona.name != USUAL_BOT);
-    let advance = |(runner, batch): &mut (GameRunner, Batch), runs: u64| -> Result<bool, Halt> {
-        let runs = runs.min(sample.runs);
-        let goes_on = runs > batch.runs() && batch.win_rate().half_width() > sample.precision.unwrap_or(TIGHT);
-        if goes_on {
-            batch.extend_to(runner, runs, progress)?;
-            report(Figures { summary: Summary::of(runner, batch), runs: batch.kept().to_vec() });
+    let mut glanced = Vec::new();
+    for group in [&quick[..]].into_iter().chain(slow.chunks(1)) {
+        let resume = |persona: &&Persona| match known.iter().find(|it| it.are_of(persona, sample.seed)) {
+            Some(figures) => Ok(Figures::clone(figures)),
+            None => follower.begin(level, persona),
+        };
+        let mut all: Vec<_> = group.iter().map(resume).collect::<Result<_, _>>()?;
+        for runs in [FIRST_LOOKS[1].min(glance.runs), glance.runs] {
+            all.iter_mut().try_for_each(|figures| follower.play(figures, Sample { runs, ..glance }))?;
         }
-        Ok(goes_on)
-    };
-    for group in [&quick[..]].into_iter().chain(studious.chunks(1)) {
-        let mut batches = Vec::new();
-        for &persona in group {
-            let runner = GameRunner::new(level, &Contestant::Bot(persona.clone()), progress)?;
-            let batch = Batch::empty(&runner, sample.seed);
-            let mut pair = (runner, batch);
-            advance(&mut pair, FIRST_LOOKS[0])?;
-            batches.push(pair);
-        }
-        batches.iter_mut().try_for_each(|pair| advance(pair, FIRST_LOOKS[1]).map(drop))?;
-        for pair in &mut batches {
-            while advance(pair, pair.1.runs() + LATER_STEP.max(pair.1.runs() / 4))? {}
+        if depth == Depth::Whole {
+            all.iter_mut().try_for_each(|figures| follower.look_closer(figures))?;
+            glanced.extend(all);
         }
     }
-    Ok(())
+    glanced
+        .iter_mut()
+        .try_for_each(|figures| follower.play(figures, sample).and_then(|()| follower.look_closer(figures)))
 }

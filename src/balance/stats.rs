@@ -38,6 +38,11 @@ impl Estimate {
         (self.high - self.low) / 2.0
     }
 
+    /// How far off the value may be. Near 0% or 100% an interval is lopsided, and this is more than half its width.
+    pub fn reach(self) -> f64 {
+        (self.high - self.value).max(self.value - self.low)
+    }
+
     /// Through a function that rises.
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
@@ -168,8 +173,9 @@ impl PairedWins {
         (2.0 * tail.unwrap_or(1.0)).min(1.0)
     }
 
-    pub fn is_real(&self) -> bool {
-        self.p_value() < SIGNIFICANCE
+    /// Whether the change is more than noise, allowing for this many such tests.
+    pub fn is_real_among(&self, tests: usize) -> bool {
+        self.p_value() < SIGNIFICANCE / tests as f64
     }
 }
 
@@ -226,7 +232,7 @@ mod tests {
                 Estimate::share(hits, 120).excludes(0.3),
                 uniform.estimate().excludes(0.5),
                 shifted.change().excludes(0.2),
-                level.is_real(),
+                level.is_real_among(1),
             ];
             misses.iter_mut().zip(missed).for_each(|(count, missed)| *count += u32::from(missed));
         }

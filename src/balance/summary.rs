@@ -58,7 +58,6 @@ pub struct Skip {
     pub runs: u64,
 }
 
-/// A game that ended earlier counts with its last values.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct WaveSummary {
     pub wave: usize,
@@ -67,8 +66,16 @@ pub struct WaveSummary {
     pub cleared: u64,
     /// To this wave's enemies, as a mean over all runs.
     pub lives_lost: f64,
+    /// Of all games. One that ended earlier counts with its last values.
     #[serde(flatten)]
     pub after: StandingSpread,
+    /// The games that outlived it: they cleared it and every wave before it.
+    pub alive: u64,
+    /// Of those games alone, at that moment.
+    pub living: Option<StandingSpread>,
+    /// The lives at that moment, with 0 for every other game. Unlike `after`, they never rise.
+    #[serde(skip)]
+    pub lives_left: Spread,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -179,13 +186,36 @@ fn waves(runner: &GameRunner, batch: &Batch) -> Vec<WaveSummary> {
         let (wave, row) = (index + 1, scheduled.row + 1);
         let Some(tally) = batch.waves.get(index) else {
             let after = *all_ended.get_or_insert_with(|| ended.spread(runner));
-            return WaveSummary { wave, row, reached: 0, cleared: 0, lives_lost: 0.0, after };
+            let (living, lives_left) = Default::default();
+            return WaveSummary {
+                wave,
+                row,
+                reached: 0,
+                cleared: 0,
+                lives_lost: 0.0,
+                after,
+                alive: 0,
+                living,
+                lives_left,
+            };
         };
         let mut all = tally.after.clone();
         all.merge(&ended);
         ended.merge(&tally.ended);
         let (reached, lives_lost) = (tally.after.lives.total(), tally.lives_lost as f64 / batch.runs as f64);
-        WaveSummary { wave, row, reached, cleared: tally.cleared, lives_lost, after: all.spread(runner) }
+        let (alive, mut lives_left) = (tally.living.lives.total(), tally.living.lives.clone());
+        lives_left.add_times(0, batch.runs - alive);
+        WaveSummary {
+            wave,
+            row,
+            reached,
+            cleared: tally.cleared,
+            lives_lost,
+            after: all.spread(runner),
+            alive,
+            living: (alive > 0).then(|| tally.living.spread(runner)),
+            lives_left: lives_left.spread(),
+        }
     };
     runner.rules().waves()[..runner.waves()].iter().enumerate().map(summarize).collect()
 }

@@ -2,7 +2,9 @@
 
 use super::batch::{Batch, Sample};
 use super::beatable::Gauge;
+use super::compare::compare;
 use super::insight::{HeatKind, Insight};
+use super::report::curves::{self, Along, Figure, Observed};
 use super::summary::Summary;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
@@ -60,23 +62,98 @@ fn clearing_the_named_wave_is_a_win_at_either_pacing() {
     }
 }
 
-#[test]
-fn a_win_waits_for_earlier_waves_that_are_still_on_the_map() {
+/// A slow, tough first wave, which takes the last life long after the second is dead.
+fn overtaken() -> Level {
     let mut level = Level { pacing: Pacing::AfterSpawn, ..doubling() };
     let first = level.waves[0].clone();
     level.waves = vec![first.clone(), first];
-    // A slow, tough first wave, which takes the last life long after the second is dead.
     (level.waves[0].repeat, level.waves[0].scale.hp, level.waves[0].scale.speed) = (1, 1000.0, 0.05);
     (level.preset.towers[0].targeting, level.economy.lives, level.targets.win_wave) = (Targeting::Weakest, 1, 2);
     (level.waves[1].countdown, level.growth.hp) = (10.0, 1.0);
-    let lost = summary(&level, Sample::new(1, 2));
+    level
+}
+
+#[test]
+fn a_win_waits_for_earlier_waves_that_are_still_on_the_map() {
+    let lost = summary(&overtaken(), Sample::new(1, 2));
     assert_eq!((lost.wins, lost.waves[1].cleared), (0, 2));
+}
+
+#[test]
+fn a_game_lost_to_an_earlier_wave_has_not_outlived_a_later_one() {
+    let waves = summary(&overtaken(), Sample::new(1, 2)).waves;
+    let rows: Vec<_> = waves.iter().map(|wave| (wave.cleared, wave.alive, wave.lives_left.max)).collect();
+    assert_eq!(rows, [(0, 0, 0.0), (2, 0, 0.0)]);
+}
+
+#[test]
+fn a_gold_curve_ends_with_the_last_living_game() {
+    let players = [Observed { summary: summary(&doubling(), Sample::new(1, 5)), insight: None }];
+    let chart = curves::standing(&players, Figure::Gold, Along::Waves);
+    assert_eq!(Vec::from_iter(chart.marks().map(|mark| mark.y.value)), [6.0, 12.0, 13.0]);
+    assert_eq!(chart.write_mark(&chart.series[0], &chart.series[0].marks[2]), "13, in 5 games");
+    assert_eq!(curves::standing_of_all(&players, Figure::Gold, Along::Waves).marks().count(), 6);
+}
+
+fn closer_look(level: &Level) -> Insight {
+    let (progress, sample) = (Progress::default(), Sample::new(1, 3));
+    let runner = GameRunner::new(level, &one_bow(), &progress).unwrap();
+    Insight::of(&runner, sample, &summary(level, sample), &progress).unwrap()
+}
+
+#[test]
+fn headroom_before_defeat_counts_the_lives_that_overlapping_waves_take() {
+    // Two orcs, a wave each, are on the road together. Neither takes both lives, and the tower can kill only one.
+    let mut level = Level { pacing: Pacing::AfterSpawn, ..doubling() };
+    (level.growth.hp, level.scale.hp, level.waves[0].repeat, level.waves[0].countdown) = (1.0, 100.0, 2, 0.5);
+    let second = closer_look(&level).headroom[1];
+    assert_eq!((second.alive_before, second.defeated), (3, 3));
+    assert!(second.without_defeat.max < 1.0, "{second:?}");
+}
+
+#[test]
+fn headroom_is_the_same_at_every_pacing_while_waves_stay_apart() {
+    let at = |pacing| {
+        let mut level = Level { pacing, ..doubling() };
+        level.waves[0].countdown = 30.0;
+        level.waves[0].groups[0].delay = 1.0;
+        Vec::from_iter(closer_look(&level).headroom.iter().map(|wave| (wave.without_leak, wave.without_defeat)))
+    };
+    assert_eq!([at(Pacing::AfterSpawn), at(Pacing::Timed)], [at(Pacing::AfterClear), at(Pacing::AfterClear)]);
+}
+
+#[test]
+fn heatmaps_show_where_an_ally_holds_is_hurt_and_falls() {
+    let text = r#"(version: 2, economy: (gold: 0), tiles: ["=====", "....."],
+        preset: Inline((
+            towers: [(id: "bow", cost: 100)],
+            allies: [(id: "knight", stats: {"hp": 30, "sight": 1, "speed": 1})],
+            enemies: [(id: "orc", hp: 12, speed: 1, stats: {"damage": 10, "fire_rate": 1})],
+        )),
+        routes: [(id: "road", points: [(0, 0), (4, 0)])], heroes: [(ally: "knight", at: (2, 0))],
+        waves: [(groups: [(enemy: "orc")])])"#;
+    let heat = closer_look(&read_level(text).unwrap()).heat.map(|tiles| tiles.iter().sum::<f32>());
+    assert_eq!([HeatKind::DamageTaken, HeatKind::Losses].map(|kind| heat[kind as usize]), [30.0, 1.0]);
+    assert!((2.0..4.5).contains(&heat[HeatKind::Blocking as usize]), "{heat:?}");
+}
+
+#[test]
+fn a_change_takes_more_games_to_be_real_among_more_players() {
+    let mut easier = doubling();
+    easier.growth.hp = 1.0;
+    // Six games that all turn have a chance of 1 in 32.
+    let is_real = |players: usize| {
+        let found =
+            compare([&doubling(), &easier], 1, &vec![one_bow(); players], Sample::new(1, 6), &Progress::default());
+        found.unwrap().results[0].win_rate.significant
+    };
+    assert_eq!([1, 3].map(is_real), [true, false]);
 }
 
 #[test]
 fn a_batch_stops_once_it_is_precise_enough() {
     let summary = summary(&doubling(), Sample { seed: 1, runs: 100_000, precision: Some(0.005) });
-    assert!(summary.win_estimate().half_width() <= 0.005 && summary.runs < 500, "{}", summary.runs);
+    assert!(summary.win_rate == 0.0 && summary.win_rate_ci[1] <= 0.005 && summary.runs < 1000, "{summary:?}");
 }
 
 #[test]
@@ -97,9 +174,7 @@ fn the_beatable_hp_is_that_of_the_wave_that_takes_the_last_life() {
 
 #[test]
 fn a_closer_look_accounts_for_headroom_and_every_point_of_damage() {
-    let (progress, sample) = (Progress::default(), Sample::new(1, 3));
-    let runner = GameRunner::new(&doubling(), &one_bow(), &progress).unwrap();
-    let insight = Insight::of(&runner, sample, &summary(&doubling(), sample), &progress).unwrap();
+    let insight = closer_look(&doubling());
     for (wave, hp) in insight.headroom.iter().zip([12.0, 24.0, 48.0, 96.0]) {
         assert!((0.91..=1.0).contains(&(wave.without_leak.p50 * hp / 32.0)), "{wave:?}");
     }
@@ -113,5 +188,5 @@ fn a_closer_look_accounts_for_headroom_and_every_point_of_damage() {
     assert_eq!((hp_of(bow.armor), hp_of(bow.overkill)), (26.0, 4.0));
     assert!((bow.paper - bow.idle - bow.overkill - bow.armor + bow.extra - bow.measured.value).abs() < 1e-4);
     let totals = HeatKind::ALL.map(|kind| insight.heat[kind as usize].iter().sum::<f32>());
-    assert_eq!((totals, insight.lives_lost_by_enemy[0].1.value), ([1.0, 100.0, 2.0], 2.0));
+    assert_eq!((totals, insight.lives_lost_by_enemy[0].1.value), ([1.0, 100.0, 2.0, 0.0, 0.0, 0.0], 2.0));
 }

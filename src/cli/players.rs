@@ -47,6 +47,13 @@ impl Players {
         self.bot.iter().map(Path::new).chain(self.plan.as_deref()).filter(|path| path.is_file())
     }
 
+    pub fn refuse_plan_for(&self, campaign: Option<&String>) -> Result<(), Failure> {
+        match campaign.and(self.plan.as_ref()) {
+            Some(_) => Err(Failure::Usage("a plan belongs to one level, and this is a campaign".into())),
+            None => Ok(()),
+        }
+    }
+
     /// For work that changes the level under the player, which a plan cannot follow.
     pub fn bots_only(&self, work: &str, usual_runs: u64) -> Result<(Vec<Persona>, Sample), Failure> {
         if self.plan.is_some() {

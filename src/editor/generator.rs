@@ -8,6 +8,10 @@ const MOST_IN_A_GROUP: f64 = 40.0;
 const BREATHER_SHARE: f64 = 0.7;
 /// A kind joins the mix once a wave's budget buys this many of it.
 const FEWEST_OF_A_KIND: f64 = 3.0;
+/// A kind that is this much faster than the median is a runner, which a first tower cannot hold.
+const RUNNER_PACE: f64 = 1.3;
+/// Unless the level pays bonuses already, the first is this share of the cheapest tower, and the last buys one.
+const FIRST_BONUS_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Curve {
@@ -23,6 +27,8 @@ pub struct Recipe {
     pub first_hp: f64,
     pub last_hp: f64,
     pub curve: Curve,
+    /// The gold for clearing the first wave and the last. Those between lie on a straight line.
+    pub bonuses: [f64; 2],
     /// The wave after each run of this many is lighter. 0 for none.
     pub breather_after: usize,
     /// How long each wave takes to appear.
@@ -44,7 +50,14 @@ impl Recipe {
         let boss = boss.map(|boss| boss.id.clone()).unwrap_or_default();
         let first_hp =
             totals.first().map(|wave| wave.hp).filter(|&hp| hp > 0.0).unwrap_or(typical * 5.0).ceil().min(1e9);
+        let cheapest = level.preset.towers.iter().map(|tower| tower.cost).filter(|&cost| cost > 0).min().unwrap_or(0);
+        let mut paid = level.waves.iter().map(|wave| wave.bonus as f64).filter(|&bonus| bonus > 0.0);
+        let bonuses = match paid.next() {
+            Some(first) => [first, paid.fold(first, f64::max)],
+            None => [(cheapest as f64 * FIRST_BONUS_SHARE).round(), cheapest as f64],
+        };
         Self {
+            bonuses,
             waves: 15,
             first_hp,
             last_hp: totals.iter().map(|wave| wave.hp.ceil().min(1e12)).fold(first_hp * 20.0, f64::max),
@@ -57,9 +70,14 @@ impl Recipe {
         }
     }
 
+    /// From 0 at the first wave to 1 at the last.
+    fn along(&self, index: usize) -> f64 {
+        index as f64 / (self.waves.max(2) - 1) as f64
+    }
+
     /// The hp of the wave at this index.
     pub fn budget(&self, index: usize) -> f64 {
-        let along = index as f64 / (self.waves.max(2) - 1) as f64;
+        let along = self.along(index);
         let hp = match self.curve {
             Curve::Linear => self.first_hp + (self.last_hp - self.first_hp) * along,
             Curve::Geometric => self.first_hp * (self.last_hp / self.first_hp).powf(along),
@@ -75,10 +93,16 @@ impl Recipe {
         let families = Families::of(&preset);
         let family_hp = families.totals(|enemy| enemy.hp);
         let with_hp = |id: &String| families.kind(id).map(|kind| (preset.enemies[kind].id.as_str(), family_hp[kind]));
-        // Kinds that need a particular answer come after the plain ones.
+        let mut speeds: Vec<_> = preset.enemies.iter().map(|enemy| enemy.speed).collect();
+        speeds.sort_by(f64::total_cmp);
+        let usual_speed = speeds.get(speeds.len().saturating_sub(1) / 2).copied().unwrap_or_default();
+        // Plain walkers come first, then runners, and then the kinds that need a particular answer.
         let tricks = |id: &str| {
             let enemy = preset.enemy_index(id).map(|index| &preset.enemies[index]);
-            enemy.map(|it| it.flying || it.hidden || it.armor > 0.0 || it.heal > 0.0 || !it.takes.is_empty())
+            enemy.map(|it| {
+                let resists = it.armor > 0.0 || it.heal > 0.0 || !it.takes.is_empty() || !it.skills.is_empty();
+                (it.flying || it.hidden, resists, it.speed > RUNNER_PACE * usual_speed)
+            })
         };
         let mut kinds: Vec<_> = self.enemies.iter().filter_map(with_hp).collect();
         kinds.sort_by(|a, b| tricks(a.0).cmp(&tricks(b.0)).then(a.1.total_cmp(&b.1)));
@@ -95,7 +119,9 @@ impl Recipe {
             let budget = self.budget(index) / scheduled.scale.hp.max(1e-9);
             let is_due = met * self.waves * 2 <= index * kinds.len() * 3;
             let affordable = |kind: &(&str, f64)| kind.1 * FEWEST_OF_A_KIND <= budget;
-            let newcomer = kinds[met..].iter().position(affordable).filter(|_| is_due).or((met == 0).then_some(0));
+            let newcomer = kinds[met..].iter().position(affordable).filter(|_| is_due);
+            // The plainest kind opens, even if its hp must be scaled down to fit.
+            let newcomer = if met == 0 { Some(0) } else { newcomer };
             let mut mix = Vec::new();
             if let Some(offset) = newcomer {
                 kinds[met..=met + offset].rotate_right(1);
@@ -111,7 +137,8 @@ impl Recipe {
             let boss = with_hp(&self.boss).filter(|_| index + 1 == self.waves || (index + 1).is_multiple_of(10));
             // A boss that would not fit a tenth wave waits for the last.
             let boss = boss.filter(|boss| index + 1 == self.waves || boss.1 < budget);
-            level.waves[scheduled.row] = self.wave(budget, &mix, boss, scheduled.scale.count != 1.0);
+            let bonus = (self.bonuses[0] + (self.bonuses[1] - self.bonuses[0]) * self.along(index)).round() as u64;
+            level.waves[scheduled.row] = Wave { bonus, ..self.wave(budget, &mix, boss, scheduled.scale.count != 1.0) };
         }
         Ok(())
     }

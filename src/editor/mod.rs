@@ -9,6 +9,7 @@ pub mod ids;
 pub mod map;
 pub mod naming;
 pub mod recipes;
+pub mod renaming;
 mod saving;
 pub mod sentence;
 mod snapshot;

@@ -9,6 +9,8 @@ mod enemy;
 mod families;
 pub mod fields;
 mod fingerprint;
+#[cfg(feature = "gui")]
+mod likeness;
 pub mod limits;
 mod links;
 mod loadout;

@@ -37,6 +37,8 @@ pub struct Game {
     /// Whether it takes no shortcut: every turn comes in every tick, and every search tests everyone.
     pub(super) is_exhaustive: bool,
     pub(super) hp_factor: f64,
+    /// A wave's index, and a further factor on its hp.
+    pub(super) wave_hp_factor: (usize, f64),
 
     pub(super) accounts: Accounts,
     pub(super) waves: Waves,
@@ -115,6 +117,7 @@ impl Game {
             outcome: None,
             is_exhaustive,
             hp_factor: 1.0,
+            wave_hp_factor: (0, 1.0),
             accounts: Accounts::new(&level.economy),
             waves: Waves::new(),
             enemies: Enemies::new(rules.lanes.clone(), is_exhaustive),
@@ -182,6 +185,11 @@ impl Game {
     /// For trials that ask "what if": scales the hp of the enemies that are yet to appear.
     pub fn set_hp_factor(&mut self, factor: f64) {
         self.hp_factor = factor;
+    }
+
+    /// As [`Self::set_hp_factor`], for one wave and its offspring, whatever other waves overlap it.
+    pub fn set_wave_hp_factor(&mut self, wave: usize, factor: f64) {
+        self.wave_hp_factor = (wave, factor);
     }
 
     /// For trials that ask "what if".

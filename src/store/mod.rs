@@ -11,8 +11,8 @@ mod error;
 mod levels;
 pub mod links;
 mod output;
-pub mod personas;
 pub mod own_games;
+pub mod personas;
 #[cfg(feature = "gui")]
 pub mod recovery;
 #[cfg(feature = "gui")]

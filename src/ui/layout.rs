@@ -95,6 +95,11 @@ pub fn empty_state(ui: &mut Ui, icon: &str, sentence: &str, action: Option<&str>
 
 /// A modal dialog. Also returns whether Escape or a click outside asked to close it.
 pub fn dialog<R>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
+    if !has_dialog(ctx) {
+        // The pointer is forgotten until it next moves. Else the tooltip under it would stay over the dialog, and the
+        // press that opened the dialog would take the keyboard from its first field.
+        ctx.input_mut(|input| input.pointer = Default::default());
+    }
     let frame = Frame::popup(&ctx.global_style()).inner_margin(SPACE_L);
     let response = Modal::new(Id::unique(("dialog", title))).frame(frame).show(ctx, |ui| {
         ui.set_width(width.min(ctx.content_rect().width() - 4.0 * SPACE_L).max(120.0));

@@ -61,10 +61,10 @@ fn simulate() {
             ("/results/0", RESULT),
             ("/results/0/lives", SPREAD),
             ("/results/0/seeds", "best median worst"),
-            ("/results/0/waves/0", "wave row reached cleared lives_lost lives gold earned spent lives_ci"),
+            ("/results/0/waves/0", "wave row reached cleared lives_lost lives gold earned spent lives_ci alive living"),
             ("/results/0/details", "runs by_time headroom lives_lost_by_wave lives_lost_by_enemy towers"),
             ("/results/0/details/by_time/0", "seconds alive lives gold earned spent lives_ci"),
-            ("/results/0/details/headroom/0", "wave games without_leak without_defeat"),
+            ("/results/0/details/headroom/0", "wave games without_leak without_defeat alive_before defeated"),
             ("/results/0/details/towers/0", "id pick_rate bought gold damage measured paper idle overkill armor extra"),
         ],
     );

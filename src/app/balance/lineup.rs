@@ -127,12 +127,12 @@ impl Lineup {
         }
         count_field(
             ui,
-            if is_precise { "At most" } else { "Runs" },
+            if is_precise { "At most" } else { "Games each" },
             "Games for each player.",
             runs,
             whole(1.0, MOST_RUNS as f64),
         );
-        count_field(ui, "First seed", "Each run plays the next seed.", seed, whole(0.0, 1e15));
+        count_field(ui, "First seed", "Each game plays the next seed.", seed, whole(0.0, 1e15));
     }
 
     /// Gives it a name of its own, and returns its index.

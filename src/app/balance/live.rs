@@ -1,10 +1,12 @@
-//! The live strip's games: started again by every edit, with the result before it kept as a ghost.
+//! The games behind the live strip and the Balance view's curves. An edit starts them again, and the result before it
+//! is kept to compare with.
 
 use super::lineup::Lineup;
 use super::task::{Playing, drain};
 use crate::app::job::Worker;
 use crate::balance::batch::Sample;
-use crate::balance::live::{Figures, follow};
+use crate::balance::live::{Depth, Figures, follow};
+use crate::balance::report::curves::Observed;
 use crate::balance::{Halt, compile};
 use crate::level::{Level, Persona};
 use egui::Context;
@@ -14,10 +16,8 @@ use std::time::Duration;
 
 /// A drag edits on every frame. Its batches get this many seconds each, or none would live to show a figure.
 const LEAST_TURN: f64 = 0.12;
-/// The strip is a glance. Longer batches are for the Balance view.
-const MOST_RUNS: u64 = 2000;
 
-/// Threads of its own keep the strip from queueing behind a long analysis. With cores to spare, one is the window's.
+/// Threads of their own keep these games from queueing behind a long analysis. With cores to spare, one is the window's.
 static THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     ThreadPoolBuilder::new().num_threads(if cores > 2 { cores - 1 } else { cores }).build().ok()
@@ -28,50 +28,59 @@ static THREADS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 pub struct Snapshot {
     pub level: Arc<Level>,
     figures: Vec<Arc<Figures>>,
-    is_complete: bool,
+    /// The same, as charts take them.
+    pub players: Vec<Observed>,
 }
 
 impl Snapshot {
     fn of(level: Arc<Level>) -> Self {
-        Self { level, figures: Vec::new(), is_complete: false }
+        Self { level, figures: Vec::new(), players: Vec::new() }
     }
 
     pub fn of_player(&self, name: &str) -> Option<&Figures> {
-        self.figures.iter().map(Arc::as_ref).find(|figures| figures.summary.player == name)
+        self.figures.iter().map(Arc::as_ref).find(|figures| figures.summary().player == name)
     }
 
-    fn keep(&mut self, figures: &Arc<Figures>) {
-        match self.figures.iter_mut().find(|known| known.summary.player == figures.summary.player) {
-            Some(known) if known.summary.runs <= figures.summary.runs => *known = figures.clone(),
-            Some(_) => {}
-            None => self.figures.push(figures.clone()),
-        }
+    /// Keeps the newest figures of each of these personas, in their order, if they are part of the sample.
+    fn tidy(&mut self, Order { personas, sample, .. }: &Order) {
+        let newest = |persona| self.figures.iter().rfind(|it| it.are_of(persona, sample.seed)).cloned();
+        self.figures = personas.iter().filter_map(newest).filter(|it| it.batch.runs() <= sample.runs).collect();
+        self.players = self.figures.iter().map(|figures| figures.observed.clone()).collect();
     }
 }
 
-enum News {
-    Figures(Arc<Level>, Arc<Figures>),
-    Complete(Arc<Level>),
-    Rest,
+/// What is to be played.
+#[derive(Clone, PartialEq)]
+struct Order {
+    personas: Vec<Persona>,
+    sample: Sample,
+    depth: Depth,
 }
+
+/// Figures of a version. The last message has none.
+type News = Option<(Arc<Level>, Arc<Figures>)>;
 
 #[derive(Default)]
 pub struct Live {
     worker: Worker,
     running: Option<Playing<News>>,
     started_at: f64,
-    settings: Option<(Vec<Persona>, Sample)>,
+    /// `None` after a pause, when there may be more to play.
+    order: Option<Order>,
+    /// The level as it was last seen, which plays like that of `now`.
+    seen: Option<Arc<Level>>,
     pub now: Option<Snapshot>,
     before: Option<Snapshot>,
     pinned: Option<Snapshot>,
     /// Each player's latest figures of any version, to show dimmed until its next arrive.
-    pub latest: Option<Snapshot>,
-    /// Whether `now` is a version from the middle of a drag, which should not become the ghost.
+    latest: Vec<Arc<Figures>>,
+    /// Whether `now` is a version from the middle of a drag, which should not become the one before.
     is_dragging: bool,
     pub refusal: Option<String>,
 }
 
 impl Live {
+    /// The version that `now` is shown against.
     pub fn ghost(&self) -> Option<&Snapshot> {
         self.pinned.as_ref().or(self.before.as_ref())
     }
@@ -80,61 +89,79 @@ impl Live {
         self.pinned.as_ref().map(|pinned| &pinned.level)
     }
 
+    pub fn latest(&self, name: &str) -> Option<&Figures> {
+        self.latest.iter().map(Arc::as_ref).find(|figures| figures.summary().player == name)
+    }
+
     pub fn toggle_pin(&mut self, level: Arc<Level>) {
-        let known = self.now.clone().filter(|now| Arc::ptr_eq(&now.level, &level));
-        self.pinned = self.pinned.is_none().then(|| known.unwrap_or_else(|| Snapshot::of(level)));
+        let known = self.now.clone().filter(|now| now.level.plays_like(&level));
+        let pinned = Snapshot { level: level.clone(), ..known.unwrap_or_else(|| Snapshot::of(level)) };
+        self.pinned = self.pinned.is_none().then_some(pinned);
     }
 
     pub fn is_playing(&self) -> bool {
         self.running.is_some()
     }
 
-    pub fn stop(&mut self) {
-        if self.running.take().is_some() {
-            self.settings = None;
+    /// Whether every game that was asked for has been played and looked at.
+    pub fn is_whole(&self) -> bool {
+        self.now.as_ref().zip(self.order.as_ref()).is_some_and(|(now, order)| {
+            now.figures.len() == order.personas.len() && now.figures.iter().all(|it| it.are_whole(order.sample))
+        })
+    }
+
+    /// Keeps what has been played. It goes on at the next edit, or after a [`Self::pause`].
+    pub fn cancel(&mut self) {
+        self.running = None;
+    }
+
+    /// Until the next [`Self::update`].
+    pub fn pause(&mut self) {
+        self.hear();
+        (self.running, self.order) = (None, None);
+    }
+
+    pub fn update(&mut self, ctx: &Context, level: Arc<Level>, lineup: &Lineup, depth: Depth) {
+        self.hear();
+        let (time, is_held) = ctx.input(|input| (input.time, input.pointer.any_down() || input.pointer.any_released()));
+        let is_seen = self.seen.as_ref().is_some_and(|seen| Arc::ptr_eq(seen, &level));
+        if is_seen || self.now.as_ref().is_some_and(|now| now.level.plays_like(&level)) {
+            self.is_dragging &= is_held;
+        } else if self.is_dragging && self.is_playing() && time < self.started_at + LEAST_TURN {
+            return ctx.request_repaint_after(Duration::from_secs_f64(self.started_at + LEAST_TURN - time));
+        } else {
+            let outgoing = self.now.replace(Snapshot::of(level.clone())).filter(|now| !now.figures.is_empty());
+            if outgoing.is_some() && !self.is_dragging {
+                self.before = outgoing;
+            }
+            (self.is_dragging, self.started_at, self.order) = (is_held, time, None);
+        }
+        self.seen = Some(level);
+        let order = Order { personas: lineup.playing().cloned().collect(), sample: lineup.sample, depth };
+        if self.order.as_ref() != Some(&order) {
+            [&mut self.now, &mut self.before, &mut self.pinned].into_iter().flatten().for_each(|it| it.tidy(&order));
+            self.start(ctx, order.clone());
+            self.order = Some(order);
         }
     }
 
-    pub fn update(&mut self, ctx: &Context, level: Arc<Level>, lineup: &Lineup) {
-        drain(&mut self.running).into_iter().for_each(|news| self.hear(news));
-        let (time, is_held) = ctx.input(|input| (input.time, input.pointer.any_down() || input.pointer.any_released()));
-        let settings =
-            (lineup.playing().cloned().collect(), Sample { runs: lineup.sample.runs.min(MOST_RUNS), ..lineup.sample });
-        if self.settings.as_ref() != Some(&settings) {
-            // Figures from other players or seeds cannot be paired with the new ones.
-            self.pinned = self.pinned.take().map(|pinned| Snapshot::of(pinned.level));
-            (self.now, self.before, self.settings) = (None, None, Some(settings.clone()));
-        }
-        if self.now.as_ref().is_some_and(|now| Arc::ptr_eq(&now.level, &level)) {
-            self.is_dragging &= is_held;
-            return;
-        }
-        if self.is_dragging && self.is_playing() && time < self.started_at + LEAST_TURN {
-            return ctx.request_repaint_after(Duration::from_secs_f64(self.started_at + LEAST_TURN - time));
-        }
-        let outgoing = self.now.replace(Snapshot::of(level.clone())).filter(|now| !now.figures.is_empty());
-        if outgoing.is_some() && !self.is_dragging {
-            self.before = outgoing;
-        }
-        self.latest.get_or_insert_with(|| Snapshot::of(level.clone()));
-        (self.is_dragging, self.started_at) = (is_held, time);
-        let unfinished_pin =
-            self.pinned.as_ref().filter(|pinned| !pinned.is_complete).map(|pinned| pinned.level.clone());
-        let levels: Vec<_> =
-            [level.clone()].into_iter().chain(unfinished_pin.filter(|pin| !Arc::ptr_eq(pin, &level))).collect();
+    fn start(&mut self, ctx: &Context, Order { personas, sample, depth }: Order) {
+        let Some(now) = &self.now else { return };
+        let pinned = self.pinned.iter().filter(|pinned| !pinned.level.plays_like(&now.level));
+        let versions = [(now, depth)].into_iter().chain(pinned.map(|pinned| (pinned, Depth::Glance)));
+        let versions: Vec<_> = versions.map(|(it, depth)| (it.level.clone(), it.figures.clone(), depth)).collect();
         self.running = Some(self.worker.spawn(ctx, move |reporter| {
-            let (progress, send) = (reporter.progress(), |news| reporter.send(Ok(news)));
-            compile(&levels[0])?;
+            compile(&versions[0].0)?;
             let play = || {
-                for level in levels {
-                    let report = |figures| send(News::Figures(level.clone(), Arc::new(figures)));
-                    // Only a pinned version can still be refused, and that just leaves no ghost.
-                    if follow(&level, &settings.0, settings.1, progress, &report) == Err(Halt::Cancelled) {
+                for (level, known, depth) in versions {
+                    let report = |figures| reporter.send(Ok(Some((level.clone(), Arc::new(figures)))));
+                    let played = follow(&level, (&personas, sample, depth), &known, reporter.progress(), &report);
+                    // Only a pinned version can still be refused, and that just leaves nothing to compare with.
+                    if played == Err(Halt::Cancelled) {
                         return Err(Halt::Cancelled);
                     }
-                    send(News::Complete(level));
                 }
-                Ok(News::Rest)
+                Ok(None)
             };
             match THREADS.as_ref() {
                 Some(threads) => threads.install(play),
@@ -143,24 +170,29 @@ impl Live {
         }));
     }
 
-    fn about(&mut self, level: &Arc<Level>) -> impl Iterator<Item = &mut Snapshot> {
-        self.now.iter_mut().chain(&mut self.pinned).filter(move |snapshot| Arc::ptr_eq(&snapshot.level, level))
+    fn hear(&mut self) {
+        for news in drain(&mut self.running) {
+            match news {
+                Ok(Some((level, figures))) => self.keep(&level, &figures),
+                Ok(None) => self.refusal = None,
+                Err(Halt::Refused(reason)) => self.refusal = Some(reason),
+                Err(Halt::Cancelled) => {}
+            }
+        }
     }
 
-    fn hear(&mut self, news: Result<News, Halt>) {
-        match news {
-            Ok(News::Figures(level, figures)) => {
-                self.refusal = None;
-                self.about(&level).for_each(|snapshot| snapshot.keep(&figures));
-                let is_of_now = self.now.as_ref().is_some_and(|now| Arc::ptr_eq(&now.level, &level));
-                if let Some(latest) = self.latest.as_mut().filter(|_| is_of_now) {
-                    latest.figures.retain(|known| known.summary.player != figures.summary.player);
-                    latest.keep(&figures);
-                }
+    fn keep(&mut self, level: &Level, figures: &Arc<Figures>) {
+        let Some(order) = &self.order else { return };
+        self.refusal = None;
+        if self.now.as_ref().is_some_and(|now| now.level.plays_like(level)) {
+            self.latest.retain(|known| known.summary().player != figures.summary().player);
+            self.latest.push(figures.clone());
+        }
+        for snapshot in self.now.iter_mut().chain(&mut self.pinned).filter(|it| it.level.plays_like(level)) {
+            if snapshot.of_player(&figures.summary().player).is_none_or(|it| it.batch.runs() <= figures.batch.runs()) {
+                snapshot.figures.push(figures.clone());
+                snapshot.tidy(order);
             }
-            Ok(News::Complete(level)) => self.about(&level).for_each(|snapshot| snapshot.is_complete = true),
-            Err(Halt::Refused(reason)) => self.refusal = Some(reason),
-            Ok(News::Rest) | Err(Halt::Cancelled) => {}
         }
     }
 }

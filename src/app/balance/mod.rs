@@ -13,11 +13,13 @@ mod task;
 mod tuning;
 
 use super::{file_dialog::FileDialog, workspace::Workspace};
+use crate::balance::live::Depth;
 use crate::balance::report::html::{self, Section};
 use crate::store;
 use crate::ui::theme::{SPACE_M, SPACE_S};
 use crate::ui::{self, Explained, Tone, icons};
 use egui::{Align, Frame, Layout, Panel, ScrollArea, Ui};
+pub use strip::miss;
 use task::{Report, Task};
 
 const SIDE_WIDTH: f32 = 244.0;
@@ -34,6 +36,12 @@ enum Page {
     Sweep,
     Targets,
     Solve,
+}
+
+impl Page {
+    fn shows_games(self) -> bool {
+        matches!(self, Self::Curves | Self::Pressure | Self::TowerUse | Self::Heatmaps)
+    }
 }
 
 const PAGES: [(Page, &str); 9] = [
@@ -84,7 +92,7 @@ impl Balance {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        self.results.poll(workspace, self.live.pinned());
+        self.results.poll(workspace);
         self.tuner.poll();
         self.solving.task.poll();
         [&mut self.auditing.task, &mut self.comparing.task, &mut self.sweeping.task].into_iter().for_each(Task::poll);
@@ -93,6 +101,7 @@ impl Balance {
             self.tabs(ui, workspace);
             ui.spacing_mut().item_spacing = egui::Vec2::splat(SPACE_S);
             ui.add_space(ui::theme::SPACE_XS);
+            self.play(ui, workspace);
             ui.push_id(self.page, |ui| self.page(ui, workspace));
         });
         self.lineup.dialogs(ui, workspace);
@@ -105,30 +114,38 @@ impl Balance {
         }
     }
 
+    /// The live games go on only while a page shows them, and leave the processor to the other pages' own.
+    fn play(&mut self, ui: &Ui, workspace: &Workspace) {
+        match self.page {
+            page if page.shows_games() => self.live.update(ui, workspace.level(), &self.lineup, Depth::Whole),
+            Page::Targets if !self.tuner.is_running() => {
+                self.live.update(ui, workspace.level(), &self.lineup, Depth::Glance)
+            }
+            _ => self.live.pause(),
+        }
+    }
+
     /// Called before each editing view. `settings.live_balance` is its switch.
     pub fn live_strip(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         if !workspace.settings.live_balance {
-            return self.live.stop();
+            return self.live.pause();
         }
-        self.live.update(ui, workspace.level(), &self.lineup);
+        self.live.update(ui, workspace.level(), &self.lineup, Depth::Glance);
         strip::show(ui, &mut self.live, &self.lineup, workspace);
     }
 
     /// The Simulate command. The view is already showing.
-    pub fn simulate(&mut self, workspace: &mut Workspace) {
-        if !matches!(self.page, Page::Pressure | Page::TowerUse | Page::Heatmaps) {
+    pub fn simulate(&mut self) {
+        if !self.page.shows_games() {
             self.page = Page::Curves;
         }
-        match self.lineup.obstacle() {
-            Some(reason) => workspace.note(reason),
-            None => self.results.start(workspace, &self.lineup),
-        }
+        self.live.pause();
     }
 
     /// The Report command. The view is already showing.
-    pub fn export_report(&mut self, workspace: &mut Workspace) {
+    pub fn export_report(&mut self) {
         self.page = Page::Curves;
-        self.ask_for(ReportFormat::Html, workspace);
+        self.ask_for(ReportFormat::Html);
     }
 
     fn side(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -139,7 +156,7 @@ impl Balance {
             Page::Sweep => self.sweeping.side(ui, workspace, lineup),
             Page::Targets => self.tuner.side(ui, workspace, lineup),
             Page::Solve => self.solving.side(ui, workspace, lineup.sample.seed),
-            _ => self.results.side(ui, workspace, lineup),
+            _ => results::side(ui, workspace, lineup, &mut self.live),
         }
     }
 
@@ -150,11 +167,11 @@ impl Balance {
             Page::Compare => scrolling(ui, |ui| self.comparing.show(ui, workspace, lineup, &mut self.live)),
             Page::Sweep => scrolling(ui, |ui| self.sweeping.show(ui, workspace, lineup)),
             Page::Targets => scrolling(ui, |ui| {
-                self.targets.show(ui, workspace, lineup);
+                self.targets.show(ui, workspace, lineup, self.live.now.as_ref(), self.tuner.has_figures(workspace));
                 self.tuner.show(ui, workspace);
             }),
             Page::Solve => scrolling(ui, |ui| self.solving.show(ui, workspace, lineup.sample.seed)),
-            page => self.results.show(ui, page, workspace, lineup),
+            page => self.results.show(ui, page, workspace, lineup, &self.live),
         }
     }
 
@@ -175,7 +192,7 @@ impl Balance {
                     ("HTML", "Save a self-contained web page", ReportFormat::Html),
                 ] {
                     if ui.unless(obstacle, |ui| ui::button(ui, icons::DOWNLOAD, label)).on_hover_text(help).clicked() {
-                        self.ask_for(format, workspace);
+                        self.ask_for(format);
                     }
                 }
                 strip::pin_button(ui, &mut self.live, workspace);
@@ -192,11 +209,11 @@ impl Balance {
         }
     }
 
-    /// A page that is no study shares the batch, which is played first if it is missing or out of date.
-    fn ask_for(&mut self, format: ReportFormat, workspace: &mut Workspace) {
+    /// A page with no report of its own shares the live games, once they are all played.
+    fn ask_for(&mut self, format: ReportFormat) {
         self.wanted = Some(format);
-        if self.study().is_none() && !self.results.is_current(workspace) {
-            self.simulate(workspace);
+        if self.study().is_none() {
+            self.simulate();
         }
     }
 
@@ -204,8 +221,8 @@ impl Balance {
         let Some(format) = self.wanted else { return };
         let report = match self.study() {
             Some(task) => task.finished().map(|done| (done.level.clone(), done.value.clone())),
-            None if self.results.is_running() => return workspace.hint("Playing the games for the report…"),
-            None => self.results.report(workspace),
+            None if self.live.is_playing() => return workspace.hint("Playing the games for the report…"),
+            None => results::report(&self.live, workspace.level()),
         };
         self.wanted = None;
         let Some((level, Report { kind, blocks, sheet })) = report else { return };

@@ -1,15 +1,15 @@
-//! A batch of every ticked player, and the pages that show it.
+//! The pages that show the live games: curves, pressure, tower use and heatmaps.
 
 use super::lineup::Lineup;
-use super::task::{Finished, Report, Task, plays_alike};
+use super::live::{Live, Snapshot};
+use super::task::{Report, Task, explain_refusal};
 use super::{Page, blocks, scrolling, strip};
 use crate::app::plot::{self, Curve};
 use crate::app::{canvas::MapCanvas, workspace::Workspace};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::report::curves::{self, Along, Figure, Observed};
-use crate::balance::report::{Chart, Heat, Tone, batch, words};
-use crate::balance::{GameRunner, Halt, batch::Batch, summary::Summary};
-use crate::bots::Contestant;
+use crate::balance::report::{Chart, Heat, Tone, batch, terms, words};
+use crate::balance::summary::Summary;
 use crate::level::{Level, Persona, Plan, TICK_RATE, USUAL_BOT};
 use crate::sim::Standing;
 use crate::ui::theme::{self, SPACE_M, SPACE_S};
@@ -17,159 +17,104 @@ use crate::ui::{self, icons, tokens};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
-pub struct Games {
-    players: Vec<Observed>,
-    /// Kept so that any game can be played again, to be watched.
-    runners: Vec<Arc<GameRunner>>,
-    /// Everyone who was to play, in order.
-    lineup: Vec<Persona>,
-}
-
-impl Games {
-    fn is_complete(&self) -> bool {
-        self.players.iter().filter(|player| player.insight.is_some()).count() == self.lineup.len()
-    }
-}
-
 #[derive(Default)]
 pub struct Results {
-    task: Task<Games>,
-    /// The batch before this one, or the pinned one.
-    ghost: Option<Finished<Games>>,
-    ghost_is_pinned: bool,
-    /// The batch on show, as it was when the next began. It becomes the ghost when that has something to show.
-    outgoing: Option<Finished<Games>>,
     recording: Task<(Plan, String)>,
     by_time: bool,
     shows_runs: bool,
-    /// Whose towers and heatmaps are shown, by place in the batch.
-    focus: usize,
-    has_chosen_focus: bool,
-    heat: usize,
+    counts_lost_games: bool,
+    /// Whose towers and heatmaps are shown, once the user has said.
+    focus: Option<String>,
+    heat: HeatKind,
     canvas: MapCanvas,
 }
 
-impl Results {
-    pub fn start(&mut self, workspace: &Workspace, lineup: &Lineup) {
-        let (personas, sample): (Vec<_>, _) = (lineup.playing().cloned().collect(), lineup.sample);
-        self.outgoing = self.task.finished().cloned();
-        self.task.start(workspace, move |level, progress, send| {
-            let mut games = Games { lineup: personas.clone(), ..Games::default() };
-            progress.expect(sample.known_runs() * personas.len() as u64);
-            // A persona that studies takes seconds, so every page is filled for the others first.
-            for group in personas.chunk_by(|a, b| a.study == 0 && b.study == 0) {
-                for persona in group {
-                    let runner = GameRunner::new(level, &Contestant::Bot(persona.clone()), progress)?;
-                    let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
-                    games.players.push(Observed { summary, insight: None });
-                    games.runners.push(Arc::new(runner));
-                    send(games.clone());
-                }
-                for index in games.players.len() - group.len()..games.players.len() {
-                    let insight = Insight::of(&games.runners[index], sample, &games.players[index].summary, progress)?;
-                    games.players[index].insight = Some(insight);
-                    send(games.clone());
-                }
-            }
-            Ok::<_, Halt>(games)
-        });
-    }
+/// `None` until all the games are played.
+pub fn report(live: &Live, level: Arc<Level>) -> Option<(Arc<Level>, Report)> {
+    let players = &live.now.as_ref().filter(|_| live.is_whole())?.players;
+    let (blocks, sheet) = (batch::page(&level, players), batch::sheet(players.iter().map(|player| &player.summary)));
+    Some((level, Report { kind: "Simulation", blocks, sheet }))
+}
 
-    pub fn poll(&mut self, workspace: &mut Workspace, pinned: Option<&Arc<Level>>) {
-        self.task.poll();
-        self.recording.poll();
-        let shown = self.task.finished().map(|done| &done.level);
-        if let Some(outgoing) = self.outgoing.take_if(|old| shown.is_some_and(|level| !plays_alike(level, &old.level)))
-        {
-            let is_pinned = |batch: &Finished<Games>| pinned.is_some_and(|pin| plays_alike(pin, &batch.level));
-            if is_pinned(&outgoing) || !self.ghost.as_ref().is_some_and(is_pinned) {
-                self.ghost = Some(outgoing);
+pub fn side(ui: &mut Ui, workspace: &Workspace, lineup: &mut Lineup, live: &mut Live) {
+    let played = live.now.iter().flat_map(|now| &now.players).map(|player| player.summary.runs).sum();
+    ui.horizontal(|ui| {
+        ui.set_min_height(theme::ROW_HEIGHT);
+        let state = if live.is_playing() {
+            if ui::button(ui, icons::X, "Cancel").clicked() {
+                live.cancel();
             }
-        }
-        self.ghost_is_pinned =
-            self.ghost.as_ref().zip(pinned).is_some_and(|(ghost, pin)| plays_alike(&ghost.level, pin));
+            " so far…"
+        } else if live.is_whole() || live.refusal.is_some() {
+            ", played again at each edit"
+        } else {
+            if ui::primary_button(ui, icons::PLAY, "Play the rest").clicked() {
+                live.pause();
+            }
+            ""
+        };
+        ui::hint(ui, &(words::games(played) + state));
+    });
+    lineup.show_players(ui, workspace);
+    lineup.show_games(ui);
+}
+
+impl Results {
+    pub fn poll(&mut self, workspace: &mut Workspace) {
+        self.recording.poll();
         if let Some((plan, author)) = self.recording.take().map(|done| done.value) {
             workspace.watch(plan, author);
         }
     }
 
-    pub fn is_running(&self) -> bool {
-        self.task.is_running()
-    }
-
-    /// Whether every page is filled, for the level as it is.
-    pub fn is_current(&self, workspace: &Workspace) -> bool {
-        !self.task.is_stale(workspace) && self.task.finished().is_some_and(|done| done.value.is_complete())
-    }
-
-    /// `None` unless it is current.
-    pub fn report(&self, workspace: &Workspace) -> Option<(Arc<Level>, Report)> {
-        let (games, level) = (&self.task.finished().filter(|_| self.is_current(workspace))?.value, &workspace.level());
-        let sheet = batch::sheet(games.players.iter().map(|player| &player.summary));
-        Some((level.clone(), Report { kind: "Simulation", blocks: batch::page(level, &games.players), sheet }))
-    }
-
-    pub fn side(&mut self, ui: &mut Ui, workspace: &Workspace, lineup: &mut Lineup) {
-        if self.task.button(ui, "Run games", lineup.obstacle()) {
-            self.start(workspace, lineup);
+    pub fn show(&mut self, ui: &mut Ui, page: Page, workspace: &mut Workspace, lineup: &Lineup, live: &Live) {
+        if let Some(reason) = live.refusal.as_deref().or(lineup.obstacle()) {
+            let causes = explain_refusal(reason, workspace).join("\n");
+            return ui::banner(ui, ui::Tone::Warning, &format!("The level cannot be played yet. {causes}"));
         }
-        lineup.show_players(ui, workspace);
-        lineup.show_games(ui);
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, page: Page, workspace: &mut Workspace, lineup: &Lineup) {
-        self.task.banner(ui, workspace);
-        // Taken out for the frame, so that the pages can change the rest of the view.
-        let Some(done) = self.task.take() else {
-            let sentence = "Bots play the level many times over, to show how gold and lives go.";
-            if self.task.invite(ui, sentence, lineup.obstacle().is_none().then_some("Play the games")) {
-                self.start(workspace, lineup);
-            }
-            return;
-        };
-        let players = &done.value.players;
+        let (Some(now), level) = (&live.now, workspace.level()) else { return };
+        let players = &now.players;
         match page {
-            Page::Heatmaps => self.heatmaps(ui, &done, workspace),
+            Page::Heatmaps => self.heatmaps(ui, players, live, workspace),
             Page::TowerUse => scrolling(ui, |ui| {
-                if let Some(insight) = self.focused(ui, players) {
-                    let tone = Tone::of_player(&players[self.focus].summary.player, self.focus);
-                    blocks::charts(ui, &curves::towers(&done.level, insight, tone));
+                if let Some((place, insight)) = self.focused(ui, players, live) {
+                    let tone = Tone::of_player(&players[place].summary.player, place);
+                    blocks::charts(ui, &curves::towers(&level, insight, tone));
                     ui::hint(ui, batch::TOWERS_KEY);
-                    blocks::table(ui, &batch::towers(&done.level, insight));
+                    blocks::table(ui, &batch::towers(&level, insight));
                 }
             }),
             Page::Pressure => scrolling(ui, |ui| {
-                ui::hint(ui, "Headroom is the factor on a wave's hp that the defence, as it stood, could have taken.");
-                let charts: Vec<_> =
-                    curves::headroom(players).into_iter().chain(curves::losses(&done.level, players)).collect();
-                blocks::charts(ui, &charts);
+                ui::hint(ui, terms::HEADROOM);
+                if players.iter().all(|player| player.insight.is_none()) {
+                    ui::empty_state(ui, icons::HOURGLASS, awaited(live), None);
+                    return;
+                }
+                let charts = curves::headroom(players).into_iter().chain(curves::losses(&level, players));
+                blocks::charts(ui, &charts.collect::<Vec<_>>());
             }),
-            _ => scrolling(ui, |ui| self.curves(ui, &done, workspace)),
+            _ => scrolling(ui, |ui| self.curves(ui, now, live, lineup, workspace)),
         }
-        self.task.put_back(done);
     }
 
-    fn watch(&mut self, done: &Finished<Games>, (player, seed): (usize, u64), workspace: &mut Workspace) {
-        if !plays_alike(&done.level, &workspace.level()) {
-            return workspace.tell(ui::Tone::Warning, "The level has changed since that game. Run the games again.");
-        }
-        let runner = Arc::clone(&done.value.runners[player]);
-        let author = format!("the {} bot", done.value.lineup[player].name);
+    fn watch(&mut self, now: &Snapshot, (place, seed): (usize, u64), workspace: &Workspace) {
+        let name = &now.players[place].summary.player;
+        let Some(runner) = now.of_player(name).map(|figures| Arc::clone(&figures.runner)) else { return };
+        let author = format!("the {name} bot");
         self.recording
             .start(workspace, move |_, progress, _| Ok((runner.play(seed, progress)?.game.recording(), author)));
     }
 
-    fn curves(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {
-        let (players, mut picked) = (&done.value.players, None);
-        let lineup: Vec<_> = done.value.lineup.iter().enumerate().collect();
+    fn curves(&mut self, ui: &mut Ui, now: &Snapshot, live: &Live, lineup: &Lineup, workspace: &Workspace) {
+        let (players, mut picked) = (&now.players, None);
+        let lineup: Vec<_> = lineup.playing().enumerate().collect();
         let across = ((ui.available_width() / 250.0) as usize).clamp(1, lineup.len().max(2));
         for row in lineup.chunks(across) {
             ui.columns(across, |places| {
                 for (ui, &(index, persona)) in places.iter_mut().zip(row) {
-                    ui::card(ui, |ui| match players.get(index) {
-                        Some(player) => picked = scorecard(ui, index, &player.summary, &workspace.level()).or(picked),
-                        None => waiting_card(ui, index, persona, self.task.is_running()),
+                    ui::card(ui, |ui| match players.iter().position(|it| it.summary.player == persona.name) {
+                        Some(at) => picked = scorecard(ui, at, &players[at].summary, &workspace.level()).or(picked),
+                        None => waiting_card(ui, index, persona, live.is_playing()),
                     });
                 }
             });
@@ -177,28 +122,27 @@ impl Results {
         ui.horizontal(|ui| {
             ui::segmented(ui, &mut self.by_time, &[(false, "By wave"), (true, "By game time")]);
             ui.add_space(SPACE_M);
-            ui.checkbox(&mut self.shows_runs, "Single runs");
+            ui.checkbox(&mut self.shows_runs, "Single games");
+            ui.checkbox(&mut self.counts_lost_games, "Count the gold of lost games");
         });
         let along = if self.by_time { Along::Time } else { Along::Waves };
         let figures = [Some(Figure::Gold), Some(Figure::Lives), None, Some(Figure::Earned), Some(Figure::Spent)];
         blocks::tiled(ui, &figures, |ui, &figure| {
             let of = |players: &[Observed]| match figure {
+                Some(figure) if self.counts_lost_games => curves::standing_of_all(players, figure, along),
                 Some(figure) => curves::standing(players, figure, along),
                 None => curves::alive(players, along),
             };
             let mut chart = of(players);
             let lines = figure.map(|figure| self.lines(ui, &chart, players, figure, workspace)).unwrap_or_default();
-            if let Some(ghost) = &self.ghost {
-                chart = curves::with_ghost(
-                    chart,
-                    of(&ghost.value.players),
-                    if self.ghost_is_pinned { "pinned" } else { "before" },
-                );
+            if let Some(ghost) = live.ghost() {
+                let name = if live.pinned().is_some() { "pinned" } else { "before" };
+                chart = curves::with_ghost(chart, of(&ghost.players), name);
             }
             picked = plot::show(ui, &chart, &lines, plot::usual_height(ui), &[]).picked.or(picked);
         });
         if let Some(game) = picked {
-            self.watch(done, game, workspace);
+            self.watch(now, game, workspace);
         }
     }
 
@@ -230,29 +174,29 @@ impl Results {
         lines
     }
 
-    /// Lets the user choose a player, and gives the closer look at it once there is one.
-    fn focused<'a>(&mut self, ui: &mut Ui, players: &'a [Observed]) -> Option<&'a Insight> {
-        let usual =
-            players.iter().position(|player| player.summary.player == USUAL_BOT).filter(|_| !self.has_chosen_focus);
-        self.focus = usual.unwrap_or(self.focus).min(players.len().checked_sub(1)?);
+    /// Lets the user choose a player, and gives its place and the closer look at it once there is one.
+    fn focused<'a>(&mut self, ui: &mut Ui, players: &'a [Observed], live: &Live) -> Option<(usize, &'a Insight)> {
         let names: Vec<_> = players.iter().map(|player| player.summary.player.as_str()).enumerate().collect();
-        let note = match &players[self.focus].insight {
-            Some(insight) => format!("From {}", words::games(insight.runs)),
-            None if self.task.is_running() => "Taking a closer look…".into(),
-            None => "Cancelled before the closer look. Run the games again.".into(),
-        };
+        let wanted = self.focus.as_deref().unwrap_or(USUAL_BOT);
+        let mut place = names.iter().position(|(_, name)| *name == wanted).unwrap_or(0);
         ui.horizontal(|ui| {
-            self.has_chosen_focus |= ui::segmented(ui, &mut self.focus, &names);
+            if ui::segmented(ui, &mut place, &names) {
+                self.focus = Some(names[place].1.to_owned());
+            }
+            let insight = players.get(place).and_then(|player| player.insight.as_ref());
+            let note = insight.map_or(awaited(live).into(), |insight| format!("From {}", words::games(insight.runs)));
             ui.label(RichText::new(note).weak());
-        });
-        players[self.focus].insight.as_ref()
+            Some((place, insight?))
+        })
+        .inner
     }
 
-    fn heatmaps(&mut self, ui: &mut Ui, done: &Finished<Games>, workspace: &mut Workspace) {
-        let Some(insight) = self.focused(ui, &done.value.players) else { return };
-        let (heat, tiles) = (curves::heat(insight, HeatKind::ALL[self.heat]), &done.level.tiles);
+    fn heatmaps(&mut self, ui: &mut Ui, players: &[Observed], live: &Live, workspace: &mut Workspace) {
+        let Some((_, insight)) = self.focused(ui, players, live) else { return };
+        let (heat, tiles) = (curves::heat(insight, self.heat), &workspace.level().tiles);
         ui.horizontal(|ui| {
-            ui::segmented(ui, &mut self.heat, &[(0, "Building"), (1, "Damage"), (2, "Deaths")]);
+            let kinds: Vec<_> = curves::heat_kinds(insight).map(|kind| (kind, kind.words()[0])).collect();
+            ui::segmented(ui, &mut self.heat, &kinds);
             ui.label(RichText::new(&heat.title).weak());
             ui.add_space(SPACE_M);
             heat_key(ui, &heat);
@@ -269,6 +213,10 @@ impl Results {
             surface.response.on_hover_text_at_pointer(text);
         }
     }
+}
+
+fn awaited(live: &Live) -> &'static str {
+    if live.is_playing() { "Taking a closer look at the games…" } else { "Cancelled before the closer look." }
 }
 
 fn heat_key(ui: &mut Ui, heat: &Heat) {
@@ -293,7 +241,7 @@ fn waiting_card(ui: &mut Ui, index: usize, persona: &Persona, is_running: bool) 
     let state = match persona.study {
         _ if !is_running => "Cancelled before it had played.",
         0 => "Playing…",
-        _ => "It studies the level first…",
+        _ => "It practises the level first…",
     };
     ui.horizontal(|ui| ui.label(RichText::new(state).weak()));
     ui.horizontal(|ui| ui.label(""));

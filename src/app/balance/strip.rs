@@ -7,17 +7,17 @@ use crate::app::plot::{player_color, swatch};
 use crate::app::workspace::Workspace;
 use crate::balance::batch::pair;
 use crate::balance::live::Figures;
-use crate::balance::report::analyses;
 use crate::balance::report::words::{self, interval, percent, points};
+use crate::balance::report::{analyses, curves::Observed};
 use crate::balance::summary::{Spread, Summary};
-use crate::balance::verify::bands;
-use crate::level::Level;
+use crate::balance::verify::{Reading, Subject, bands};
+use crate::level::{Level, USUAL_BOT};
 use crate::ui::theme::{self, SMALL_SIZE, SPACE_L, SPACE_M, SPACE_S};
 use crate::ui::{self, Tone, icons, tokens};
 use egui::{Align, Align2, Color32, Frame, Label, Layout, Margin, Mesh, Panel, Rect, RichText, Sense, Ui, pos2, vec2};
 
 const HEIGHT: f32 = 64.0;
-const TILE_WIDTH: f32 = 164.0;
+const TILE_WIDTH: f32 = 184.0;
 
 /// One player's place in the strip.
 struct Tile<'a> {
@@ -26,7 +26,7 @@ struct Tile<'a> {
     /// Of the level as it is, or failing that of an earlier version.
     shown: Option<&'a Figures>,
     is_current: bool,
-    studies: bool,
+    practises: bool,
     ghost: Option<&'a Figures>,
 }
 
@@ -70,19 +70,19 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
         .map(|(index, persona)| {
             let (name, color) = (persona.name.as_str(), player_color(ui, &persona.name, index));
             let current = live.now.as_ref().and_then(|now| now.of_player(name));
-            let shown = current.or_else(|| live.latest.as_ref()?.of_player(name));
+            let shown = current.or_else(|| live.latest(name));
             Tile {
                 name,
                 color,
                 shown,
                 is_current: current.is_some(),
-                studies: persona.study > 0,
+                practises: persona.study > 0,
                 ghost: live.ghost().and_then(|ghost| ghost.of_player(name)),
             }
         })
         .collect();
     let runs: u64 =
-        tiles.iter().filter(|tile| tile.is_current).filter_map(|tile| tile.shown).map(|it| it.summary.runs).sum();
+        tiles.iter().filter(|tile| tile.is_current).filter_map(|tile| tile.shown).map(|it| it.batch.runs()).sum();
     column(ui, 112.0, |ui| {
         ui.label(theme::bold("Live balance"));
         let state = format!("{}{}", words::games(runs), if live.is_playing() { "…" } else { "" });
@@ -112,13 +112,25 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
     }
 }
 
-/// Says whether a player is within the bands that the level gives it, if it has any.
+/// Which way the first of these targets that is missed is off, so that a miss in lives is not read as one in wins.
+pub fn miss<'a>(readings: impl IntoIterator<Item = &'a Reading>) -> Option<&'static str> {
+    let missed = readings.into_iter().find(|reading| !reading.met)?;
+    let [low, high] = match missed.subject {
+        Subject::WinRate => ["too few wins", "too many wins"],
+        Subject::Lives { .. } => ["too few lives", "too many lives"],
+        _ => ["off target"; 2],
+    };
+    Some(if missed.measured.value < missed.min { low } else { high })
+}
+
+/// Says whether a player meets the targets that the level gives it, if it has any.
 pub fn target_note(ui: &mut Ui, level: &Level, summary: &Summary) {
-    let readings = bands(level, summary);
-    let (text, color) = match readings.iter().all(|reading| reading.met) {
+    let mut readings = bands(level, summary);
+    readings.sort_by_key(|reading| reading.met);
+    let (text, color) = match miss(&readings) {
         _ if readings.is_empty() => return,
-        true => ("on target", tokens(ui).good),
-        false => ("off target", tokens(ui).warning),
+        None => ("on target", tokens(ui).good),
+        Some(miss) => (miss, tokens(ui).warning),
     };
     ui.label(RichText::new(text).size(SMALL_SIZE).color(color)).on_hover_ui(|ui| {
         readings.iter().take(20).for_each(|reading| _ = ui.label(analyses::describe(reading)));
@@ -133,11 +145,11 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
             Label::new(RichText::new(format!("{} wins", words::shortened(tile.name, 9))).size(12.0).weak()).truncate(),
         );
         if let Some(figures) = tile.shown.filter(|_| tile.is_current) {
-            target_note(ui, level, &figures.summary);
+            target_note(ui, level, figures.summary());
         }
     });
-    let Some(Figures { summary, runs }) = tile.shown else {
-        ui.label(RichText::new(if tile.studies { "studying…" } else { "waiting…" }).color(tokens.text_faint));
+    let Some(Figures { observed: Observed { summary, .. }, batch, .. }) = tile.shown else {
+        ui.label(RichText::new(if tile.practises { "practising…" } else { "waiting…" }).color(tokens.text_faint));
         return;
     };
     ui.horizontal(|ui| {
@@ -146,18 +158,18 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
         let found = format!("Wins {} of {}.", interval(summary.win_estimate(), percent), words::games(summary.runs));
         rate.on_hover_text(if tile.is_current { found } else { format!("Out of date. {found}") });
         let Some(ghost) = tile.ghost.filter(|_| tile.is_current) else { return };
-        let wins = pair(&ghost.runs, runs);
+        let wins = pair(ghost.batch.kept(), batch.kept());
         // The figures are looked at again and again as they sharpen, so the usual test would cry wolf.
         let (change, is_real) = (wins.change(), wins.p_value() < 0.01);
         // One version may have had more games, and the arrow should agree with the two rates on show.
-        let moved = summary.win_rate - ghost.summary.win_rate;
+        let moved = summary.win_rate - ghost.summary().win_rate;
         let size = words::number((100.0 * moved.abs()).round().max(1.0));
         let chip = match is_real {
             true if moved > 0.0 => ui::chip(ui, &format!("{} {size}", icons::ARROW_UP), Tone::Accent),
             true => ui::chip(ui, &format!("{} {size}", icons::ARROW_DOWN), Tone::Warning),
             false => ui::chip(ui, "no change", Tone::Neutral),
         };
-        let was = percent(ghost.summary.win_rate);
+        let was = percent(ghost.summary().win_rate);
         chip.on_hover_text(format!(
             "Was {was}. On the same {} seeds: {} points.",
             wins.pairs,
@@ -167,7 +179,7 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
     let (track, _) = ui.allocate_exact_size(vec2(TILE_WIDTH - SPACE_L, 4.0), Sense::hover());
     ui.painter().rect_filled(track, 2, tokens.control);
     let own = if tile.is_current { tile.color } else { tile.color.gamma_multiply(0.4) };
-    for (summary, color) in tile.ghost.map(|it| (&it.summary, tokens.text_faint)).into_iter().chain([(summary, own)]) {
+    for (summary, color) in tile.ghost.map(|it| (it.summary(), tokens.text_faint)).into_iter().chain([(summary, own)]) {
         let [low, high] = summary.win_rate_ci.map(|share| track.left() + share as f32 * (track.width() - 3.0));
         ui.painter().rect_filled(Rect::from_x_y_ranges(low..=high + 3.0, track.y_range()), 2, color);
     }
@@ -177,7 +189,7 @@ fn lives_by_wave(ui: &mut Ui, tiles: &[Tile], level: &Level) {
     let tokens = tokens(ui);
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT - 2.0 * SPACE_S), Sense::hover());
     let area = Rect::from_min_max(whole.min + vec2(56.0, 3.0), whole.max - vec2(SPACE_S, 3.0));
-    let summaries = || tiles.iter().flat_map(|tile| [tile.shown, tile.ghost]).flatten().map(|figures| &figures.summary);
+    let summaries = || tiles.iter().flat_map(|tile| [tile.shown, tile.ghost]).flatten().map(Figures::summary);
     let waves = summaries().map(|summary| summary.drawn_waves()).max().unwrap_or(0).max(1);
     let most = summaries()
         .filter_map(|it| it.waves.first())
@@ -193,26 +205,28 @@ fn lives_by_wave(ui: &mut Ui, tiles: &[Tile], level: &Level) {
     painter.rect_filled(area.expand(3.0), 4, tokens.canvas);
     let curve = |summary: &Summary, of: fn(Spread) -> f64| -> Vec<_> {
         let after = summary.waves.iter().take(waves).step_by(waves.div_ceil(200));
-        [at(0, most)].into_iter().chain(after.map(|wave| at(wave.wave, of(wave.after.lives)))).collect()
+        [at(0, most)].into_iter().chain(after.map(|wave| at(wave.wave, of(wave.lives_left)))).collect()
     };
     for ghost in tiles.iter().filter_map(|tile| tile.ghost) {
-        painter.line(curve(&ghost.summary, |lives| lives.p50), (1.0, tokens.text_faint));
+        painter.line(curve(ghost.summary(), |lives| lives.p50), (1.0, tokens.text_faint));
     }
-    for (tile, Figures { summary, .. }) in tiles.iter().filter_map(|tile| Some((tile, tile.shown?))) {
+    // Bands on top of each other cannot be read.
+    let banded = tiles.iter().find(|tile| tile.name == USUAL_BOT).or(tiles.first()).map(|tile| tile.name);
+    for (tile, summary) in tiles.iter().filter_map(|tile| Some((tile, tile.shown?.summary()))) {
         let color = if tile.is_current { tile.color } else { tile.color.gamma_multiply(0.4) };
         let mut band = Mesh::default();
         for (low, high) in curve(summary, |lives| lives.p10).into_iter().zip(curve(summary, |lives| lives.p90)) {
             [low, high].into_iter().for_each(|corner| band.colored_vertex(corner, color.gamma_multiply(0.13)));
         }
         (2..band.vertices.len() as u32).for_each(|last| band.add_triangle(last - 2, last - 1, last));
-        painter.add(band);
+        painter.extend((banded == Some(tile.name)).then(|| band.into()));
         painter.line(curve(summary, |lives| lives.p50), (1.5, color));
     }
     let Some(pointer) = response.hover_pos() else { return };
     let wave = (((pointer.x - area.left()) / area.width() * waves as f32).round() as usize).clamp(1, waves);
     painter.vline(at(wave, 0.0).x, area.y_range(), (1.0, tokens.text_weak));
     let line = |tile: &Tile| {
-        Some(format!("\n{}  {}", tile.name, words::band(tile.shown?.summary.waves.get(wave - 1)?.after.lives)))
+        Some(format!("\n{}  {}", tile.name, words::band(tile.shown?.summary().waves.get(wave - 1)?.lives_left)))
     };
     response.on_hover_text_at_pointer(format!(
         "Lives after wave {wave}{}",

@@ -69,7 +69,7 @@ impl Comparing {
     fn start(&mut self, before: Arc<Level>, workspace: &Workspace, lineup: &Lineup) {
         let (contestants, sample) = (lineup.contestants(), lineup.sample);
         self.task.start(workspace, move |level, progress, _| {
-            let found = compare([&before, level], &contestants, sample, progress)?;
+            let found = compare([&before, level], 1, &contestants, sample, progress)?;
             Ok(Report {
                 kind: "Comparison",
                 blocks: analyses::comparison(&found),

@@ -2,55 +2,67 @@
 
 use super::blocks;
 use super::lineup::{Lineup, toggle, whole};
-use super::task::{Task, plays_alike};
+use super::live::Snapshot;
 use crate::app::{plot, workspace::Workspace};
-use crate::balance::batch::Sample;
 use crate::balance::report::{Chart, Mark, Series, Tone, Unit, words};
 use crate::balance::{stats::Estimate, summary::Summary};
-use crate::bots::Contestant;
-use crate::level::{Level, LivesTarget, Persona, Targets, WinRateTarget};
+use crate::level::{Level, LivesTarget, Targets, WinRateTarget};
 use crate::ui::theme::{self, ROW_HEIGHT};
 use crate::ui::{self, NumberSpec, icons};
 use egui::{PointerButton, RichText, Ui, vec2};
-use std::sync::Arc;
+
+const STANDING_WIDTH: f32 = 62.0;
+/// What the longest kind of row needs.
+const ROW_WIDTH: f32 = 470.0;
 
 /// A drawn band reaches this share of the starting lives either way.
 const DRAWN_TOLERANCE: f64 = 0.075;
 
-/// Enough to show where the level stands, and quick.
-const GLANCE_RUNS: u64 = 200;
-
 #[derive(Default)]
 pub struct TargetEditor {
-    /// How the lineup's judge fares, whose lives curve is the one drawn.
-    glance: Task<Summary>,
-    asked: Option<(Arc<Level>, Persona)>,
     /// Where the pointer last was on the curve, while it draws.
     pen: Option<[f64; 2]>,
 }
 
 impl TargetEditor {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup) {
-        let (level, judge) = (workspace.level(), lineup.judge());
-        if !self.asked.as_ref().is_some_and(|(asked, by)| by == judge && plays_alike(asked, &level)) {
-            let (player, sample) = (Contestant::Bot(judge.clone()), Sample::new(lineup.sample.seed, GLANCE_RUNS));
-            self.glance.take();
-            self.glance.start(workspace, move |level, progress, _| Summary::play(level, &player, sample, progress));
-            self.asked = Some((Arc::clone(&level), judge.clone()));
-        }
-        self.glance.poll();
-        let (mut targets, measured) = (level.targets.clone(), self.glance.finished().map(|done| &done.value));
-        blocks::tiled(ui, &[true, false], |ui, &is_form| match is_form {
-            true => ui::card(ui, |ui| form(ui, &mut targets, &level, lineup, measured)),
+    /// `is_judged` when the page shows the figures of a test or a tuning, which the live games' should not contradict.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        lineup: &Lineup,
+        now: Option<&Snapshot>,
+        is_judged: bool,
+    ) {
+        let (level, judge) = (workspace.level(), &lineup.judge().name);
+        let (mut targets, beside_rows) = (level.targets.clone(), now.filter(|_| !is_judged));
+        blocks::tiled(ui, &[true, false], |ui, &is_first| match is_first {
+            true => ui::card(ui, |ui| form(ui, &mut targets, &level, lineup, beside_rows)),
             false => {
-                let shown = lives_curve(ui, &targets, &level, &judge.name, measured);
-                self.pen = draw(&shown, self.pen, &mut targets, &level, &judge.name);
+                let shown = lives_curve(ui, &targets, &level, judge, summary_of(now, judge));
+                self.pen = draw(&shown, self.pen, &mut targets, &level, judge);
             }
         });
+        ui::card(ui, |ui| lives_rows(ui, &mut targets, &level, lineup, beside_rows));
         if targets != level.targets {
             workspace.edit("Change targets", |level| level.targets = targets);
         }
     }
+}
+
+fn summary_of<'a>(now: Option<&'a Snapshot>, bot: &str) -> Option<&'a Summary> {
+    now?.of_player(bot).map(|figures| figures.summary())
+}
+
+/// Where the level stands, beside the range that it should be in.
+fn standing(ui: &mut Ui, measured: Option<Estimate>, [min, max]: [f64; 2], write: fn(f64) -> String) {
+    narrow(ui, STANDING_WIDTH, |ui| {
+        ui.set_min_width(STANDING_WIDTH);
+        let Some(measured) = measured else { return };
+        let tone = if (min..=max).contains(&measured.value) { ui::Tone::Good } else { ui::Tone::Warning };
+        ui.label(RichText::new(format!("now {}", write(measured.value))).size(12.0).color(ui::tokens(ui).tone(tone)))
+            .on_hover_text(format!("{}, with its 95% interval", words::interval(measured, write)));
+    });
 }
 
 fn narrow<R>(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
@@ -68,7 +80,8 @@ fn band(ui: &mut Ui, name: &str, [min, max]: [&mut f64; 2], scale: f64, spec: Nu
     }
 }
 
-/// One line for each row, with a choice of bot before `fields` and a way to remove it after.
+/// One line for each row, with a choice of bot before `fields` and a way to remove it after. The lines fill as many
+/// columns as fit.
 fn rows<T>(
     ui: &mut Ui,
     kind: &str,
@@ -77,75 +90,68 @@ fn rows<T>(
     bot_of: fn(&mut T) -> &mut String,
     fields: impl Fn(&mut Ui, &str, &mut T),
 ) {
-    let mut number = 0;
-    rows.retain_mut(|row| {
-        number += 1;
-        let name = format!("{kind} {number}");
-        let line = ui.horizontal(|ui| {
-            let picked = narrow(ui, 96.0, |ui| ui::choice(ui, &format!("{name} bot"), bot_of(row), lineup.names()));
-            if let Some(bot) = picked.and_then(|index| lineup.names().nth(index)) {
-                bot.clone_into(bot_of(row));
-            }
-            fields(ui, &name, row);
-            !ui::icon_button(ui, icons::TRASH, &format!("Remove {}", name.to_lowercase())).clicked()
-        });
-        line.inner
-    });
-}
-
-fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, measured: Option<&Summary>) {
-    let (bot, waves, lives) = (&lineup.judge().name, level.judged_waves() as f64, level.economy.lives as f64);
-    ui.spacing_mut().item_spacing.y = theme::SPACE_XS;
-    ui.horizontal(|ui| {
-        ui.label(theme::bold("Win rates"));
-        if let Some(summary) = measured {
-            let rate = words::interval(summary.win_estimate(), words::percent);
-            ui.label(RichText::new(format!("{bot} now wins {rate}")).weak());
+    let across = ((ui.available_width() / ROW_WIDTH) as usize).max(1);
+    let (down, mut removed) = (rows.len().div_ceil(across), None);
+    ui.columns(across, |columns| {
+        for (index, row) in rows.iter_mut().enumerate() {
+            let name = format!("{kind} {}", index + 1);
+            columns[index / down].horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                let picked = narrow(ui, 92.0, |ui| ui::choice(ui, &format!("{name} bot"), bot_of(row), lineup.names()));
+                if let Some(bot) = picked.and_then(|index| lineup.names().nth(index)) {
+                    bot.clone_into(bot_of(row));
+                }
+                fields(ui, &name, row);
+                if ui::icon_button(ui, icons::TRASH, &format!("Remove {}", name.to_lowercase())).clicked() {
+                    removed = Some(index);
+                }
+            });
         }
     });
-    rows(
-        ui,
-        "Win rate",
-        &mut targets.win_rates,
-        lineup,
-        |row| &mut row.bot,
-        |ui, name, row| {
-            band(ui, name, [&mut row.min, &mut row.max], 100.0, NumberSpec { unit: "%", ..whole(0.0, 100.0) });
-        },
-    );
-    if ui::button(ui, icons::PLUS, "Add a win rate").clicked() {
-        let is_free = |name: &&str| targets.win_rates.iter().all(|row| row.bot != *name);
-        let names = [bot.as_str()].into_iter().chain(lineup.playing().map(|persona| persona.name.as_str()));
-        let bot = names.into_iter().find(is_free).unwrap_or(bot).to_owned();
-        targets.win_rates.push(WinRateTarget { bot, min: 0.55, max: 0.65 });
-    }
-    ui::section(ui, "Mean lives after a wave");
-    egui::ScrollArea::vertical().max_height(3.5 * (ROW_HEIGHT + theme::SPACE_XS)).show(ui, |ui| {
-        rows(
-            ui,
-            "Lives",
-            &mut targets.lives,
-            lineup,
-            |row| &mut row.bot,
-            |ui, name, row| {
-                let spec = NumberSpec { unit: "", ..whole(1.0, waves.max(1.0)) };
-                ui.label(RichText::new("wave").weak());
-                let wave = narrow(ui, 40.0, |ui| ui::number_field(ui, &format!("{name} wave"), row.wave.into(), spec));
-                row.wave = wave.map_or(row.wave, |wave| wave as u32);
-                band(ui, name, [&mut row.min, &mut row.max], 1.0, NumberSpec { whole: false, ..whole(0.0, lives) });
-            },
-        );
-    });
+    removed.into_iter().for_each(|index| _ = rows.remove(index));
+}
+
+fn lives_rows(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, now: Option<&Snapshot>) {
+    let (waves, lives) = (level.judged_waves() as f64, level.economy.lives as f64);
+    ui.spacing_mut().item_spacing.y = theme::SPACE_XS;
     ui.horizontal(|ui| {
-        if ui::button(ui, icons::PLUS, "Add a lives band").clicked() {
-            let wave = (waves as u32).max(1);
-            targets.lives.push(LivesTarget { bot: bot.clone(), wave, min: lives / 4.0, max: lives * 0.75 });
+        ui.label(theme::bold("Mean lives after a wave"));
+        if ui::button(ui, icons::PLUS, "Add a lives target").clicked() {
+            let (bot, wave) = (lineup.judge().name.clone(), (waves as u32).max(1));
+            targets.lives.push(LivesTarget { bot, wave, min: lives / 4.0, max: lives * 0.75 });
         }
         let count = targets.lives.len();
         if count > 1 && ui::button(ui, icons::TRASH, &format!("Remove all {count}")).clicked() {
             targets.lives.clear();
         }
     });
+    let fields = |ui: &mut Ui, name: &str, row: &mut LivesTarget| {
+        ui.label(RichText::new("wave").weak());
+        let spec = whole(1.0, waves.max(1.0));
+        let wave = narrow(ui, 40.0, |ui| ui::number_field(ui, &format!("{name} wave"), row.wave.into(), spec));
+        row.wave = wave.map_or(row.wave, |wave| wave as u32);
+        band(ui, name, [&mut row.min, &mut row.max], 1.0, NumberSpec { whole: false, ..whole(0.0, lives) });
+        let wave = summary_of(now, &row.bot).and_then(|it| it.waves.get((row.wave as usize).checked_sub(1)?));
+        standing(ui, wave.map(|wave| wave.after.mean_lives()), [row.min, row.max], words::number);
+    };
+    rows(ui, "Lives", &mut targets.lives, lineup, |row| &mut row.bot, fields);
+}
+
+fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, now: Option<&Snapshot>) {
+    let bot = &lineup.judge().name;
+    ui.spacing_mut().item_spacing.y = theme::SPACE_XS;
+    ui.label(theme::bold("Win rates"));
+    let fields = |ui: &mut Ui, name: &str, row: &mut WinRateTarget| {
+        band(ui, name, [&mut row.min, &mut row.max], 100.0, NumberSpec { unit: "%", ..whole(0.0, 100.0) });
+        standing(ui, summary_of(now, &row.bot).map(Summary::win_estimate), [row.min, row.max], words::percent);
+    };
+    rows(ui, "Win rate", &mut targets.win_rates, lineup, |row| &mut row.bot, fields);
+    if ui::button(ui, icons::PLUS, "Add a win rate").clicked() {
+        let is_free = |name: &&str| targets.win_rates.iter().all(|row| row.bot != *name);
+        let names = [bot.as_str()].into_iter().chain(lineup.playing().map(|persona| persona.name.as_str()));
+        let bot = names.into_iter().find(is_free).unwrap_or(bot).to_owned();
+        targets.win_rates.push(WinRateTarget { bot, min: 0.55, max: 0.65 });
+    }
     ui::section(ui, "Towers that should be needed");
     ui.horizontal_wrapped(|ui| {
         for tower in level
@@ -186,9 +192,9 @@ fn lives_curve(ui: &mut Ui, targets: &Targets, level: &Level, bot: &str, measure
         marks: drawn,
     }]);
     let chart = Chart::lines("Lives curve", "After wave", "Mean lives", Unit::Number, series.collect());
-    let shown = plot::show(ui, &chart, &[], plot::usual_height(ui), &[[1.0, 0.0], [waves, lives]]);
-    ui::hint(ui, "Drag to draw the curve that you want. Drag with the right button to erase it.");
-    shown
+    let chart =
+        Chart { help: "Drag to draw the curve that you want. Drag with the right button to erase it.", ..chart };
+    plot::show(ui, &chart, &[], plot::usual_height(ui), &[[1.0, 0.0], [waves, lives]])
 }
 
 /// Draws or erases from `pen` to the pointer, so that a quick stroke skips no wave. Returns the next `pen`.

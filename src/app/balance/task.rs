@@ -21,14 +21,6 @@ pub fn drain<M: Send + 'static>(slot: &mut Option<Playing<M>>) -> Vec<Result<M, 
     messages
 }
 
-/// Whether the same games would be played on both, as far as their targets go: only the winning wave bears on play.
-pub fn plays_alike(a: &Arc<Level>, b: &Arc<Level>) -> bool {
-    let without_targets = || Level { targets: a.targets.clone(), ..Level::clone(b) } == **a;
-    Arc::ptr_eq(a, b)
-        || a == b
-        || (a.targets != b.targets && a.targets.win_wave == b.targets.win_wave && without_targets())
-}
-
 /// An analysis and its last result, which stays until the next arrives.
 pub struct Task<T> {
     worker: Worker,
@@ -104,12 +96,8 @@ impl<T: Send + 'static> Task<T> {
         self.finished.take()
     }
 
-    pub fn put_back(&mut self, finished: Finished<T>) {
-        self.finished = Some(finished);
-    }
-
     pub fn is_stale(&self, workspace: &Workspace) -> bool {
-        self.finished.as_ref().is_some_and(|done| !plays_alike(&done.level, &workspace.level()))
+        self.finished.as_ref().is_some_and(|done| !done.level.plays_like(&workspace.level()))
     }
 
     /// The view's main button, or while the work runs, its progress and a way to cancel. True when it should start.

@@ -41,6 +41,17 @@ impl Tuner {
         self.task.poll();
     }
 
+    pub fn is_running(&self) -> bool {
+        self.task.is_running()
+    }
+
+    /// Whether it shows figures for the level as it is.
+    pub fn has_figures(&self, workspace: &Workspace) -> bool {
+        let level = workspace.level();
+        let is_applied = |outcome: &Outcome| outcome.tuned.as_ref().is_some_and(|(tuned, _)| *tuned == *level);
+        self.task.finished().is_some_and(|done| done.level == level || is_applied(&done.value))
+    }
+
     /// With no spans, it only verifies.
     fn start(&mut self, spans: Vec<Span>, workspace: &Workspace, lineup: &Lineup) {
         let (panel, sample) = (lineup.panel(workspace), Sample::new(lineup.sample.seed, RUNS));

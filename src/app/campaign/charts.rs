@@ -1,12 +1,15 @@
-//! Difficulty and win rate across a campaign, with the version before in grey.
+//! Win rate and breaking point across a campaign, with the version before in grey.
 
 use super::survey::{Entry, Reading, Survey};
-use crate::balance::report::{Chart, Mark, Series, Tone, Unit, curves};
+use crate::balance::report::{Chart, Mark, Series, Tone, Unit, curves, terms};
 use crate::balance::stats::Estimate;
 use crate::level::Persona;
 
+const WIN_RATE: &str = "The share of games won. Where a bot wins all of its games or none, the breaking point still \
+    tells the levels apart.";
+
 pub fn both(entries: &[Entry], bots: &[&Persona], survey: &Survey) -> [Chart; 2] {
-    let chart = |title, y_label, measure: fn(&Reading) -> Estimate| {
+    let chart = |title, y_label, unit, measure: fn(&Reading) -> Estimate| {
         let series = |bot: &Persona, tone, name, is_before: bool| {
             let mark = |(entry, x): (&Entry, u32)| {
                 let known = survey.of(entry, bot)?;
@@ -25,11 +28,14 @@ pub fn both(entries: &[Entry], bots: &[&Persona], survey: &Survey) -> [Chart; 2]
             .map(|(bot, place)| series(bot, Tone::of_player(&bot.name, place), bot.name.clone(), false));
         Chart {
             categories: entries.iter().map(Entry::name).collect(),
-            ..Chart::lines(title, "Level", y_label, Unit::Share, before.chain(now).collect())
+            ..Chart::lines(title, "Level", y_label, unit, before.chain(now).collect())
         }
     };
     [
-        Chart { reference: Some(1.0), ..chart("Difficulty", "Hp, of the most it beats", Reading::difficulty) },
-        chart("Win rate", curves::SHARE, |reading| reading.win_rate),
+        Chart { help: WIN_RATE, ..chart("Win rate", curves::SHARE, Unit::Share, Reading::win_rate) },
+        Chart {
+            help: terms::BREAKING_POINT,
+            ..chart("Breaking point", "Factor on enemy hp", Unit::Factor, Reading::breaking_point)
+        },
     ]
 }

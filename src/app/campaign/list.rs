@@ -1,15 +1,15 @@
 //! The campaign's levels in order, each with its figures and the buttons that move it.
 
 use super::survey::{Entry, Survey};
-use crate::app::plot;
-use crate::balance::report::{analyses, words::percent};
+use crate::app::{balance::miss, plot};
+use crate::balance::report::{analyses, words::factor, words::percent};
 use crate::level::Persona;
 use crate::ui::words::file_name;
 use crate::ui::{self, Explained, Tone, icons, theme, tokens};
 use egui::{Align, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 use std::path::Path;
 
-const FIGURES_WIDTH: f32 = 128.0;
+const FIGURES_WIDTH: f32 = 184.0;
 
 /// Each names a row by its index.
 #[derive(Clone, Copy)]
@@ -68,33 +68,37 @@ fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, place: usize, survey: &Sur
     ui.allocate_ui_with_layout(vec2(FIGURES_WIDTH, 32.0), Layout::top_down(Align::Min), |ui| {
         ui.set_min_size(vec2(FIGURES_WIDTH, 32.0));
         ui.spacing_mut().item_spacing.y = 1.0;
-        let Some(now) = survey.of(entry, bot).map(|known| &known.now) else { return };
+        let Some(known) = survey.of(entry, bot) else { return };
         if !survey.is_current(entry, bot) {
             ui.multiply_opacity(0.4);
         }
-        let wins = RichText::new(format!("{} wins {}", bot.name, percent(now.win_rate.value)));
+        let moved = |before: Option<f64>, now: f64, write: fn(f64) -> String| {
+            before.into_iter().chain([now]).map(write).collect::<Vec<_>>().join(" → ")
+        };
+        let wins = moved(known.win_rate_before(), known.now.win_rate().value, percent);
+        let breaks = moved(known.breaking_point_before(), known.now.breaking_point().value, factor);
+        let wins = RichText::new(format!("{} wins {wins}", bot.name));
         ui.add(Label::new(wins.size(12.0).color(plot::player_color(ui, &bot.name, place))).truncate());
-        ui.label(RichText::new(format!("difficulty {}", percent(now.difficulty().value))).size(12.0).weak());
+        ui.label(RichText::new(format!("breaking point {breaks}")).size(12.0).weak());
     });
 }
 
 fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &Survey) {
     ui.weak((index + 1).to_string());
     let current = || bots.iter().filter(|bot| survey.is_current(entry, bot)).filter_map(|bot| survey.of(entry, bot));
-    let change = current().filter_map(|known| known.change()).max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
-    let in_wins = current().filter_map(|known| known.change_in_wins()).max_by(|a, b| a.abs().total_cmp(&b.abs()));
-    let change = match (change, in_wins) {
-        (Some(factor @ 1.0..), _) => Some((format!("{} harder", percent(factor - 1.0)), Tone::Warning)),
-        (Some(factor), _) => Some((format!("{} easier", percent(1.0 - factor)), Tone::Accent)),
-        (None, Some(..0.0)) => Some(("harder".into(), Tone::Warning)),
-        (None, Some(_)) => Some(("easier".into(), Tone::Accent)),
-        (None, None) => None,
+    let shifts = current().filter_map(|known| Some([known.win_rate_before()?, known.now.win_rate().value]));
+    let change = match shifts.max_by(|a, b| (a[1] - a[0]).abs().total_cmp(&(b[1] - b[0]).abs())) {
+        Some([before, now]) => {
+            let text = format!("wins {} → {}", percent(before), percent(now));
+            Some((text, if now < before { Tone::Warning } else { Tone::Accent }))
+        }
+        None => current().any(|known| known.before.is_some()).then(|| ("wins as before".into(), Tone::Neutral)),
     };
     // These games are fewer than `verify` plays, so only a clear miss is called one.
-    let missed = current().flat_map(|known| &known.now.targets).filter(|target| !target.met && !target.is_close());
-    let missed: Vec<_> = missed.map(analyses::describe).collect();
+    let targets = entry.level.iter().flat_map(|level| current().flat_map(|known| known.now.targets(level)));
+    let missed: Vec<_> = targets.filter(|target| !target.met && !target.is_close()).collect();
     let chips = usize::from(change.is_some()) + usize::from(!missed.is_empty());
-    let width = (ui.available_width() - 90.0 * chips as f32).max(40.0);
+    let width = (ui.available_width() - 110.0 * chips as f32).max(40.0);
     ui.allocate_ui_with_layout(vec2(width, 32.0), Layout::top_down(Align::Min), |ui| {
         ui.set_min_width(width);
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -109,8 +113,9 @@ fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &S
         };
         ui.add(Label::new(detail.size(12.0)).truncate());
     });
-    if !missed.is_empty() {
-        ui::chip(ui, "off target", Tone::Danger).on_hover_text(missed.join("\n"));
+    if let Some(text) = miss(&missed) {
+        let sentences: Vec<_> = missed.iter().map(analyses::describe).collect();
+        ui::chip(ui, text, Tone::Danger).on_hover_text(sentences.join("\n"));
     }
     if let Some((text, tone)) = change {
         ui::chip(ui, &text, tone);

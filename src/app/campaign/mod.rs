@@ -15,7 +15,7 @@ use crate::ui::words::file_name;
 use crate::ui::{self, Explained, Tone, icons, theme};
 use egui::{Context, Frame, Panel, ProgressBar, RichText, ScrollArea, Ui};
 use list::Click;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use survey::{Entry, Survey};
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub struct CampaignView {
 impl Default for CampaignView {
     fn default() -> Self {
         let bots = personas::builtin().into_iter().filter(|bot| bot.may(Habit::Build));
-        // A bot that studies takes seconds a level, so it waits to be asked.
+        // A bot that practises takes seconds a level, so it waits to be asked.
         let bots = bots.map(|bot| (bot.study == 0, bot)).map(|(is_quick, bot)| (bot, is_quick)).collect();
         let (survey, dialog) = (Survey::default(), (None, Errand::Open));
         Self { document: None, entries: Vec::new(), seen: None, bots, survey, dialog, playing: None }
@@ -67,6 +67,10 @@ impl CampaignView {
     pub fn steps(&self) -> Vec<Direction> {
         let can_step = |&direction: &Direction| self.document.as_ref().is_some_and(|it| it.can_step(direction));
         [Direction::Undo, Direction::Redo].into_iter().filter(can_step).collect()
+    }
+
+    pub fn level_paths(&self) -> Vec<PathBuf> {
+        self.entries.iter().map(|entry| entry.path.clone()).collect()
     }
 
     pub fn step(&mut self, direction: Direction, workspace: &mut Workspace) {
@@ -164,13 +168,7 @@ impl CampaignView {
                 plot::swatch(ui, plot::player_color(ui, &bot.name, index));
             });
         }
-        ui::hint(
-            ui,
-            &format!(
-                "{} games a level, with unsaved edits. Past a difficulty of 100%, the bot mostly loses.",
-                survey::RUNS
-            ),
-        );
+        ui::hint(ui, &format!("{} games a level, with unsaved edits.", survey::RUNS));
         let is_stale = |entry: &Entry| self.bots.iter().any(|(bot, on)| *on && !self.survey.is_current(entry, bot));
         let has_gaps = self.entries.iter().any(|entry| entry.level.is_ok() && is_stale(entry));
         if let Some(share) = self.survey.poll() {

@@ -1,6 +1,6 @@
 //! How hard each level of a campaign is, measured off the window's thread.
 
-use crate::app::{job::Job, job::Worker, preset::SharedEdits, problems};
+use crate::app::{job::Job, job::Worker, problems, sharing::SharedEdits};
 use crate::balance::batch::{Batch, Run, Sample, pair};
 use crate::balance::beatable::{Beatable, Gauge};
 use crate::balance::{GameRunner, Halt, stats::Estimate, summary::Summary, verify};
@@ -60,11 +60,9 @@ impl Entry {
 /// One bot on one version of a level.
 pub struct Reading {
     level: Arc<Level>,
-    pub win_rate: Estimate,
     runs: Vec<Run>,
     beatable: Beatable,
-    /// The level's targets that are about this bot.
-    pub targets: Vec<verify::Reading>,
+    summary: Summary,
 }
 
 impl Reading {
@@ -74,13 +72,20 @@ impl Reading {
         let batch = Batch::play(&runner, Sample::new(SEED, RUNS), progress)?;
         let (summary, runs) = (Summary::of(&runner, &batch), batch.kept().to_vec());
         let beatable = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
-        Ok(Self { win_rate: summary.win_estimate(), runs, beatable, targets: verify::bands(&level, &summary), level })
+        Ok(Self { runs, beatable, summary, level })
     }
 
-    /// The level's enemy hp as a share of the most that the bot beats.
-    pub fn difficulty(&self) -> Estimate {
-        let Estimate { value, low, high } = self.beatable.factor();
-        Estimate { value: 1.0 / value, low: 1.0 / high, high: 1.0 / low }
+    pub fn win_rate(&self) -> Estimate {
+        self.summary.win_estimate()
+    }
+
+    pub fn breaking_point(&self) -> Estimate {
+        self.beatable.factor()
+    }
+
+    /// Those of a level's targets that are about this bot.
+    pub fn targets(&self, level: &Level) -> Vec<verify::Reading> {
+        verify::bands(level, &self.summary)
     }
 }
 
@@ -91,16 +96,16 @@ pub struct Readings {
 }
 
 impl Readings {
-    /// The factor by which the level became harder, unless that is within the noise.
-    pub fn change(&self) -> Option<f64> {
-        let change = self.before.as_ref()?.beatable.relative_to(&self.now.beatable);
-        change.excludes(1.0).then_some(change.value)
+    /// What the win rate was, unless the change is within noise.
+    pub fn win_rate_before(&self) -> Option<f64> {
+        let before = self.before.as_ref()?;
+        (pair(&before.runs, &self.now.runs).p_value() < 0.01).then(|| before.win_rate().value)
     }
 
-    /// The change in the win rate, unless that is within the noise. Near an even chance it shows a smaller edit.
-    pub fn change_in_wins(&self) -> Option<f64> {
-        let wins = pair(&self.before.as_ref()?.runs, &self.now.runs);
-        (wins.p_value() < 0.01).then(|| wins.change().value)
+    /// What the breaking point was, unless the change is within noise.
+    pub fn breaking_point_before(&self) -> Option<f64> {
+        let before = self.before.as_ref()?;
+        before.beatable.relative_to(&self.now.beatable).excludes(1.0).then(|| before.breaking_point().value)
     }
 }
 
@@ -126,7 +131,7 @@ impl Survey {
     }
 
     pub fn is_current(&self, entry: &Entry, bot: &Persona) -> bool {
-        self.of(entry, bot).is_some_and(|known| entry.level.as_ref() == Ok(&known.now.level))
+        self.of(entry, bot).is_some_and(|known| entry.level.as_ref().is_ok_and(|it| it.plays_like(&known.now.level)))
     }
 
     /// Measures whatever has changed. With unsaved edits and nothing to compare them to, the saved level goes first.
@@ -136,7 +141,11 @@ impl Survey {
             let key = (entry.path.clone(), bot.name.clone());
             let is_wanted = !self.is_current(entry, bot) && tasks.iter().all(|(queued, _, _)| *queued != key);
             if let (true, Ok(level)) = (is_wanted, &entry.level) {
-                let versions = entry.saved.iter().filter(|_| self.of(entry, bot).is_none()).chain([level]);
+                let versions = entry
+                    .saved
+                    .iter()
+                    .filter(|saved| self.of(entry, bot).is_none() && !saved.plays_like(level))
+                    .chain([level]);
                 tasks.extend(versions.map(|level| (key.clone(), Arc::clone(level), bot.clone())));
             }
         }

@@ -25,7 +25,7 @@ enum Layer {
 }
 
 type Ways = [Option<Vec<Point>>];
-type Heat = Result<[Vec<f32>; 3], Halt>;
+type Heat = Result<[Vec<f32>; HeatKind::ALL.len()], Halt>;
 
 /// A value for each tile, or a negative one where the layer does not apply.
 struct Shading {
@@ -83,12 +83,14 @@ impl Overlay {
     pub fn controls(&mut self, ui: &mut Ui, workspace: &Workspace) {
         let level = workspace.level();
         let towers = &level.preset.towers;
-        let layers = (0..towers.len()).map(Layer::Coverage).chain(HeatKind::ALL.map(Layer::Games));
+        let kinds = HeatKind::ALL.into_iter().filter(|kind| kind.can_be_in(&level));
+        let layers = (0..towers.len()).map(Layer::Coverage).chain(kinds.map(Layer::Games));
         let layers: Vec<_> = [None].into_iter().chain(layers.map(Some)).collect();
         let name = |layer: &Option<Layer>| match *layer {
             None => "None".to_owned(),
             Some(Layer::Coverage(tower)) => format!("{} coverage", towers[tower].label()),
-            Some(Layer::Games(kind)) => ["Bots' towers", "Damage", "Kills"][kind as usize].to_owned(),
+            Some(Layer::Games(HeatKind::Building)) => "Bots' towers".to_owned(),
+            Some(Layer::Games(kind)) => kind.words()[0].to_owned(),
         };
         let present = self.layer.filter(|_| layers.contains(&self.layer));
         ui.weak("Overlay");
@@ -110,7 +112,7 @@ impl Overlay {
         let peak = self.shading.as_ref().map(|shading| numbers::brief((f64::from(shading.peak) * 10.0).round() / 10.0));
         let caption = match (layer, peak, &self.heat) {
             (Layer::Coverage(_), Some(peak), _) => format!("{peak} tiles of route"),
-            (Layer::Games(kind), Some(peak), _) => format!("{peak} {}, by the {USUAL_BOT} bot", kind.unit()),
+            (Layer::Games(kind), Some(peak), _) => format!("{peak} {}, by the {USUAL_BOT} bot", kind.words()[2]),
             (Layer::Games(_), None, Some((_, Err(halt)))) => {
                 format!("No games. {}", problems::obstacle(workspace).unwrap_or_else(|| halt.to_string()))
             }

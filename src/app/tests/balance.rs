@@ -2,7 +2,7 @@
 
 use super::{Driver, small_level};
 use crate::app::view::View;
-use crate::level::{Level, Route};
+use crate::level::{Level, LivesTarget, Route, WinRateTarget};
 use crate::store::{self, personas};
 use egui::vec2;
 
@@ -19,7 +19,7 @@ fn in_balance(level: Level) -> Driver {
     for label in ["Balance", "novice", "expert"] {
         driver.click(label);
     }
-    driver.fill("Runs", "40");
+    driver.fill("Games each", "40");
     driver
 }
 
@@ -35,11 +35,10 @@ fn toughen(driver: &mut Driver) {
 #[test]
 fn a_batch_shows_its_curves_shares_them_and_plays_a_game() {
     let mut driver = in_balance(level());
-    driver.click("Run games");
     wait_for(&mut driver, "40 games");
     assert!(driver.sees("100%") && driver.sees("Gold held plot") && driver.sees("Lives plot"));
     for (page, shown) in
-        [("Pressure", "Headroom: hp before a leak plot"), ("Tower use", "archer, "), ("Heatmaps", "Heatmap")]
+        [("Pressure", "Headroom before a leak plot"), ("Tower use", "archer, "), ("Heatmaps", "Heatmap")]
     {
         driver.click(page);
         assert!(driver.sees(shown), "{page}");
@@ -54,16 +53,43 @@ fn a_batch_shows_its_curves_shares_them_and_plays_a_game() {
 }
 
 #[test]
-fn a_long_batch_can_be_cancelled_and_an_old_result_is_marked() {
+fn the_curves_follow_an_edit_and_a_long_batch_keeps_its_games_when_cancelled() {
     let mut driver = in_balance(level());
-    driver.click("Run games");
     wait_for(&mut driver, "40 games");
     toughen(&mut driver);
-    driver.fill("Runs", "900000000");
-    driver.click("Run games");
+    driver.wait_until(|driver| !driver.sees("100%") && driver.sees("won (0% to") && driver.sees("before"));
+    driver.fill("Games each", "900000000");
     driver.click("Cancel");
-    wait_for(&mut driver, "Run games");
-    assert!(driver.sees("Out of date") && driver.sees("40 games"));
+    assert!(driver.sees("Play the rest") && driver.sees("won (0% to"));
+}
+
+#[test]
+fn balance_opens_on_the_games_that_the_strip_has_played() {
+    let mut driver = in_balance(level());
+    driver.app().workspace.settings.live_balance = true;
+    wait_for(&mut driver, "40 games");
+    driver.click("Map");
+    driver.app().workspace.edit("Enrich", |level| level.economy.gold += 1);
+    driver.wait_until(|driver| driver.sees("no change") && driver.sees("40 games") && !driver.sees("games…"));
+    driver.click("Balance");
+    assert!(driver.sees("40 games") && driver.sees("100%") && driver.sees("Gold held plot"));
+}
+
+#[test]
+fn a_missed_target_says_whether_wins_or_lives_are_off() {
+    let mut level = level();
+    level.targets.win_rates.push(WinRateTarget { bot: "average".into(), min: 0.5, max: 1.0 });
+    level.targets.lives.push(LivesTarget { bot: "average".into(), wave: 1, min: 0.0, max: 0.5 });
+    wait_for(&mut in_balance(level), "too many lives");
+}
+
+#[test]
+fn a_tooltip_does_not_stay_over_a_dialog() {
+    let mut driver = in_balance(level());
+    driver.find("Load").hover();
+    driver.wait_until(|driver| driver.sees("Load a persona file"));
+    driver.press_with(egui::Modifiers::COMMAND, egui::Key::O);
+    assert!(driver.sees("Path") && !driver.sees("Load a persona file"));
 }
 
 #[test]
@@ -72,10 +98,15 @@ fn the_strip_follows_edits_tells_noise_from_change_and_says_why_it_cannot_play()
     driver.app().workspace.settings.live_balance = true;
     driver.click("Map");
     driver.wait_until(|driver| driver.sees("100%") && driver.sees("40 games") && !driver.sees("games…"));
-    driver.app().workspace.edit("Rename", |level| level.name = "Renamed".into());
+    driver.app().workspace.edit("Enrich", |level| level.economy.gold += 1);
     wait_for(&mut driver, "no change");
     toughen(&mut driver);
-    wait_for(&mut driver, &format!("{} 100", crate::ui::icons::ARROW_DOWN));
+    let fall = format!("{} 100", crate::ui::icons::ARROW_DOWN);
+    driver.wait_until(|driver| driver.sees(&fall) && !driver.sees("games…"));
+    // Names are no part of a game, so nothing is played again and the comparison stands.
+    driver.app().workspace.edit("Rename", |it| (it.name, it.preset.towers[0].name) = ("A".into(), "B".into()));
+    driver.settle();
+    assert!(driver.sees(&fall) && !driver.sees("games…"));
     driver
         .app()
         .workspace
@@ -107,7 +138,7 @@ fn a_tuning_applies_as_one_undo_step() {
     driver.click("Tune");
     wait_for(&mut driver, "confirmed on fresh seeds");
     driver.click("Apply the changes");
-    assert!(driver.level().scale.hp < 20.0 && driver.sees("Applied"));
+    assert!(driver.level().scale.hp < 20.0 && driver.sees("Applied") && !driver.sees("now 0%"));
     driver.press_with(egui::Modifiers::COMMAND, egui::Key::Z);
     assert_eq!((driver.level().scale.hp, driver.level().targets.win_rates[0].max), (100.0, 1.0));
     assert!(driver.sees("Apply the changes"));
@@ -140,12 +171,11 @@ fn a_quick_stroke_skips_no_wave() {
 #[test]
 fn an_exported_report_is_of_the_level_as_it_is() {
     let mut driver = in_balance(level());
-    driver.click("Run games");
     wait_for(&mut driver, "40 games");
     driver.click("Targets");
     driver.click("Add a win rate");
     driver.click("Curves");
-    assert!(driver.sees("off target") && !driver.sees("Out of date"));
+    assert!(driver.sees("too many wins"));
     toughen(&mut driver);
     driver.press_with(egui::Modifiers::COMMAND, egui::Key::E);
     driver.click("HTML balance report");
@@ -181,7 +211,6 @@ fn a_finding_leads_to_its_row() {
 #[test]
 fn a_refusal_is_shown_until_the_level_changes() {
     let mut driver = in_balance(Level { routes: Vec::new(), ..level() });
-    driver.click("Run games");
     wait_for(&mut driver, "no route yet");
     driver.app().workspace.edit("Route", |edited| edited.routes = level().routes);
     driver.wait_until(|driver| !driver.sees("no route yet"));

@@ -5,7 +5,7 @@ use crate::app::canvas::Projection;
 use crate::editor::Document;
 use crate::level::{Level, Point};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
-use egui_kittest::{Harness, Node, kittest::Queryable};
+use egui_kittest::{Harness, Node, kittest::NodeT, kittest::Queryable};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -85,10 +85,13 @@ impl Driver {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
-    /// The topmost widget with exactly this label.
+    /// The topmost widget with exactly this label, and a control before a mere text.
     #[track_caller]
     pub fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let Some(node) = self.harness.query_all_by_label(label).last() else { panic!("nothing is labelled {label:?}") };
+        let nodes = self.harness.query_all_by_label(label);
+        let Some(node) = nodes.max_by_key(|node| node.accesskit_node().role() != egui::Role::Label) else {
+            panic!("nothing is labelled {label:?}")
+        };
         node
     }
 

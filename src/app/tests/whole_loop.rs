@@ -37,7 +37,7 @@ fn a_new_level_is_painted_routed_edited_played_saved_reopened_and_plotted() {
     again.press_with(Modifiers::COMMAND, Key::O);
     again.choose_file(&path);
     assert_eq!(again.level(), made);
-    for label in ["Balance", "novice", "expert", "Run games"] {
+    for label in ["Balance", "novice", "expert"] {
         again.click(label);
     }
     again.wait_until(|user| user.sees("1,000 games") && !user.sees("Cancel"));

@@ -79,6 +79,9 @@ impl Drafting {
         ui::property(ui, "Curve", "Whether each wave adds to the hp, or multiplies it.", |ui| {
             ui::segmented(ui, &mut recipe.curve, &curves)
         });
+        for (label, bonus) in ["First bonus", "Last bonus"].into_iter().zip(&mut recipe.bonuses) {
+            *bonus = number(ui, label, "Gold for clearing the wave.", *bonus, "gold", Bounds::WHOLE_AMOUNT);
+        }
         let (help, run) = ("A lighter wave follows each run of this many. 0 for none.", recipe.breather_after as f64);
         recipe.breather_after = number(ui, "Breather after", help, run, "waves", Bounds::whole(0.0, 100.0)) as usize;
         recipe.seconds =

@@ -52,13 +52,16 @@ pub fn comparison(comparison: &Comparison) -> Vec<Block> {
         false => blocks.extend(cut(Table::new(1, &["Parameter", "Before", "After"], changes), "changes")),
     }
     if comparison.results.len() > 1 {
-        let rows =
-            comparison.results.iter().map(|result| shift_row(&result.player, result.shifts()[0].1, [percent, points]));
-        let columns = ["Player", "Before", "After", "Change, points (95%)", "Verdict"];
-        blocks.extend([Block::Heading("In the win rates".into()), Block::Table(Table::new(1, &columns, rows))]);
+        blocks.extend([Block::Heading("In the win rates".into()), Block::Table(win_rate_shifts(comparison))]);
     }
     blocks.extend(comparison.results.iter().enumerate().flat_map(|(index, result)| player_comparison(index, result)));
+    blocks.push(Block::Text(super::terms::REAL.into()));
     blocks
+}
+
+pub fn win_rate_shifts(comparison: &Comparison) -> Table {
+    let rows = comparison.results.iter().map(|result| shift_row(&result.player, &result.win_rate, [percent, points]));
+    Table::new(1, &["Player", "Before", "After", "Change, points (95%)", "Verdict"], rows)
 }
 
 fn shift_row(name: &str, shift: &Shift, [write, write_change]: [fn(f64) -> String; 2]) -> Vec<String> {

@@ -2,8 +2,8 @@
 
 use super::curves::{self, Along, Figure, Observed};
 use super::words::{self, band, count, interval, number, percent};
-use super::{Block, Table, Tone, analyses};
-use crate::balance::insight::{HEADROOM_CEILING, HeatKind, Insight, Usage};
+use super::{Block, Mark, Table, Tone, analyses, terms};
+use crate::balance::insight::{HEADROOM_CEILING, Headroom, Insight, Usage};
 use crate::balance::summary::{Spread, Summary, WaveSummary};
 use crate::balance::verify::bands;
 use crate::level::Level;
@@ -32,6 +32,9 @@ pub fn by_wave(summary: &Summary) -> Vec<Block> {
         )),
         Block::Table(wave_table(summary)),
     ];
+    if summary.wins < summary.runs {
+        blocks.push(Block::Text("Gold is the median of the games still alive. Lives are of all games.".into()));
+    }
     let reached = summary.reached_waves().len();
     if reached < summary.waves.len() {
         blocks.push(Block::Text(format!("No game reached wave {} of {}.", reached + 1, summary.waves.len())));
@@ -53,16 +56,14 @@ pub fn by_wave(summary: &Summary) -> Vec<Block> {
 }
 
 fn wave_table(summary: &Summary) -> Table {
-    let share = |runs: u64| percent(runs as f64 / summary.runs as f64);
     let row = |wave: &WaveSummary| {
-        let mut cells = vec![wave.wave.to_string(), share(wave.cleared), number(wave.lives_lost)];
-        for spread in [wave.after.lives, wave.after.gold] {
-            cells.extend([number(spread.p50), format!("{} to {}", number(spread.p10), number(spread.p90))]);
-        }
-        cells.extend([wave.after.earned, wave.after.spent].map(|spread| number(spread.p50)));
+        let alive = format!("{} ({})", percent(wave.alive as f64 / summary.runs as f64), count(wave.alive));
+        let mut cells = vec![wave.wave.to_string(), alive, number(wave.lives_lost), band(wave.lives_left)];
+        let gold = wave.living.map(|living| [band(living.gold), number(living.earned.p50), number(living.spent.p50)]);
+        cells.extend(gold.unwrap_or_default());
         cells
     };
-    let columns = ["Wave", "Cleared", "Lives lost", "Lives", "10-90%", "Gold", "10-90%", "Earned", "Spent"];
+    let columns = ["Wave", "Still alive", "Lives lost", "Lives (10-90%)", "Gold (10-90%)", "Earned", "Spent"];
     Table::new(0, &columns, summary.reached_waves().iter().map(row))
 }
 
@@ -98,7 +99,11 @@ pub fn sheet<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Table {
         let spreads = [wave.after.lives, wave.after.gold, wave.after.earned, wave.after.spent];
         let numbers = [wave.lives_lost].into_iter().chain(spreads.into_iter().flat_map(figures));
         let numbers = numbers.chain([summary.win_rate]).chain(summary.win_rate_ci).map(|value| value.to_string());
-        [summary.player.clone()].into_iter().chain(counts.map(|value| value.to_string())).chain(numbers).collect()
+        let gold =
+            wave.living.map(|living| [living.gold.p10, living.gold.p50, living.gold.p90].map(|it| it.to_string()));
+        let living = [wave.alive.to_string()].into_iter().chain(gold.unwrap_or_default());
+        let cells = [summary.player.clone()].into_iter().chain(counts.map(|value| value.to_string()));
+        cells.chain(numbers).chain(living).collect()
     };
     let rows = summaries.flat_map(|summary| summary.waves.iter().map(move |wave| row(summary, wave)));
     let mut table = Table::new(1, &["player", "runs", "wave", "row", "reached", "cleared", "lives_lost"], rows);
@@ -106,6 +111,7 @@ pub fn sheet<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Table {
         table.columns.extend(["mean", "min", "p10", "p50", "p90", "max"].map(|figure| format!("{name}_{figure}")));
     }
     table.columns.extend(["win_rate", "win_rate_low", "win_rate_high"].map(String::from));
+    table.columns.extend(["alive", "living_gold_p10", "living_gold_p50", "living_gold_p90"].map(String::from));
     table
 }
 
@@ -137,23 +143,25 @@ pub fn towers(level: &Level, insight: &Insight) -> Table {
 
 /// The tables of a closer look.
 pub fn details(level: &Level, player: &str, insight: &Insight) -> Vec<Block> {
-    let room = |spread: Spread| {
-        let [p10, p50, p90] = [spread.p10, spread.p50, spread.p90].map(|factor| match factor >= HEADROOM_CEILING {
-            true => format!("over {HEADROOM_CEILING}×"),
-            false => words::factor(factor),
-        });
-        if p10 == p90 { p50 } else { format!("{p50} ({p10} to {p90})") }
+    let write = |factor: f64| match factor >= HEADROOM_CEILING {
+        true => format!("over {HEADROOM_CEILING}×"),
+        false => words::factor(factor),
     };
-    let waves = insight
-        .headroom
-        .iter()
-        .map(|at| vec![at.wave.to_string(), count(at.games), room(at.without_leak), room(at.without_defeat)]);
-    let enemies = insight.lives_lost_by_enemy.iter().map(|(id, lost)| vec![id.clone(), interval(*lost, number)]);
+    let wave = |at: &Headroom| {
+        let leak = interval(Mark::of_spread(0.0, at.without_leak).y, write);
+        let defeat = (at.alive_before > 0)
+            .then(|| [write(at.without_defeat.p10), format!("{} of {}", count(at.defeated), count(at.alive_before))]);
+        [vec![at.wave.to_string(), leak], defeat.unwrap_or_default().to_vec()].concat()
+    };
+    let columns = ["Wave", "Headroom before a leak (10-90%)", "Before defeat, for 9 in 10", "Games lost"];
+    let name = |id: &str| level.preset.enemy_index(id).map_or(id, |it| level.preset.enemies[it].label()).to_owned();
+    let enemies = insight.lives_lost_by_enemy.iter().map(|(id, lost)| vec![name(id), interval(*lost, number)]);
     let mut blocks = vec![
         Block::Heading(format!("A closer look at {} of {player}", words::games(insight.runs))),
         Block::Table(towers(level, insight)),
         Block::Text(TOWERS_KEY.into()),
-        Block::Table(Table::new(0, &["Wave", "Games", "Hp before a leak", "Hp before defeat"], waves)),
+        Block::Table(Table::new(0, &columns, insight.headroom.iter().map(wave))),
+        Block::Text(terms::HEADROOM.into()),
     ];
     if !insight.lives_lost_by_enemy.is_empty() {
         blocks.push(Block::Table(Table::new(1, &["Enemy", "Lives lost a game"], enemies)));
@@ -173,13 +181,17 @@ pub fn page(level: &Level, observed: &[Observed]) -> Vec<Block> {
         blocks.extend([Block::Heading(heading.into()), Block::Charts(charts)]);
     }
     let pressure = curves::headroom(observed).into_iter().chain(curves::losses(level, observed));
-    blocks.extend([Block::Heading("Where it hurts".into()), Block::Charts(pressure.collect())]);
+    blocks.extend([
+        Block::Heading("Where it hurts".into()),
+        Block::Text(terms::HEADROOM.into()),
+        Block::Charts(pressure.collect()),
+    ]);
     for (place, Observed { summary, insight }) in observed.iter().enumerate() {
         blocks.extend(by_wave(summary));
         if let Some(insight) = insight {
             blocks.extend(details(level, &summary.player, insight));
             blocks.push(Block::Charts(curves::towers(level, insight, Tone::of_player(&summary.player, place)).into()));
-            blocks.push(Block::Heat(HeatKind::ALL.map(|kind| curves::heat(insight, kind)).to_vec()));
+            blocks.push(Block::Heat(curves::heat_kinds(insight).map(|kind| curves::heat(insight, kind)).collect()));
         }
     }
     blocks

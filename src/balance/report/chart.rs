@@ -4,6 +4,7 @@ use super::words;
 use crate::balance::stats::Estimate;
 use crate::balance::summary::Spread;
 use crate::level::USUAL_BOT;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
@@ -18,6 +19,10 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// A value that the series are read against, drawn as a dashed line.
     pub reference: Option<f64>,
+    /// How to read it.
+    pub help: &'static str,
+    /// By the series' name, how many games are behind each mark, where that changes along the line.
+    pub games: BTreeMap<String, Vec<u64>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +104,8 @@ impl Chart {
     pub fn lines(title: &str, x_label: &str, y_label: &str, unit: Unit, series: Vec<Series>) -> Self {
         let [title, x_label, y_label] = [title, x_label, y_label].map(str::to_owned);
         let reference = (unit == Unit::Factor).then_some(1.0);
-        Self { title, x_label, y_label, unit, style: Style::Lines, categories: Vec::new(), series, reference }
+        let (categories, help, games) = Default::default();
+        Self { title, x_label, y_label, unit, style: Style::Lines, categories, series, reference, help, games }
     }
 
     pub fn bars(title: &str, x_label: &str, y_label: &str, unit: Unit, series: Vec<Series>) -> Self {
@@ -124,8 +130,40 @@ impl Chart {
         }
     }
 
-    pub fn write_mark(&self, mark: &Mark) -> String {
-        words::interval(mark.y, |value| self.unit.write(value))
+    pub fn write_mark(&self, series: &Series, mark: &Mark) -> String {
+        let games = self.games.get(&series.name).and_then(|games| {
+            Some(format!(", in {}", words::games(games[series.marks.iter().position(|it| it.x == mark.x)?])))
+        });
+        words::interval(mark.y, |value| self.unit.write(value)) + &games.unwrap_or_default()
+    }
+
+    /// How many games a line ends with, if it began with more.
+    pub fn games_left(&self, series: &Series) -> Option<u64> {
+        let games = self.games.get(&series.name)?;
+        games.last().copied().filter(|&left| left < games[0])
+    }
+
+    /// Bands on top of each other cannot be read, so one series shows its band unless the reader points at another.
+    pub fn usual_band(&self) -> Option<usize> {
+        let own = || self.series.iter().enumerate().filter(|(_, it)| it.tone != Tone::Ghost && !it.marks.is_empty());
+        own().find(|(_, series)| series.name == USUAL_BOT).or_else(|| own().next()).map(|(index, _)| index)
+    }
+
+    /// The heights of round values for the axis of a chart of factors, between two heights.
+    pub fn factor_ticks(low: f64, high: f64) -> Vec<f64> {
+        let step = match high - low {
+            ..0.8 => 0.1,
+            ..1.6 => 0.25,
+            ..2.4 => 0.5,
+            span => {
+                return (low.ceil() as i32..=high.floor() as i32)
+                    .step_by(1 + span as usize / 9)
+                    .map(f64::from)
+                    .collect();
+            }
+        };
+        let steps = (low.exp2() / step).ceil() as i32..=(high.exp2() / step + 1e-9).floor() as i32;
+        steps.take(20).map(|count| (f64::from(count) * step).log2()).collect()
     }
 
     /// The least distance between two values of x.

@@ -1,9 +1,9 @@
 //! A batch's charts, with every player overlaid.
 
-use super::{Chart, Heat, Mark, Series, Tone, Unit};
-use crate::balance::insight::{HeatKind, Insight};
+use super::{Chart, Heat, Mark, Series, Tone, Unit, terms};
+use crate::balance::insight::{Headroom, HeatKind, Insight};
 use crate::balance::stats::Estimate;
-use crate::balance::summary::{Spread, StandingSpread, Summary};
+use crate::balance::summary::{Spread, StandingSpread, Summary, WaveSummary};
 use crate::level::Level;
 use crate::sim::Standing;
 
@@ -69,42 +69,90 @@ fn furthest(players: &[Observed]) -> usize {
     players.iter().map(|player| player.summary.drawn_waves()).max().unwrap_or(0)
 }
 
+/// Gold is of the games that are still alive: what a lost game was left with says nothing of later waves.
 pub fn standing(players: &[Observed], figure: Figure, along: Along) -> Chart {
+    if figure == Figure::Lives {
+        return standing_of_all(players, figure, along);
+    }
+    let living = |player: &Observed| -> Vec<(Mark, u64)> {
+        let mark =
+            |x, living: Option<StandingSpread>, games| Some((Mark::of_spread(x, figure.spread(&living?)), games));
+        match (along, &player.insight) {
+            (Along::Waves, _) => {
+                player.summary.waves.iter().map_while(|at| mark(at.wave as f64, at.living, at.alive)).collect()
+            }
+            (Along::Time, Some(insight)) => {
+                let games = |share: Estimate| (share.value * insight.runs as f64).round() as u64;
+                insight.by_time.iter().map_while(|at| mark(at.seconds.round(), at.living, games(at.alive))).collect()
+            }
+            (Along::Time, None) => Vec::new(),
+        }
+    };
+    let series = each(players, |player| living(player).into_iter().map(|(mark, _)| mark).collect());
+    let games = |player: &Observed| (player.summary.player.clone(), living(player).iter().map(|it| it.1).collect());
+    Chart {
+        help: "Only games that are still alive count. A line's end says how many were left.",
+        games: players.iter().map(games).collect(),
+        ..Chart::lines(figure.title(), along.label(), BAND, Unit::Number, series)
+    }
+}
+
+/// With the lost games, which keep the gold that they ended with.
+pub fn standing_of_all(players: &[Observed], figure: Figure, along: Along) -> Chart {
     let series = match along {
         Along::Waves => each(players, |player| {
+            let spread =
+                |at: &WaveSummary| if figure == Figure::Lives { at.lives_left } else { figure.spread(&at.after) };
             let waves = player.summary.waves.iter().take(furthest(players));
-            waves.map(|wave| Mark::of_spread(wave.wave as f64, figure.spread(&wave.after))).collect()
+            waves.map(|wave| Mark::of_spread(wave.wave as f64, spread(wave))).collect()
         }),
         Along::Time => closely(players, |insight| {
             insight.by_time.iter().map(|at| Mark::of_spread(at.seconds.round(), figure.spread(&at.standing))).collect()
         }),
     };
-    Chart::lines(figure.title(), along.label(), BAND, Unit::Number, series)
+    let help = match figure {
+        Figure::Lives => "All games count, and a lost one has no lives.",
+        _ => "All games count, and a lost one keeps the gold that it ended with.",
+    };
+    Chart { help, ..Chart::lines(figure.title(), along.label(), BAND, Unit::Number, series) }
 }
 
 pub fn alive(players: &[Observed], along: Along) -> Chart {
     let series = match along {
         Along::Waves => each(players, |Observed { summary, .. }| {
             let waves = summary.waves.iter().take(furthest(players));
-            waves.map(|wave| Mark { x: wave.wave as f64, y: Estimate::share(wave.cleared, summary.runs) }).collect()
+            waves.map(|wave| Mark { x: wave.wave as f64, y: Estimate::share(wave.alive, summary.runs) }).collect()
         }),
         Along::Time => closely(players, |insight| {
             insight.by_time.iter().map(|at| Mark { x: at.seconds.round(), y: at.alive }).collect()
         }),
     };
-    Chart::lines("Still alive", along.label(), SHARE, Unit::Share, series)
+    Chart { help: terms::STILL_ALIVE, ..Chart::lines("Still alive", along.label(), SHARE, Unit::Share, series) }
 }
 
-/// Without a leak, and without defeat.
+/// Before a leak, and before defeat.
 pub fn headroom(players: &[Observed]) -> [Chart; 2] {
-    [("Headroom: hp before a leak", false), ("Headroom: hp before defeat", true)].map(|(title, fatal)| {
-        let series = closely(players, |insight| {
-            let spreads =
-                insight.headroom.iter().map(|at| (at.wave, if fatal { at.without_defeat } else { at.without_leak }));
-            spreads.map(|(wave, spread)| Mark::of_spread(wave as f64, spread)).collect()
-        });
-        Chart::lines(title, "Wave", BAND, Unit::Factor, series)
-    })
+    let leak = closely(players, |insight| {
+        insight.headroom.iter().map(|at| Mark::of_spread(at.wave as f64, at.without_leak)).collect()
+    });
+    // The median player is often safe from a wave that ends one game in five, so the line follows the weak ones.
+    let defeat = closely(players, |insight| {
+        let mark = |at: &Headroom| {
+            let Spread { min, p10, p50, .. } = at.without_defeat;
+            Mark { x: at.wave as f64, y: Estimate { value: p10, low: min, high: p50 } }
+        };
+        insight.headroom.iter().filter(|at| at.alive_before > 0).map(mark).collect()
+    });
+    [
+        Chart {
+            help: "How much more hp the wave could have before it costs the median game a life.",
+            ..Chart::lines("Headroom before a leak", "Wave", BAND, Unit::Factor, leak)
+        },
+        Chart {
+            help: "The same before it ends one game in ten. The band is worst to median.",
+            ..Chart::lines("Headroom before defeat", "Wave", "For 9 games in 10", Unit::Factor, defeat)
+        },
+    ]
 }
 
 /// By wave, by enemy, and the lives that games ended with.
@@ -164,7 +212,13 @@ pub fn towers(level: &Level, insight: &Insight, tone: Tone) -> [Chart; 2] {
 }
 
 pub fn heat(insight: &Insight, kind: HeatKind) -> Heat {
-    Heat { title: kind.title().into(), unit: kind.unit(), values: insight.heat[kind as usize].clone() }
+    let [_, title, unit] = kind.words();
+    Heat { title: title.into(), unit, values: insight.heat[kind as usize].clone() }
+}
+
+/// The heatmaps that have anything to show.
+pub fn heat_kinds(insight: &Insight) -> impl Iterator<Item = HeatKind> {
+    HeatKind::ALL.into_iter().filter(|&kind| insight.heat[kind as usize].iter().any(|&value| value > 0.0))
 }
 
 /// Puts an earlier chart's series behind a chart's own, in grey. Players that it no longer has are left out.

@@ -7,6 +7,7 @@ pub mod curves;
 pub mod html;
 mod svg;
 mod table;
+pub mod terms;
 pub mod words;
 
 use crate::level::Place;

@@ -64,7 +64,9 @@ pub fn chart(chart: &Chart, width: f64) -> String {
     let y = Ruler::over(heights.chain(chart.anchors()), (BOTTOM, TOP));
     let mut parts =
         vec![label((LEFT + right) / 2.0, 236.0, "middle", &chart.x_label), upright_label(105.0, &chart.y_label)];
-    for tick in y.ticks(6.0, chart.unit == Unit::Factor) {
+    let ticks =
+        if chart.unit == Unit::Factor { Chart::factor_ticks(y.low, y.high) } else { y.ticks(6.0, false).collect() };
+    for tick in ticks {
         parts.push(format!(r#"<path class="rule" d="M{LEFT} {:.1}H{right:.0}"/>"#, y.at(tick)));
         parts.push(label(LEFT - 6.0, y.at(tick) + 4.0, "end", &chart.unit.write(chart.unit.value_at(tick))));
     }
@@ -91,7 +93,8 @@ pub fn chart(chart: &Chart, width: f64) -> String {
 fn draw_series(chart: &Chart, index: usize, series: &Series, x: Ruler, y: Ruler) -> String {
     let (color, height) = (color(series.tone), |value| y.at(chart.unit.height_of(value)));
     let tip = |mark: &Mark| {
-        let text = format!("{}, {} {}: {}", series.name, chart.x_label, chart.write_x(mark.x), chart.write_mark(mark));
+        let text =
+            format!("{}, {} {}: {}", series.name, chart.x_label, chart.write_x(mark.x), chart.write_mark(series, mark));
         format!("<title>{}</title>", escape(text))
     };
     if chart.style == Style::Bars {
@@ -117,15 +120,20 @@ fn draw_series(chart: &Chart, index: usize, series: &Series, x: Ruler, y: Ruler)
         format!(r#"<circle class="{class}" cx="{cx:.1}" cy="{cy:.1}" r="5" fill="{color}">{}</circle>"#, tip(mark))
     };
     let dots: String = series.marks.iter().step_by(series.marks.len().div_ceil(100).max(1)).map(dot).collect();
+    let left = chart.games_left(series).zip(series.marks.last());
+    let left =
+        left.map(|(games, end)| label(x.at(end.x), (height(end.y.value) - 7.0).max(TOP), "end", &words::games(games)));
+    let (left, usual) = (left.unwrap_or_default(), if chart.usual_band() == Some(index) { " usual" } else { "" });
     format!(
-        r#"<polygon points="{band}" fill="{color}" opacity=".18"/><polyline points="{line}" fill="none" stroke="{color}" stroke-width="2"/>{dots}"#
+        r#"<g class="line{usual}"><polygon points="{band}" fill="{color}"/><polyline points="{line}" fill="none" stroke="{color}" stroke-width="2"/>{dots}{left}</g>"#
     )
 }
 
 pub fn legend(chart: &Chart) -> String {
     let entry =
         |series: &Series| format!(r#"<i style="background:{}"></i>{}"#, color(series.tone), escape(&series.name));
-    chart.series.iter().map(entry).collect()
+    let help = if chart.help.is_empty() { String::new() } else { format!("<br>{}", escape(chart.help)) };
+    chart.series.iter().map(entry).chain([help]).collect()
 }
 
 pub fn grid(grid: &Grid) -> String {

@@ -36,3 +36,17 @@ fn drafted_waves_follow_their_budget_whatever_the_growth() {
         );
     }
 }
+
+#[test]
+fn drafted_waves_open_with_plain_walkers_and_pay_a_rising_bonus() {
+    let mut level = crate::editor::starter::level();
+    let walker = level.preset.enemies[0].clone();
+    let runner =
+        crate::level::Enemy { id: "dart".into(), hp: walker.hp / 2.0, speed: walker.speed * 2.0, ..walker.clone() };
+    (level.preset.enemies, level.waves) = (vec![runner, walker.clone()], Vec::new());
+    Recipe::for_level(&level).draft(&mut level).unwrap();
+    assert_eq!(Vec::from_iter(level.waves[0].groups.iter().map(|group| &group.enemy)), [&walker.id]);
+    let cheapest = level.preset.towers.iter().map(|tower| tower.cost).min().unwrap();
+    assert!(level.waves[0].bonus > 0 && level.waves.is_sorted_by_key(|wave| wave.bonus));
+    assert_eq!(level.waves[14].bonus, cheapest);
+}

@@ -11,7 +11,8 @@ impl Game {
     #[inline(always)]
     pub(super) fn roll_enemy(&mut self, kind: usize, wave: usize) -> (Body, f64) {
         let (row, scale) = (&self.rules.level().preset.enemies[kind], &self.rules.waves[wave].scale);
-        let hp = Bounds::HP.clamp(scale.hp_of(row) * self.hp_factor * self.dice.enemies.spread(row.hp_spread));
+        let factor = self.hp_factor * if wave == self.wave_hp_factor.0 { self.wave_hp_factor.1 } else { 1.0 };
+        let hp = Bounds::HP.clamp(scale.hp_of(row) * factor * self.dice.enemies.spread(row.hp_spread));
         let speed = Bounds::SPEED.clamp(scale.speed_of(row) * self.dice.enemies.spread(row.speed_spread));
         (Body { health: Health::new(hp), armor: scale.armor_of(row), ..Body::default() }, speed)
     }
