@@ -1,9 +1,9 @@
 //! The Level view: what belongs to no table.
 
 use super::looks::{LookEditor, Owner};
-use super::{form, preset::PresetLink, workspace::Workspace};
+use super::{custom, form, preset::PresetLink, workspace::Workspace};
 use crate::editor::{ids, table::title_of};
-use crate::level::{FORMAT_VERSION, Level, Pacing, Tile, fields::Declared};
+use crate::level::{FORMAT_VERSION, Level, Pacing, Place, Tile, fields::Declared};
 use crate::ui::{self, icons, theme};
 use egui::{Frame, RichText, ScrollArea, Ui};
 
@@ -63,6 +63,7 @@ impl LevelView {
             Card::About => {
                 ui::section(ui, "Level");
                 about(ui, workspace, "Level", (&level.name, &level.notes), |it| (&mut it.name, &mut it.notes));
+                custom::fields(ui, workspace, Place::Level);
             }
             Card::Economy => {
                 ui::section(ui, "Economy");

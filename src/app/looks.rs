@@ -162,7 +162,12 @@ impl LookEditor {
             (self.dialog, self.owner) =
                 (Some(FileDialog::open("Choose a backdrop", &["png"], workspace.folder())), None);
         } else if is_removed {
-            workspace.edit("Remove backdrop", |level| level.backdrop.clear());
+            workspace.edit("Remove backdrop", |level| (level.backdrop, level.backdrop_corners) = Default::default());
+        }
+        let help = "The picture has moved or flipped with the map. This lays it just over the map again.";
+        let refit = |ui: &mut Ui| ui::button(ui, icons::ROTATE_CCW, "Refit").on_hover_text(help);
+        if !level.backdrop_corners.is_empty() && ui::property(ui, "", "", refit).clicked() {
+            workspace.edit("Stretch backdrop", |level| level.backdrop_corners.clear());
         }
     }
 
@@ -172,7 +177,7 @@ impl LookEditor {
         let link = links::between(workspace.document.anchor(), &path);
         match self.owner {
             Some(owner) => owner.change(workspace, |look| look.sprite = link),
-            None => _ = workspace.edit("Change backdrop", |level| level.backdrop = link),
+            None => _ = workspace.edit("Change backdrop", |it| (it.backdrop, it.backdrop_corners) = (link, Vec::new())),
         }
     }
 }

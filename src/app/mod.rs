@@ -6,6 +6,7 @@ mod campaign;
 mod canvas;
 mod command;
 mod controls;
+mod custom;
 mod enemies;
 mod exchange;
 mod file_dialog;

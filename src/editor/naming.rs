@@ -1,11 +1,11 @@
 //! Places and problems in a designer's words, where the command line gives parameter paths.
 
 use super::{ids, table::title_of};
-use crate::level::{Level, Place, Problem, Severity};
+use crate::level::{Level, Place, Problem, Severity, fields::RowKind};
 
-/// `Tower archer`, `Wave row 3, group 1`. `None` for the level, its roster or its map as a whole.
+/// `Tower Archer`, `Wave row 3, group 1`. `None` for the level, its roster or its map as a whole.
 pub fn name_of(level: &Level, place: Place) -> Option<String> {
-    let id = |place| ids::id_of(level, place);
+    let id = |place| ids::label_of(level, place);
     Some(match place {
         Place::Level | Place::Preset | Place::Map => return None,
         Place::Route(_) => format!("Route {}", id(place)?),
@@ -18,10 +18,15 @@ pub fn name_of(level: &Level, place: Place) -> Option<String> {
         Place::Effect(_) => format!("Effect {}", id(place)?),
         Place::Skill(_) => format!("Skill {}", id(place)?),
         Place::Built(index) => format!("Built tower {}", level.built.get(index).map(|_| index + 1)?),
-        Place::Hero(index) => format!("Hero {}", level.heroes.get(index)?.ally),
+        Place::Hero(index) => format!("Hero {}", label(level, RowKind::Ally, place, &level.heroes.get(index)?.ally)),
         Place::Wave(wave) => format!("Wave row {}", level.waves.get(wave).map(|_| wave + 1)?),
         Place::Group { wave, group } => format!("Wave row {}, group {}", wave + 1, group + 1),
     })
+}
+
+/// The name of the row that a link at `from` gives by its id, or that id if there is no such row.
+pub fn label<'a>(level: &'a Level, kind: RowKind, from: Place, id: &'a str) -> &'a str {
+    level.place_of(kind, from, id).and_then(|row| ids::label_of(level, row)).unwrap_or(id)
 }
 
 /// A problem's message, after the name of its place.

@@ -2,8 +2,8 @@
 
 use super::{Fault, ron, ron::outline};
 use crate::level::{
-    Ability, Ally, BuiltTower, Economy, Effect, Enemy, Hero, Increase, Level, Pacing, Persona, Plan, Preset, Problem,
-    Route, Scale, Skill, Step, Targets, TileLooks, TileMap, Tower, Wave,
+    Ability, Ally, BuiltTower, Economy, Effect, Enemy, Hero, Increase, Level, Pacing, Persona, Plan, Point, Preset,
+    Problem, Route, Scale, Skill, Step, Targets, TileLooks, TileMap, Tower, Wave,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -80,6 +80,8 @@ pub(super) struct LevelFile<P = PresetSource> {
     #[serde(default)]
     backdrop: String,
     #[serde(default)]
+    backdrop_corners: Vec<Point>,
+    #[serde(default)]
     routes: Vec<Route>,
     #[serde(default)]
     sealing: bool,
@@ -126,13 +128,13 @@ impl<P> LevelFile<P> {
         #[rustfmt::skip]
         let Level {
             name, notes, preset: _, preset_link: _, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
-            pads, backdrop, pacing, scale, growth, increase, waves, targets, playtests, custom,
+            pads, backdrop, backdrop_corners, pacing, scale, growth, increase, waves, targets, playtests, custom,
         } = level.clone();
         let tiles = tiles.rows();
         #[rustfmt::skip]
         let file = Self {
             version, name, notes, preset, banned, economy, tiles, tile_looks, routes, sealing, built, heroes,
-            pads, backdrop, pacing, scale, growth, increase, waves, targets, playtests, custom,
+            pads, backdrop, backdrop_corners, pacing, scale, growth, increase, waves, targets, playtests, custom,
         };
         file
     }
@@ -161,6 +163,7 @@ pub fn read_level(text: &str) -> Result<Level, Fault> {
         tile_looks: file.tile_looks,
         pads: file.pads,
         backdrop: file.backdrop,
+        backdrop_corners: file.backdrop_corners,
         routes: file.routes,
         pacing: file.pacing,
         scale: file.scale,

@@ -30,6 +30,8 @@ records! {
         pads: bool => flag().since(2).under(Topic::Look),
         /// A PNG file, relative to the level's, that is stretched over the map's tiles. Empty for none.
         backdrop: String => text(Text::Sprite).since(2).under(Topic::Look),
+        /// Where the backdrop's top left and bottom right corners lie. Empty for the map's own.
+        backdrop_corners: Vec<Point> => points().at_most(2).since(2).under(Topic::Look),
         /// The ways from spawns to goals.
         routes: Vec<Route> => rows::<Route>(limits::ROUTES),
         /// The player may wall the way off with towers that have hp, and walkers then break through.
@@ -118,6 +120,12 @@ impl Level {
 
     pub fn is_upgrade_banned(&self, tower: &str, upgrade: &str) -> bool {
         self.banned.iter().any(|banned| banned.split_once('.') == Some((tower, upgrade)))
+    }
+
+    /// Where the backdrop's top left and bottom right corners lie. Swapped coordinates flip it.
+    pub fn backdrop_frame(&self) -> [Point; 2] {
+        let far = Point::new(self.tiles.width() as f64 - 0.5, self.tiles.height() as f64 - 0.5);
+        self.backdrop_corners[..].try_into().unwrap_or([Point::new(-0.5, -0.5), far])
     }
 
     pub fn route_index(&self, id: &str) -> Option<usize> {

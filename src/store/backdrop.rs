@@ -26,7 +26,7 @@ pub fn adopt(map: &ImportedMap, map_path: &Path, level: &mut Level, anchor: &Pat
     let painted = map.artwork.paint(&mut transfer::neighbours_of(map_path)).transpose()?;
     Some(match painted.and_then(write) {
         Ok(file) => {
-            level.backdrop = links::between(anchor, &file);
+            (level.backdrop, level.backdrop_corners) = (links::between(anchor, &file), Vec::new());
             format!("Painted the map's tiles into the backdrop {}.", file.file_name().unwrap_or_default().display())
         }
         Err(cause) => format!("No backdrop was painted: {cause}."),

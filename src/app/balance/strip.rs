@@ -84,6 +84,9 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
     let runs: u64 =
         tiles.iter().filter(|tile| tile.is_current).filter_map(|tile| tile.shown).map(|it| it.batch.runs()).sum();
     column(ui, 112.0, |ui| {
+        if live.refusal.is_some() {
+            ui.add_space(SPACE_L);
+        }
         ui.label(theme::bold("Live balance"));
         let state = format!("{}{}", words::games(runs), if live.is_playing() { "…" } else { "" });
         if live.refusal.is_some() {

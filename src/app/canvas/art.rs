@@ -2,7 +2,7 @@
 
 use super::casting::{self, Kit, Outfit};
 use super::ground::{WHOLE_IMAGE, shade};
-use crate::level::{Level, Look, Shape, Tile, Upgrade, UpgradeSet};
+use crate::level::{Level, Look, Point, Shape, Tile, Upgrade, UpgradeSet};
 use crate::sim::Actor;
 use crate::ui::theme::hex;
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, emath::Rot2};
@@ -104,6 +104,7 @@ pub struct Art {
     /// Grass is drawn as pads, and rock as the open ground between them.
     pub pads: bool,
     pub backdrop: Option<TextureHandle>,
+    pub backdrop_frame: [Point; 2],
 }
 
 static PLAIN: Figure = Figure { color: hex(0x9fb4cc), shape: Shape::Circle, sprite: None };
@@ -174,6 +175,7 @@ impl Art {
             tiles: Tile::ALL.map(tile),
             pads: level.pads,
             backdrop: picture(&level.backdrop),
+            backdrop_frame: level.backdrop_frame(),
         }
     }
 

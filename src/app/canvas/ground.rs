@@ -26,7 +26,11 @@ impl Ground {
     pub fn paint_map(&mut self, painter: &Painter, projection: Projection, tiles: &TileMap, art: &Art) {
         self.paint(painter, projection, tiles, art);
         let Some(backdrop) = &art.backdrop else { return };
-        painter.image(backdrop.id(), projection.map_rect(tiles), WHOLE_IMAGE, Color32::WHITE);
+        // Corners that are swapped flip the picture.
+        let [min, max] = art.backdrop_frame.map(|corner| projection.to_screen(corner));
+        let mut picture = Mesh::with_texture(backdrop.id());
+        picture.add_rect_with_uv(Rect { min, max }, WHOLE_IMAGE, Color32::WHITE);
+        painter.with_clip_rect(projection.map_rect(tiles)).add(picture);
         if let Some(mut stamper) = Stamper::new(painter, projection, tiles, art).filter(|_| art.pads) {
             stamper.pads();
             painter.add(stamper.mesh);

@@ -3,7 +3,7 @@
 use super::MapView;
 use super::tool_panel::{MODES, mode_help};
 use crate::app::canvas::route_color;
-use crate::app::{command::Command, form, problems, workspace::Workspace};
+use crate::app::{command::Command, custom, form, problems, workspace::Workspace};
 use crate::editor::{ids, map::Tool, map::roads};
 use crate::level::limits::{Bounds, COORDINATE};
 use crate::level::{Level, Place, Point, Route, RouteMode, Tile, routes};
@@ -42,6 +42,9 @@ impl MapView {
         self.standing_list(ui, workspace, &level);
         if let Some(index) = self.tools.route.filter(|&index| index < level.routes.len()) {
             ui.push_id(index, |ui| self.route(ui, workspace, &level, index));
+        } else {
+            ui::section(ui, "Look");
+            self.looks.map_fields(ui, workspace);
         }
     }
 
@@ -68,6 +71,7 @@ impl MapView {
             ui::hint(ui, "Walkers follow the arrows, and flyers the dots.");
         }
         ui.horizontal_wrapped(|ui| self.route_buttons(ui, workspace, level, index));
+        custom::fields(ui, workspace, Place::Route(index));
         ui.scope(|ui| {
             for problem in workspace.problems().iter().filter(|problem| problem.place == Place::Route(index)) {
                 ui::banner(ui, problems::tone(problem), &problems::sentence(problem));

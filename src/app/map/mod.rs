@@ -42,6 +42,7 @@ pub struct MapView {
     walker: usize,
     resizing: Option<resizing::Resizing>,
     deletion: form::Deletion,
+    looks: super::looks::LookEditor,
     /// The tiles as last drawn, to tell what an undo changed.
     drawn: Option<TileMap>,
     /// Tiles to point out, and until when.
@@ -61,6 +62,7 @@ impl MapView {
         self.ways.never_block(ui);
         ui::side_panel(ui, Panel::left("tools"), 164.0, |ui| self.tool_panel(ui, workspace));
         form::inspector(ui, |ui| self.inspector(ui, workspace));
+        self.looks.show_dialog(ui, workspace);
         form::toolbar(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.view_buttons(ui, workspace);

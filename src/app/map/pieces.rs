@@ -4,9 +4,10 @@ use super::MapView;
 use crate::app::canvas::Surface;
 use crate::app::playtest::scene::{DANGER, ally_portrait, tower_portrait};
 use crate::app::{command::Command, form, looks::Owner, problems, workspace::Workspace};
-use crate::editor::ids;
 use crate::editor::map::pieces::{self, Piece};
 use crate::editor::map::{Tool, shapes::Area};
+use crate::editor::{ids, naming};
+use crate::level::fields::RowKind;
 use crate::level::{Level, Place, Point, RouteMode, Stat, Tower, UpgradeSet};
 use crate::sim;
 use crate::ui::{self, icons, theme};
@@ -135,7 +136,9 @@ impl MapView {
             |ui, shown| {
                 for &(place, icon, id, at) in &rows[shown] {
                     let (icon, detail) = (RichText::new(icon).weak(), format!("{}, {}", at.x, at.y));
-                    if ui::list_row(ui, icon, id, &detail, self.tools.standing == Some(place)).clicked() {
+                    let kind = if matches!(place, Place::Hero(_)) { RowKind::Ally } else { RowKind::Tower };
+                    let name = naming::label(level, kind, place, id);
+                    if ui::list_row(ui, icon, name, &detail, self.tools.standing == Some(place)).clicked() {
                         self.choose(workspace, Tool::Select);
                         self.select(workspace, place);
                     }
@@ -146,6 +149,27 @@ impl MapView {
             ui.add_space(theme::SPACE_M);
             ui.push_id(format!("{place:?}"), |ui| inspect(ui, workspace, level, place));
         }
+    }
+}
+
+fn position(ui: &mut Ui, workspace: &mut Workspace, level: &Level, place: Place) {
+    let (before, whole, help) = match place {
+        Place::Built(index) => (level.built[index].at.centre(), true, "Its top left tile, counted from 0."),
+        Place::Hero(index) => (level.heroes[index].at, false, "Its first post, in tiles from 0."),
+        _ => return,
+    };
+    let mut at = before;
+    form::field(ui, workspace, "Position (x, y)", help, |ui| {
+        ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
+        for (value, axis, side) in [(&mut at.x, "x", level.tiles.width()), (&mut at.y, "y", level.tiles.height())] {
+            let spec = ui::NumberSpec { unit: "", min: 0.0, max: side as f64 - 1.0, whole };
+            ui.allocate_ui(egui::vec2(64.0, theme::ROW_HEIGHT), |ui| {
+                *value = ui::number_field(ui, &format!("Position {axis}"), *value, spec).unwrap_or(*value);
+            });
+        }
+    });
+    if at != before {
+        workspace.try_edit("Move", |level| pieces::set_position(level, place, at));
     }
 }
 
@@ -161,6 +185,7 @@ fn inspect(ui: &mut Ui, workspace: &mut Workspace, level: &Level, place: Place) 
     for problem in workspace.problems().iter().filter(|problem| problem.place == place) {
         ui::banner(ui, problems::tone(problem), &problems::sentence(problem));
     }
+    position(ui, workspace, level, place);
     if let (Place::Built(index), Some(Place::Tower(kind))) = (place, row) {
         let tower = &level.preset.towers[kind];
         let owned = level.built[index].upgrade_set(tower);

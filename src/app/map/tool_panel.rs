@@ -74,7 +74,12 @@ impl MapView {
         Ground::default().paint(ui.painter(), projection, &TileMap::filled(1, 1, tile), &workspace.art());
         let write = |at, align, text: &str, size, color| ui.painter().text(at, align, text, theme::font(size), color);
         let text = sample.right_top() + vec2(theme::SPACE_S, -1.0);
-        write(text, Align2::LEFT_TOP, &title_of(tile.name()), theme::TEXT_SIZE, tokens.text);
+        let name = match tile {
+            Tile::Grass if workspace.level().pads => "Pad".to_owned(),
+            Tile::Rock if workspace.level().pads => "Ground".to_owned(),
+            _ => title_of(tile.name()),
+        };
+        write(text, Align2::LEFT_TOP, &name, theme::TEXT_SIZE, tokens.text);
         write(text + vec2(0.0, 16.0), Align2::LEFT_TOP, USES[tile as usize], theme::SMALL_SIZE, tokens.text_weak);
         write(
             rect.right_center() - vec2(7.0, 0.0),

@@ -5,6 +5,7 @@ pub mod scene;
 mod screen;
 pub mod session;
 mod trace;
+pub mod trial;
 mod words;
 
 pub use screen::{GameScreen, KEY_HELP, Seat, Wish};

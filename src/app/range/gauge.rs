@@ -1,11 +1,11 @@
 //! Keeps the tables' measured figures up to date, off the window's thread.
 
-use super::trial::{Approach, Trial};
 use crate::app::job::{Job, Reporter, Worker};
+use crate::app::playtest::trial::Trial;
 use crate::app::workspace::Workspace;
 use crate::editor::derived::{Measure, Measured};
 use crate::editor::table::{Subject, fighters};
-use crate::level::{Level, schedule};
+use crate::level::{Level, UpgradeSet, schedule};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -71,16 +71,15 @@ fn measure(level: &Level, wanted: Wanted, reporter: &Reporter<Batch>) -> Batch {
             let upgrades = upgrades.chain((0..level.preset.allies.len()).map(Subject::AllyUpgrades));
             let rows = [Subject::Towers, Subject::Allies].into_iter().chain(upgrades).flat_map(|it| it.rows(level));
             for place in rows.take_while(|_| is_wanted()) {
-                let reading = Trial::on_dummy(place).measure(level).ok();
-                note(&[(Measure::Dps(place), reading.map(|it| it.dps().unwrap_or(it.damage)))]);
+                note(&[(Measure::Dps(place), Trial::dps(level, place, UpgradeSet::NONE))]);
             }
         }
         Wanted::Kills(wave) => {
             let (scale, fighters) = (schedule::scale_of(level, wave), fighters(level).collect::<Vec<_>>());
             let pairs = (0..level.preset.enemies.len()).flat_map(|enemy| fighters.iter().map(move |&it| (it, enemy)));
             for (defender, enemy) in pairs.take_while(|_| is_wanted()) {
-                let trial = Trial { defender, enemy: Some(enemy), approach: Approach::Still, scale };
-                let reading = trial.measure(level).ok();
+                let trial = Trial { enemy: Some(enemy), scale, ..Trial::on_dummy(defender) };
+                let reading = trial.measure(level);
                 let figure = |of: fn(&super::Reading) -> f64| {
                     reading.map(|it| if it.cleared == 1.0 { (of(&it) * 10.0).round() / 10.0 } else { f64::INFINITY })
                 };

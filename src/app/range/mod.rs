@@ -3,20 +3,19 @@
 mod gauge;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 pub use gauge::{Gauge, Wanted};
 
 use super::canvas::{Ground, Projection, Surface};
 use super::job::{Job, Worker};
+use super::playtest::trial::{Approach, Reading, Trial};
 use super::{form, playtest::scene::Scene, workspace::Workspace};
-use crate::editor::ids;
 use crate::editor::table::Subject;
+use crate::editor::{ids, naming};
 use crate::level::{Level, Place, Scale, TICK_RATE};
 use crate::sim::{Event, Game, Idle};
 use crate::ui::{self, Tone, icons, numbers, theme, words};
 use egui::{Align, Frame, Layout, Margin, Panel, Role, Sense, Ui, WidgetInfo, vec2};
-use trial::{Approach, Reading, Trial};
 
 /// The picture stops after this long, so that an idle window draws nothing.
 const LONGEST_SHOW: f64 = 30.0;
@@ -31,7 +30,7 @@ struct Run {
     scene: Scene,
     /// How much of the game's time should have passed.
     seconds: f64,
-    measuring: Job<Result<Reading, String>>,
+    measuring: Job<Option<Reading>>,
 }
 
 pub struct Range {
@@ -122,7 +121,7 @@ impl Range {
             self.keep_up(
                 ui,
                 workspace,
-                Trial { defender: self.defender, enemy: Some(self.enemy), approach: self.approach, scale },
+                Trial { enemy: Some(self.enemy), approach: self.approach, scale, ..Trial::on_dummy(self.defender) },
             );
             self.picture(ui, workspace);
             self.figures(ui);
@@ -151,12 +150,16 @@ impl Range {
         let (level, revision, art) = (workspace.level(), workspace.revision(), workspace.art());
         self.run.take_if(|run| (run.revision, run.trial) != (revision, trial));
         let run = self.run.get_or_insert_with(|| {
-            let game = trial.rules(&level).map(|rules| trial.game(&rules, 1));
+            let game = match trial.rules(&level) {
+                Some(Ok(rules)) => Ok(trial.game(&rules, 1)),
+                Some(Err(problem)) => Err(naming::describe(&level, &problem)),
+                None => Err("there is nothing to test".into()),
+            };
             let measuring = self.worker.spawn(ui, move |_| trial.measure(&level));
             Run { revision, trial, game, scene: Scene::default(), seconds: 0.0, measuring }
         });
         if let Some(reading) = run.measuring.latest() {
-            self.reading = reading.ok();
+            self.reading = reading;
         }
         let Ok(game) = &mut run.game else { return };
         let (step, is_over) =
@@ -199,6 +202,7 @@ impl Range {
         let Some(reading) = self.reading else { return };
         let figure = |value: f64| numbers::brief((value * 10.0).round() / 10.0);
         let last = match reading.cleared == 1.0 {
+            true if reading.seconds == 0.0 => ("Time to kill", "one hit".into()),
             true => ("Time to kill", format!("{} s", figure(reading.seconds))),
             false if reading.leaks > 0.0 => ("Get through", figure(reading.leaks)),
             false => ("Time to kill", "never".into()),
@@ -206,7 +210,7 @@ impl Range {
         let dps = ("DPS", reading.dps().map_or("–".into(), figure));
         let mut figures = vec![dps, ("Damage", figure(reading.damage)), ("Kills", figure(reading.kills)), last];
         figures.extend((reading.losses > 0.0).then(|| ("Fallen", figure(reading.losses))));
-        ui.horizontal(|ui| {
+        let row = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing = vec2(theme::SPACE_L, 0.0);
             for (title, value) in figures {
                 ui.vertical(|ui| {
@@ -218,5 +222,8 @@ impl Range {
                 });
             }
         });
+        row.response.on_hover_text(
+            "Against this enemy, from the first strike. Armor and overkill count here, and not in the table's DPS.",
+        );
     }
 }

@@ -1,4 +1,4 @@
-use super::trial::{Approach, CROWD, Trial};
+use crate::app::playtest::trial::{Approach, CROWD, Trial};
 use crate::editor::table::Subject;
 use crate::editor::{recipes, tests::small_level};
 use crate::level::{Facing, Level, Place, Stat};
@@ -86,4 +86,10 @@ fn the_samples_of_the_how_to_page_have_no_problem_and_their_guns_hit() {
             assert_eq!(dps(&level, Place::Tower(index)) > 0.0, is_armed, "{}", tower.id);
         }
     }
+}
+
+#[test]
+fn dps_can_be_asked_for_any_upgrades_that_a_tower_has_in_play() {
+    let (level, none) = (small_level(), crate::level::UpgradeSet::NONE);
+    assert_eq!([none, none.with(0)].map(|owned| Trial::dps(&level, Place::Tower(0), owned)), [Some(10.0), Some(15.0)]);
 }

@@ -1,7 +1,7 @@
 //! The cursor's row as a form, drawn from the same columns as the sheet.
 
 use super::{Sheet, actions::column_list, links};
-use crate::app::{form, looks::Owner, problems, workspace::Workspace};
+use crate::app::{custom, form, looks::Owner, problems, workspace::Workspace};
 use crate::editor::table::{Column, Kind, Value, rows};
 use crate::editor::{ids, naming, sentence};
 use crate::level::Place;
@@ -62,8 +62,22 @@ impl Sheet {
         let (editable, derived) = listed.split_at(listed.partition_point(|column| column.kind != Kind::Derived));
 
         self.sections(ui, workspace, editable, &place_for);
+        ui.add_space(theme::SPACE_XS);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = theme::SPACE_XS;
+            self.add_field_button(ui, &unlisted);
+            match (row, rows::wave_of(row)) {
+                (Place::Group { .. }, Some(wave)) => {
+                    custom::add_button(ui, workspace, &[(Place::Wave(wave), "Of the wave"), (row, "Of the group")])
+                }
+                _ => custom::add_button(ui, workspace, &[(row, "")]),
+            }
+        });
+        self.sections(ui, workspace, derived, &place_for);
+    }
+
+    fn add_field_button(&mut self, ui: &mut Ui, unlisted: &[&Column]) {
         if !unlisted.is_empty() {
-            ui.add_space(theme::SPACE_XS);
             let more = ui.push_id("more", |ui| ui::button(ui, icons::PLUS, "Add a field")).inner;
             if more.clicked() {
                 self.search.clear();
@@ -71,7 +85,7 @@ impl Sheet {
             let mut chosen = None;
             Popup::menu(&more).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
                 let mut takes_first = ui.input(|input| input.key_pressed(egui::Key::Enter)) && ui.text_edit_focused();
-                column_list(ui, &mut self.search, &unlisted, |ui, column| {
+                column_list(ui, &mut self.search, unlisted, |ui, column| {
                     if ui.button(&column.title).on_hover_text(&column.help).clicked()
                         || std::mem::take(&mut takes_first)
                     {
@@ -82,7 +96,6 @@ impl Sheet {
             });
             chosen.into_iter().for_each(|key| self.reveal(&key));
         }
-        self.sections(ui, workspace, derived, &place_for);
     }
 
     /// Links back to the rows that name this one.

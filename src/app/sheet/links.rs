@@ -2,7 +2,7 @@
 
 use crate::app::{form, workspace::Workspace};
 use crate::editor::table::{Column, Form, Link, Subject};
-use crate::editor::{ids, recipes, sentence};
+use crate::editor::{ids, naming, recipes, sentence};
 use crate::level::{Level, Place, fields::RowKind};
 use crate::ui::{self, icons, theme, tokens};
 use egui::{Align, Button, Label, Layout, Popup, RichText, ScrollArea, Sense, Ui, vec2};
@@ -45,10 +45,12 @@ pub fn field(ui: &mut Ui, workspace: &mut Workspace, column: &Column, link: Link
         ui.spacing_mut().item_spacing.x = 2.0;
         let (id, target) = (column.get(&level, row).text(), first_target(&level, column, row));
         let width = ui.available_width().min(136.0) - if target.is_some() { 28.0 } else { 0.0 };
-        let shown = Button::new(if id.is_empty() { column.placeholder } else { &id }).truncate();
+        let label = naming::label(&level, link.kind, row, &id);
+        let shown = Button::new(if id.is_empty() { column.placeholder } else { label }).truncate();
         let list =
             ui.add_sized(vec2(width, theme::ROW_HEIGHT), shown.right_text(RichText::new(icons::CHEVRON_DOWN).weak()));
-        let followed = target.filter(|_| ui::icon_button(ui, icons::EXTERNAL_LINK, &format!("Go to {id}")).clicked());
+        let followed =
+            target.filter(|_| ui::icon_button(ui, icons::EXTERNAL_LINK, &format!("Go to {label}")).clicked());
         (list.accessible_name(name), followed)
     });
     button.1.into_iter().for_each(|place| workspace.go_to(place));
@@ -77,7 +79,7 @@ pub fn entries(ui: &mut Ui, workspace: &mut Workspace, column: &Column, link: Li
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add_space(theme::SPACE_M);
                 match level.place_of(link.kind, row, id) {
-                    Some(place) => anchor(ui, workspace, place, id),
+                    Some(place) => anchor(ui, workspace, place, naming::label(&level, link.kind, row, id)),
                     None => _ = ui.add(Label::new(RichText::new(&*id).color(tokens(ui).danger)).truncate()),
                 }
             });
@@ -105,7 +107,8 @@ pub fn candidates(ui: &mut Ui, workspace: &mut Workspace, column: &Column, link:
     ui.set_min_width(150.0);
     ScrollArea::vertical().max_height(340.0).show(ui, |ui| {
         for &id in &free {
-            let mut button = ui.button(if id.is_empty() { column.placeholder } else { id });
+            let mut button =
+                ui.button(if id.is_empty() { column.placeholder } else { naming::label(&level, link.kind, row, id) });
             if button.hovered()
                 && let Some(place) = level.place_of(link.kind, row, id)
             {

@@ -2,7 +2,7 @@
 
 use super::{Driver, small_level};
 use crate::editor::recipes;
-use crate::level::{Cell, Place, Point, Stat, check};
+use crate::level::{BuiltTower, Cell, Place, Point, Stat, Tile, check};
 use egui::{Event, Key, Modifiers};
 
 fn in_view(tab: Key) -> Driver {
@@ -23,11 +23,11 @@ fn a_barracks_comes_with_its_soldier_whose_link_is_followed_and_survives_a_renam
     user.click("Recipes");
     user.click("Barracks");
     user.wait_until(|user| user.find("DPS hp/s of barracks").value().unwrap() == "12");
-    user.click("Go to soldier");
+    user.click("Go to Soldier");
     user.fill("id field", "knight");
     user.fill("damage field", "10");
     // It lies below the edge of the window.
-    user.find("Go to Tower barracks").click_accesskit();
+    user.find("Go to Tower Barracks").click_accesskit();
     user.settle();
     assert!(user.sees("Keeps 3 × Soldier in the field."));
     user.wait_until(|user| user.find("DPS hp/s of barracks").value().unwrap() == "30");
@@ -104,4 +104,40 @@ fn the_rules_of_version_2_wait_until_they_are_asked_for() {
     user.click("Walls may close a maze");
     user.fill("increase hp", "0.2");
     assert_eq!((user.level().sealing, user.level().increase.hp), (true, 0.2));
+}
+
+#[test]
+fn a_custom_field_is_added_to_a_row_and_to_the_level_and_taken_out_again() {
+    let mut user = Driver::with_level(small_level());
+    for view in ["Enemies", "Level"] {
+        user.click(view);
+        user.find("Custom field").scroll_to_me();
+        user.harness.run_steps(40);
+        user.click("Custom field");
+        user.enter("sound");
+        user.enter("growl.wav");
+    }
+    let level = user.level();
+    assert_eq!([&level.preset.enemies[0].custom["sound"], &level.custom["sound"]], ["growl.wav"; 2]);
+    user.click("Remove sound");
+    user.click("Enemies");
+    user.fill("custom.sound field", "roar.wav");
+    assert_eq!((user.level().custom.len(), &*user.level().preset.enemies[0].custom["sound"]), (0, "roar.wav"));
+}
+
+#[test]
+fn a_built_towers_position_is_typed_and_refused_on_the_road() {
+    let mut level = small_level();
+    let [grass, road] = [Tile::Grass, Tile::Road].map(|wanted| {
+        Vec::from_iter(level.tiles.iter().filter(|&(cell, tile)| tile == wanted && cell.x == 3).map(|it| it.0))
+    });
+    level.built.push(BuiltTower { tower: level.preset.towers[0].id.clone(), at: grass[0], upgrades: Vec::new() });
+    let mut user = Driver::with_level(level);
+    user.app().workspace.go_to(Place::Built(0));
+    user.settle();
+    for cell in [grass[1], road[0]] {
+        user.fill("Position y", &cell.y.to_string());
+        assert_eq!(user.level().built[0].at, grass[1]);
+    }
+    assert!(user.sees("Not changed"));
 }

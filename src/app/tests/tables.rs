@@ -31,7 +31,7 @@ fn typing_tab_and_enter_edit_cells_even_when_the_keys_come_in_one_frame() {
     user.harness.run_steps(8);
     let damages = user.level().preset.towers.iter().map(|tower| tower.stats[&Stat::Damage]).collect::<Vec<_>>();
     assert_eq!((costs(&user), damages), (vec![120, 150], vec![7.5, 30.0]));
-    user.wait_until(|user| user.find("DPS /100 gold of archer").value().unwrap() == "6.25");
+    user.wait_until(|user| user.find("Value DPS/100 gold of archer").value().unwrap() == "6.25");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! One wave's groups along its seconds, to drag and to stretch.
 
 use crate::app::{form, workspace::Workspace};
-use crate::level::{Group, Place, limits::Bounds, schedule};
+use crate::editor::naming;
+use crate::level::fields::RowKind;
+use crate::level::{Group, Level, Place, limits::Bounds, schedule};
 use crate::ui::{numbers, paint_truncated, theme, tokens};
 use egui::{
     Align2, Color32, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
@@ -70,7 +72,14 @@ impl Lane<'_> {
     }
 
     /// Returns its bar.
-    fn paint(&self, ui: &mut Ui, ruler: Ruler, color_of: &dyn Fn(&str) -> Color32, is_selected: bool) -> Rect {
+    fn paint(
+        &self,
+        ui: &mut Ui,
+        ruler: Ruler,
+        level: &Level,
+        color_of: &dyn Fn(&str) -> Color32,
+        is_selected: bool,
+    ) -> Rect {
         let ((_, lane), tokens) = (ui.allocate_space(vec2(ui.available_width(), LANE)), tokens(ui));
         let shares: Vec<_> = self.group.shares().collect();
         // The dots of a pool are coloured in proportion to its weights.
@@ -82,7 +91,11 @@ impl Lane<'_> {
             });
             color_of(found.map_or("", |(id, _)| id))
         };
-        let who = if let [(only, _)] = shares[..] { only.to_owned() } else { format!("{} kinds", shares.len()) };
+        let who = if let [(only, _)] = shares[..] {
+            naming::label(level, RowKind::Enemy, self.place(), only).to_owned()
+        } else {
+            format!("{} kinds", shares.len())
+        };
         let (name, color) = (format!("{} × {who}", numbers::grouped(self.count.into())), color_at(0.5));
         let (corner, room) = (lane.left_center() + vec2(theme::SPACE_M, -7.5), NAME_WIDTH - GRIP - theme::SPACE_M);
         paint_truncated(ui.painter(), corner, room, &name, theme::font(12.0), tokens.text);
@@ -136,7 +149,7 @@ impl Timeline {
         list.show_rows(ui, LANE, groups.len(), |ui, rows| {
             for lane in rows.map(lane) {
                 let color_of = |id: &str| art.enemy(level.preset.enemy_index(id).unwrap_or(usize::MAX)).color;
-                let bar = lane.paint(ui, ruler, &color_of, lane.place() == selected);
+                let bar = lane.paint(ui, ruler, &level, &color_of, lane.place() == selected);
                 let grip = Rect::from_x_y_ranges(bar.right() - 4.0..=bar.right() + GRIP, bar.y_range());
                 for handle in
                     [(Handle::Move, bar)].into_iter().chain((lane.count > 1).then_some((Handle::Stretch, grip)))

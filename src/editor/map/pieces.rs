@@ -87,6 +87,15 @@ pub fn shift(level: &mut Level, place: Place, point: Point) -> Result<(), String
     })
 }
 
+/// As [`shift`], to a place as the file gives it: a hero's post, or a tower's top left tile.
+pub fn set_position(level: &mut Level, place: Place, at: Point) -> Result<(), String> {
+    if_all_stand(level, |level| match place {
+        Place::Built(index) => level.built[index].at = at.nearest_cell(),
+        Place::Hero(index) => level.heroes[index].at = at,
+        _ => {}
+    })
+}
+
 pub fn remove(level: &mut Level, place: Place) {
     match place {
         Place::Built(index) => _ = level.built.remove(index),

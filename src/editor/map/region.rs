@@ -1,4 +1,5 @@
-//! Moving, flipping and resizing parts of a map. A route, built tower or hero goes along when all of it is in the part.
+//! Moving, flipping and resizing parts of a map. A route, built tower or hero goes along when all of it is in the part,
+//! and the backdrop when the part is the whole map.
 
 use super::shapes::Area;
 use crate::level::{Cell, Level, Point, Tile, TileMap, limits};
@@ -19,9 +20,20 @@ pub fn clear(tiles: &mut TileMap, area: Area) {
     area.cells().for_each(|cell| tiles.set(cell, Tile::Grass));
 }
 
+/// A backdrop that lies just over the map needs no corners of its own.
+fn set_backdrop_frame(level: &mut Level, frame: [Point; 2]) {
+    level.backdrop_corners.clear();
+    if !level.backdrop.is_empty() && frame != level.backdrop_frame() {
+        level.backdrop_corners = frame.into();
+    }
+}
+
 fn carry(level: &mut Level, area: Area, moved: impl Fn(Point) -> Point) {
     // Spawns and goals may lie off the map, and still belong to the whole of it.
     let is_everything = area == Area::of_map(&level.tiles);
+    if is_everything {
+        set_backdrop_frame(level, level.backdrop_frame().map(&moved));
+    }
     for route in &mut level.routes {
         if is_everything || route.points.iter().all(|point| area.contains(point.nearest_cell())) {
             route.points.iter_mut().for_each(|point| *point = moved(*point));
@@ -83,7 +95,9 @@ pub fn resize(level: &mut Level, width: usize, height: usize, anchor: (i32, i32)
     let dx = (width as i32 - old.width() as i32) * anchor.0 / 2;
     let dy = (height as i32 - old.height() as i32) * anchor.1 / 2;
     carry(level, old, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
+    let frame = level.backdrop_frame();
     let block = std::mem::replace(&mut level.tiles, TileMap::filled(width, height, Tile::Grass));
+    set_backdrop_frame(level, frame);
     stamp(&mut level.tiles, &block, Cell::new(dx, dy));
     Ok(())
 }

@@ -25,17 +25,23 @@ fn dps(measured: &Arc<Measured>) -> Column {
 
 fn gain(title: &str, help: &str, measured: &Arc<Measured>) -> Column {
     let measured = Arc::clone(measured);
-    figure(title, "/100 gold", help, move |level, place| derived::gain(level, &measured, place))
+    figure(title, "DPS/100 gold", help, move |level, place| derived::gain(level, &measured, place))
 }
 
 pub fn towers(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
-    let dearest = figure("Total cost", "gold", "The tower with its dearest line of upgrades.", |level, place| {
-        let tower = Tower::at(level, place)?;
-        let price = |upgrade: usize| Some(&tower.upgrades[upgrade]).filter(|it| it.kills == 0).map_or(0, |it| it.cost);
-        let ends = (0..tower.upgrades.len()).map(|end| tower.lineage(end).iter().map(price).sum());
-        Some((tower.cost + ends.max().unwrap_or(0)) as f64)
-    });
-    with_figures::<Tower>(level, rows, [dps(measured), gain("DPS", "The DPS that 100 gold buys.", measured), dearest])
+    let total_cost =
+        figure("Total cost", "gold", "The tower with its most expensive line of upgrades.", |level, place| {
+            let tower = Tower::at(level, place)?;
+            let price =
+                |upgrade: usize| Some(&tower.upgrades[upgrade]).filter(|it| it.kills == 0).map_or(0, |it| it.cost);
+            let ends = (0..tower.upgrades.len()).map(|end| tower.lineage(end).iter().map(price).sum());
+            Some((tower.cost + ends.max().unwrap_or(0)) as f64)
+        });
+    with_figures::<Tower>(
+        level,
+        rows,
+        [dps(measured), gain("Value", "The DPS that 100 gold buys.", measured), total_cost],
+    )
 }
 
 pub fn upgrades(level: &Level, rows: &[Place], measured: &Arc<Measured>) -> Vec<Column> {
@@ -84,7 +90,7 @@ pub fn kills(level: &Level, wave: Option<usize>, measured: &Arc<Measured>) -> Ve
     let scale = schedule::scale_of(level, wave);
     let mut columns = vec![
         Column::derived("Enemy", "", "The enemy that is shot at.", |level, place| {
-            Enemy::at(level, place).map_or(Value::Blank, |enemy| Value::Text(enemy.id.clone()))
+            Enemy::at(level, place).map_or(Value::Blank, |enemy| Value::Text(enemy.label().to_owned()))
         }),
         figure("Health", "hp", "Its hp, in the chosen wave.", move |level, place| {
             Enemy::at(level, place).map(|enemy| scale.hp_of(enemy))

@@ -179,3 +179,16 @@ fn coverage_is_the_chord_that_a_range_cuts_from_a_straight_route() {
         assert!((length - chord).abs() < 0.06, "{cell:?}: {length}");
     }
 }
+
+#[test]
+fn a_backdrop_stays_on_its_tiles_through_a_resize_and_a_flip() {
+    let mut level = Level { backdrop: "valley.png".into(), ..Level::default() };
+    region::resize(&mut level, 24, 12, (2, 0)).unwrap();
+    assert_eq!(level.backdrop_corners, [Point::new(3.5, -0.5), Point::new(23.5, 11.5)]);
+    let whole = Area::of_map(&level.tiles);
+    Flip::LeftRight.level(&mut level, whole);
+    assert_eq!(level.backdrop_corners, [Point::new(19.5, -0.5), Point::new(-0.5, 11.5)]);
+    Flip::LeftRight.level(&mut level, whole);
+    region::resize(&mut level, 20, 12, (2, 0)).unwrap();
+    assert_eq!(level.backdrop_corners, []);
+}

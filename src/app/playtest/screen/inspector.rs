@@ -4,7 +4,7 @@ use super::upgrades::Holder;
 use super::{GameScreen, Hand, keys::KEY_HELP, sheet};
 use crate::app::playtest::scene::{ally_portrait, tower_portrait};
 use crate::app::playtest::{session::Credit, words};
-use crate::level::{Cell, Loadout, Stat, Targeting, UpgradeSet};
+use crate::level::{Cell, Loadout, Place, Stat, Targeting, UpgradeSet};
 use crate::sim::{Command, Home, TowerView};
 use crate::ui::{self, Explained, icons, numbers, theme};
 use egui::{Color32, Grid, Label, RichText, Ui, vec2};
@@ -81,7 +81,14 @@ impl GameScreen {
         for (stat, boost) in [Stat::Damage, Stat::FireRate].into_iter().zip(boosts) {
             loadout.stats[stat] *= 1.0 + boost;
         }
-        sheet::stats(ui, preset, &loadout, built.map(|tower| &tower.condition), boosts != [0.0; 2]);
+        sheet::stats(
+            ui,
+            self.game().rules(),
+            (Place::Tower(kind), owned),
+            &loadout,
+            built.map(|tower| &tower.condition),
+            boosts != [0.0; 2],
+        );
         self.troops(ui, &loadout, built);
     }
 
@@ -93,7 +100,14 @@ impl GameScreen {
         sheet::heading(ui, preset.allies[kind].label(), &count, |painter, centre| {
             ally_portrait(painter, centre, 32.0, &self.art, kind, UpgradeSet::NONE, false);
         });
-        sheet::stats(ui, preset, &preset.allies[kind].loadout(UpgradeSet::NONE), None, false);
+        sheet::stats(
+            ui,
+            self.game().rules(),
+            (Place::Ally(kind), UpgradeSet::NONE),
+            &preset.allies[kind].loadout(UpgradeSet::NONE),
+            None,
+            false,
+        );
     }
 
     fn hero(&mut self, ui: &mut Ui, hero: usize) {
@@ -110,7 +124,14 @@ impl GameScreen {
             ally_portrait(painter, centre, 36.0, &self.art, view.kind, view.upgrades, true);
         });
         let condition = self.hero_body(hero).map(|body| body.condition);
-        sheet::stats(ui, preset, &row.loadout(view.upgrades), condition.as_ref(), false);
+        sheet::stats(
+            ui,
+            self.game().rules(),
+            (Place::Ally(view.kind), view.upgrades),
+            &row.loadout(view.upgrades),
+            condition.as_ref(),
+            false,
+        );
         self.upgrade_tree(ui, view.kind, Holder::Hero, view.upgrades, view.kills);
     }
 

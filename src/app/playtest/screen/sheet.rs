@@ -1,10 +1,12 @@
 //! The portrait, name and stats of a tower or ally.
 
-use crate::app::playtest::words;
-use crate::level::{Loadout, Preset, Stat};
-use crate::sim::Condition;
+use crate::app::playtest::{trial::Trial, words};
+use crate::level::{Loadout, Place, Stat, UpgradeSet};
+use crate::sim::{Condition, Rules};
 use crate::ui::{self, Tone, numbers, theme, tokens};
-use egui::{Align2, Label, Painter, Pos2, RichText, Sense, Ui, vec2};
+use egui::{Align2, Id, Label, Painter, Pos2, RichText, Sense, Ui, vec2};
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 
 /// Stats that only qualify another. They are left to the tooltip, to keep the sheet short.
 #[rustfmt::skip]
@@ -29,9 +31,32 @@ pub fn heading(ui: &mut Ui, name: &str, subtitle: &str, portrait: impl FnOnce(&P
     });
 }
 
-/// `condition` is that of one that is on the map.
-pub fn stats(ui: &mut Ui, preset: &Preset, loadout: &Loadout, condition: Option<&Condition>, is_boosted: bool) {
-    stat_grid(ui, loadout, condition);
+/// The DPS of those that have been looked at under one set of rules.
+#[derive(Clone, Default)]
+struct Measured(Weak<Rules>, HashMap<(Place, UpgradeSet), Option<f64>>);
+
+fn dps(ui: &Ui, rules: &Arc<Rules>, (row, owned): (Place, UpgradeSet)) -> Option<f64> {
+    ui.data_mut(|data| {
+        let known = data.get_temp_mut_or_default::<Measured>(Id::unique("measured DPS"));
+        if known.0.as_ptr() != Arc::as_ptr(rules) {
+            *known = Measured(Arc::downgrade(rules), HashMap::new());
+        }
+        *known.1.entry((row, owned)).or_insert_with(|| Trial::dps(rules.level(), row, owned))
+    })
+}
+
+/// `who` is the row and the upgrades that make the loadout. `condition` is that of one that is on the map.
+pub fn stats(
+    ui: &mut Ui,
+    rules: &Arc<Rules>,
+    who: (Place, UpgradeSet),
+    loadout: &Loadout,
+    condition: Option<&Condition>,
+    is_boosted: bool,
+) {
+    let preset = &rules.level().preset;
+    let dps = dps(ui, rules, who).filter(|&dps| dps > 0.0 && loadout.stats[Stat::Uses] == 0.0);
+    stat_grid(ui, loadout, condition, dps.map(|dps| (if is_boosted { "DPS alone" } else { "DPS" }, dps)));
     let effects = condition.into_iter().flat_map(|condition| condition.effects.iter());
     let effects = effects.map(|effect| (format!("under {}", preset.effects[effect].label()), Tone::Warning));
     let traits = words::traits(loadout, preset).into_iter().map(|note| (note, Tone::Accent));
@@ -41,7 +66,7 @@ pub fn stats(ui: &mut Ui, preset: &Preset, loadout: &Loadout, condition: Option<
     }
 }
 
-fn stat_grid(ui: &mut Ui, loadout: &Loadout, condition: Option<&Condition>) {
+fn stat_grid(ui: &mut Ui, loadout: &Loadout, condition: Option<&Condition>, dps: Option<(&str, f64)>) {
     const LINE: f32 = 18.0;
     let stats = || Stat::ALL.into_iter().filter(|&stat| loadout.stats[stat] > 0.0);
     let entry = |stat: Stat| {
@@ -49,8 +74,7 @@ fn stat_grid(ui: &mut Ui, loadout: &Loadout, condition: Option<&Condition>) {
         let value = health.unwrap_or_else(|| words::stat_value(stat, loadout.stats[stat]));
         (ui::words::capitalized(&stat.name().replace('_', " ")), value)
     };
-    let dps = (loadout.dps() > 0.0 && loadout.stats[Stat::Uses] == 0.0)
-        .then(|| ("DPS".to_owned(), numbers::brief(loadout.dps())));
+    let dps = dps.map(|(name, dps)| (name.to_owned(), numbers::brief(dps)));
     let entries: Vec<_> = stats().filter(|stat| !FINE_PRINT.contains(stat)).map(entry).chain(dps).collect();
     let size = vec2(ui.available_width(), LINE * entries.len().div_ceil(2) as f32);
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());

@@ -1,11 +1,10 @@
 //! One tower or ally against one kind of enemy, on a straight road, played by the engine.
 
-use crate::editor::{ids, naming};
 use crate::level::fields::{self, Slot};
 use crate::level::limits::{self, Bounds};
 use crate::level::{
-    Ally, BuiltTower, Cell, Economy, Enemy, Group, Hero, Level, Loadout, Place, Point, Route, Scale, Stat, TICK_RATE,
-    Tile, TileMap, UpgradeSet, Wave,
+    Ally, BuiltTower, Cell, Economy, Enemy, Group, Hero, Level, Loadout, Place, Point, Problem, Route, Scale, Stat,
+    TICK_RATE, Tile, TileMap, UpgradeSet, Wave,
 };
 use crate::sim::{Actor, Departure, Event, Game, Idle, Outcome, Rules, Wake};
 use std::sync::Arc;
@@ -38,6 +37,8 @@ pub enum Approach {
 pub struct Trial {
     /// A tower, an ally, or an upgrade of either with all that it needs.
     pub defender: Place,
+    /// Further upgrades that it has.
+    pub upgrades: UpgradeSet,
     /// `None` for a dummy that has no armor and outlasts the trial.
     pub enemy: Option<usize>,
     pub approach: Approach,
@@ -83,13 +84,13 @@ impl Reading {
 
 impl Trial {
     pub fn on_dummy(defender: Place) -> Self {
-        Self { defender, enemy: None, approach: Approach::Still, scale: Scale::default() }
+        Self { defender, upgrades: UpgradeSet::NONE, enemy: None, approach: Approach::Still, scale: Scale::default() }
     }
 
     /// The trial's rules, with each row at the index that it has in `level`.
-    pub fn rules(&self, level: &Level) -> Result<Arc<Rules>, String> {
-        let stage = self.stage(level).ok_or("there is nothing to test")?;
-        Rules::new(&stage).map_err(|problems| naming::describe(&stage, &problems[0]))
+    /// A problem is of a row that is tested, and `None` means that there is no such row.
+    pub fn rules(&self, level: &Level) -> Option<Result<Arc<Rules>, Problem>> {
+        Some(Rules::new(&self.stage(level)?).map_err(|mut problems| problems.swap_remove(0)))
     }
 
     pub fn game(&self, rules: &Arc<Rules>, seed: u64) -> Game {
@@ -99,19 +100,27 @@ impl Trial {
         game
     }
 
-    pub fn measure(&self, level: &Level) -> Result<Reading, String> {
-        let (trial, roster) = self.with_only_its_rows(level).ok_or("there is nothing to test")?;
-        let rules = trial.rules(&roster)?;
+    pub fn measure(&self, level: &Level) -> Option<Reading> {
+        let (trial, roster) = self.with_only_its_rows(level)?;
+        let rules = trial.rules(&roster)?.ok()?;
         let first = trial.play(&rules, 1);
-        let (mut sum, mut is_steady) = (first, true);
-        for seed in 2..=GAMES {
-            if is_steady && seed > FEW_GAMES {
-                return Ok(first);
+        let (mut sum, mut games, mut is_steady) = (first, 1, true);
+        // So many strikes have averaged chance out by themselves.
+        while games < GAMES && sum.strikes < MOST_EVENTS as f64 / 4.0 {
+            if is_steady && games == FEW_GAMES {
+                return Some(first);
             }
-            let next = trial.play(&rules, seed);
+            games += 1;
+            let next = trial.play(&rules, games);
             (sum, is_steady) = (sum.combined(next, |a, b| a + b), is_steady && next == first);
         }
-        Ok(sum.combined(sum, |total, _| total / GAMES as f64))
+        Some(sum.combined(sum, |total, _| total / games as f64))
+    }
+
+    /// The one figure that is called DPS everywhere: to a dummy, over a minute. Chance leaves it three digits.
+    pub fn dps(level: &Level, defender: Place, upgrades: UpgradeSet) -> Option<f64> {
+        let reading = Self { upgrades, ..Self::on_dummy(defender) }.measure(level)?;
+        format!("{:.2e}", reading.dps().unwrap_or(reading.damage)).parse().ok()
     }
 
     /// A large roster then costs no more than a small one, and a broken row spoils only its own trials.
@@ -133,7 +142,7 @@ impl Trial {
                 _ => {}
             }
         }
-        let moved = |place: Place| small.place_of(place.kind()?, place, ids::id_of(level, place)?);
+        let moved = |place: Place| small.place_of(place.kind()?, place, place.record(level)?.text("id"));
         let defender = match self.defender {
             Place::Upgrade { upgrade, .. } | Place::AllyUpgrade { upgrade, .. } => {
                 moved(owner)?.within("upgrades", upgrade)
@@ -151,14 +160,16 @@ impl Trial {
         let mut stage = Level { preset: level.preset.clone(), ..Level::default() };
         self.defender.record(level)?;
         let (preset, at) = (&mut stage.preset, self.defender.owner().unwrap_or(self.defender).index()?);
-        let (loadout, size, owned) = match self.defender {
-            Place::Tower(_) => (preset.towers[at].loadout(UpgradeSet::NONE), preset.towers[at].size, UpgradeSet::NONE),
-            Place::Upgrade { upgrade, .. } => {
-                let (tower, owned) = (&preset.towers[at], preset.towers[at].lineage(upgrade));
-                (tower.loadout(owned), tower.size, owned)
-            }
-            Place::Ally(_) => (preset.allies[at].loadout(UpgradeSet::NONE), 1, UpgradeSet::NONE),
-            Place::AllyUpgrade { upgrade, .. } => (promote(&mut preset.allies[at], upgrade), 1, UpgradeSet::NONE),
+        let needed = match self.defender {
+            Place::Upgrade { upgrade, .. } => preset.towers[at].lineage(upgrade),
+            Place::AllyUpgrade { upgrade, .. } => preset.allies[at].as_tower().lineage(upgrade),
+            _ => UpgradeSet::NONE,
+        };
+        let owned = self.upgrades.iter().fold(needed, UpgradeSet::with);
+        let (loadout, size) = match self.defender.owner().unwrap_or(self.defender) {
+            Place::Tower(_) => (preset.towers[at].loadout(owned), preset.towers[at].size),
+            Place::Ally(_) if owned == UpgradeSet::NONE => (preset.allies[at].loadout(owned), 1),
+            Place::Ally(_) => (promote(&mut preset.allies[at], owned), 1),
             _ => return None,
         };
         let skills = preset.skills.iter().filter(|skill| loadout.skills.contains(&skill.id));
@@ -243,8 +254,7 @@ impl Trial {
 }
 
 /// A hero cannot start with upgrades, so its row becomes what they would make of it.
-fn promote(ally: &mut Ally, upgrade: usize) -> Loadout {
-    let owned = ally.as_tower().lineage(upgrade);
+fn promote(ally: &mut Ally, owned: UpgradeSet) -> Loadout {
     let loadout = ally.loadout(owned);
     let gained: Vec<_> = owned.iter().flat_map(|upgrade| ally.upgrades[upgrade].hits.clone()).collect();
     ally.hits.extend(gained);
@@ -262,7 +272,8 @@ fn add_dummy(stage: &mut Level, loadout: &Loadout) -> usize {
             stats.put(Stat::DamageShare.name(), None);
         }
     });
-    let (id, flying) = (ids::fresh(stage, Place::Enemy(0), "dummy"), !loadout.hits.ground);
+    let free = (0..).map(|number| format!("dummy_{number}")).find(|id| stage.preset.enemy_index(id).is_none());
+    let (id, flying) = (free.unwrap_or_default(), !loadout.hits.ground);
     stage.preset.enemies.push(Enemy { id, hp: 1e10, flying, ..Enemy::default() });
     stage.preset.enemies.len() - 1
 }
