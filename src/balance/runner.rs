@@ -87,9 +87,15 @@ impl GameRunner {
     }
 
     pub fn play(&self, seed: u64, progress: &Progress) -> Result<Played, Halt> {
+        self.play_with_hp(seed, 1.0, progress)
+    }
+
+    /// With a factor on all enemy hp. Such a game's recording does not replay it.
+    pub fn play_with_hp(&self, seed: u64, hp: f64, progress: &Progress) -> Result<Played, Halt> {
         let (plan, seed, until) = match &self.games {
             Games::Bot(factory) => {
                 let (mut game, mut player) = factory.start(seed);
+                game.set_hp_factor(hp);
                 let outcome = self.finish(&mut game, player.as_mut(), u64::MAX, progress, |_| u64::MAX)?;
                 return Ok(Played { game, outcome, skipped: Vec::new(), steps_left: 0 });
             }
@@ -100,6 +106,7 @@ impl GameRunner {
             }
         };
         let (mut game, mut player) = (Game::new(&self.rules, seed), PlanPlayer::new(plan.clone()));
+        game.set_hp_factor(hp);
         let outcome = self.finish(&mut game, &mut player, until, progress, |_| u64::MAX)?;
         let steps_left = plan.steps.len() - player.follower.steps_done();
         Ok(Played { game, outcome, skipped: player.follower.lapses().collect(), steps_left })

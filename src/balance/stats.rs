@@ -109,6 +109,10 @@ impl Mean {
         self.squares.merge(other.squares);
     }
 
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
     pub fn value(&self) -> f64 {
         self.sum.get() / self.count.max(1) as f64
     }

@@ -1,15 +1,19 @@
 //! Batches whose figures can be worked out by hand.
 
+use super::audit::{Audit, Kind, audit};
 use super::batch::{Batch, Sample};
-use super::beatable::Gauge;
+use super::beatable::{Gauge, with_hp};
 use super::compare::compare;
 use super::insight::{HeatKind, Insight};
 use super::report::curves::{self, Along, Figure, Observed};
 use super::summary::Summary;
+use super::tune::{Fit, Tuning, tune, win_rate_targets};
+use super::verify::Panel;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::format::files::read_level;
-use crate::level::{Action, Cell, Level, Pacing, Plan, Step, Targeting};
+use crate::level::{Action, Cell, Habit, Level, Pacing, Persona, Plan, Step, Targeting};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// One enemy a wave walks past a tower that gets four shots of 10 at it, 8 after armor. Its hp doubles each wave, from
@@ -183,10 +187,85 @@ fn a_closer_look_accounts_for_headroom_and_every_point_of_damage() {
 
     // 2 + 3 + 4 + 4 shots roll 130: armor takes 26, the first kill wastes 4, and 100 land.
     let bow = &insight.towers[0];
-    assert_eq!((bow.pick_rate.value, bow.damage.value, bow.paper), (1.0, 100.0, 10.0));
+    assert_eq!((bow.pick_rate.value, bow.deeds.damage.value, bow.paper), (1.0, 100.0, 10.0));
     let hp_of = |rate: f64| (rate / bow.measured.value * 100.0).round();
     assert_eq!((hp_of(bow.armor), hp_of(bow.overkill)), (26.0, 4.0));
     assert!((bow.paper - bow.idle - bow.overkill - bow.armor + bow.extra - bow.measured.value).abs() < 1e-4);
     let totals = HeatKind::ALL.map(|kind| insight.heat[kind as usize].iter().sum::<f32>());
     assert_eq!((totals, insight.lives_lost_by_enemy[0].1.value), ([1.0, 100.0, 2.0, 0.0, 0.0, 0.0], 2.0));
+}
+
+#[test]
+fn a_hero_a_skill_and_a_troop_each_have_their_row() {
+    // The hero holds the orc from the start. Its four blows of 10, a second apart, take three seconds.
+    let text = r#"(version: 2, economy: (gold: 100, lives: 2),
+        preset: Inline((
+            towers: [(id: "bow", cost: 100, ally: "levy", skills: ["dart"], stats: {"troops": 2, "rally_range": 1})],
+            allies: [
+                (id: "levy", stats: {"hp": 5}),
+                (id: "knight", stats: {"hp": 100, "damage": 10, "fire_rate": 1, "sight": 1}),
+            ],
+            skills: [(id: "dart", cooldown: 99, stats: {"damage": 7, "range": 9})],
+            enemies: [(id: "orc", hp: 47, speed: 1, stats: {"damage": 3, "fire_rate": 0.1})],
+        )),
+        tiles: ["=====", "....."], routes: [(id: "road", points: [(0, 0), (4, 0)])],
+        heroes: [(ally: "knight", at: (0.3, 0))], waves: [(groups: [(enemy: "orc")])])"#;
+    let progress = Progress::default();
+    let runner = GameRunner::new(&read_level(text).unwrap(), &one_bow(), &progress).unwrap();
+    let (towers, supports) = super::insight::usage(&runner, Sample::new(1, 2), &progress).unwrap();
+    let rows: Vec<_> = supports.iter().map(|row| (row.kind, &*row.id, row.uses, row.deeds.damage.value)).collect();
+    assert_eq!(rows, [("hero", "knight", 1.0, 40.0), ("ally", "levy", 2.0, 0.0), ("skill", "dart", 1.0, 7.0)]);
+    let hero = supports[0].deeds;
+    assert!((hero.seconds_held - 3.0).abs() < 0.1 && (hero.kills, hero.damage_taken) == (1.0, 3.0), "{hero:?}");
+    assert_eq!((towers[0].deeds.damage.value, towers[0].paper, towers[0].idle_share), (7.0, 0.0, None));
+}
+
+fn sound() -> Level {
+    read_level(include_str!("../../tests/fixtures/balance/sound.ron")).unwrap()
+}
+
+#[test]
+fn an_audit_names_a_bot_that_a_weaker_one_beats() {
+    let (level, able) = (with_hp(&sound(), 0.6), Persona { name: "able".into(), ..Persona::default() });
+    let ladder = [able.clone(), Persona { name: "proud".into(), never: vec![Habit::Build], ..Persona::default() }];
+    let audit = audit(&level, &able, &ladder, Sample::new(1, 8), &Progress::default(), &|_| {}).unwrap();
+    let upsets = audit.findings.iter().filter(|finding| finding.kind == Kind::Upset);
+    assert_eq!(upsets.map(|finding| &*finding.subject).collect::<Vec<_>>(), ["proud"]);
+}
+
+#[test]
+fn a_cancelled_audit_has_told_of_its_findings_and_of_what_it_left() {
+    let (mut level, progress, told) = (sound(), Progress::default(), RefCell::new(None));
+    level.economy.lives = 500;
+    let tell = |so_far: &Audit| {
+        if !so_far.findings.is_empty() && told.replace(Some(so_far.clone())).is_none() {
+            progress.cancel();
+        }
+    };
+    assert_eq!(audit(&level, &Persona::default(), &[], Sample::new(1, 8), &progress, &tell), Err(Halt::Cancelled));
+    let told = told.into_inner().unwrap();
+    assert!(told.findings[0].kind == Kind::IdleWins && told.unchecked.contains(&"the other bots"));
+}
+
+#[test]
+fn a_cancelled_tuning_has_told_of_its_best_so_far() {
+    let (mut level, progress, told) = (with_hp(&sound(), 2.0), Progress::default(), RefCell::new(None));
+    level.targets = win_rate_targets(&level, ["average"], 0.6);
+    let average = Persona { name: "average".into(), ..Persona::default() };
+    let panel = Panel { bots: vec![average.clone()], judge: average };
+    let tell = |so_far: Tuning| {
+        if !so_far.changes.is_empty() {
+            told.replace(Some(so_far));
+            progress.cancel();
+        }
+    };
+    assert_eq!(
+        tune(&level, &Fit::Hp.spans(&level), &panel, Sample::new(1, 400), &progress, &tell),
+        Err(Halt::Cancelled)
+    );
+    let told = told.into_inner().unwrap();
+    assert!(
+        !told.met && !told.is_finished && told.changes.iter().all(|change| change.after < change.before),
+        "{told:?}"
+    );
 }

@@ -2,14 +2,15 @@
 
 use super::batch::{Batch, Sample};
 use super::beatable::Gauge;
+use super::insight::{self, Headroom};
 use super::stats::Estimate;
-use super::summary::Summary;
+use super::summary::{Spread, Summary};
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
-use crate::level::{Level, Persona};
+use crate::level::{HeadroomTarget, Level, Persona};
 use serde::Serialize;
 
-/// A tower is needed when a player without it beats no more than this share of the hp.
+/// A tower is needed when the strength without it is no more than this.
 pub const NEEDED_SHARE: f64 = 0.9;
 
 /// Who plays for the targets.
@@ -25,8 +26,20 @@ pub struct Panel {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Subject {
     WinRate,
-    Lives { wave: u32 },
-    Needed { tower: String },
+    Lives {
+        wave: u32,
+    },
+    Stars {
+        lives: u64,
+    },
+    Headroom {
+        wave: u32,
+    },
+    Needed {
+        tower: String,
+        #[serde(skip)]
+        name: String,
+    },
 }
 
 /// One target, and where the level stands.
@@ -54,22 +67,37 @@ impl Reading {
 }
 
 pub fn verify(level: &Level, panel: &Panel, sample: Sample, progress: &Progress) -> Result<Vec<Reading>, Halt> {
+    Ok(measure(level, panel, sample, progress)?.0)
+}
+
+/// With the batch of each bot that a range names.
+pub(super) fn measure(
+    level: &Level,
+    panel: &Panel,
+    sample: Sample,
+    progress: &Progress,
+) -> Result<(Vec<Reading>, Vec<Summary>), Halt> {
     let strays: Vec<_> = level.stray_targets().iter().map(|(path, cause)| format!("{path}: {cause}")).collect();
     if !strays.is_empty() {
         return Err(strays.join("\n").into());
     }
-    let mut readings = Vec::new();
+    let (mut readings, mut summaries) = (Vec::new(), Vec::new());
+    // A headroom or a breaking point takes several games for each seed.
+    let few = Sample::new(sample.seed, (sample.runs / 10).clamp(8, 200));
     progress.expect(sample.known_runs() * level.targets.bots().len() as u64);
     for bot in level.targets.bots() {
         let runner = panel.runner(level, bot, progress)?;
-        readings.extend(bands(level, &Summary::of(&runner, &Batch::play(&runner, sample, progress)?)));
+        let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
+        readings.extend(bands(level, &summary));
+        readings.extend(headrooms(level, &runner, few, progress)?);
+        summaries.push(summary);
     }
-    readings.extend(needs(level, &panel.judge, sample.seed, (sample.runs / 10).clamp(8, 200), progress)?);
-    Ok(readings)
+    readings.extend(needs(level, &panel.judge, few, progress)?);
+    Ok((readings, summaries))
 }
 
 impl Panel {
-    pub(super) fn runner(&self, level: &Level, bot: &str, progress: &Progress) -> Result<GameRunner, Halt> {
+    fn runner(&self, level: &Level, bot: &str, progress: &Progress) -> Result<GameRunner, Halt> {
         let persona = self.bots.iter().find(|persona| persona.name == bot);
         let persona = persona.ok_or_else(|| format!("targets: there is no bot `{bot}`"))?;
         GameRunner::new(level, &Contestant::Bot(persona.clone()), progress)
@@ -85,26 +113,50 @@ pub fn bands(level: &Level, summary: &Summary) -> Vec<Reading> {
         let measured = summary.waves.get((target.wave as usize).checked_sub(1)?)?.after.mean_lives();
         Some(Reading::new(Subject::Lives { wave: target.wave }, bot, target.min, target.max, measured))
     });
-    rates.chain(lives).collect()
+    let stars = targets.stars.iter().filter(|target| target.bot == *bot).map(|target| {
+        let share = stars(summary, target.lives);
+        Reading::new(Subject::Stars { lives: target.lives }, bot, target.min, target.max, share)
+    });
+    rates.chain(lives).chain(stars).collect()
 }
 
-pub(super) fn needs(
-    level: &Level,
-    judge: &Persona,
-    seed: u64,
-    seeds: u64,
-    progress: &Progress,
-) -> Result<Vec<Reading>, Halt> {
+/// The share of games that were won with at least these lives.
+pub fn stars(summary: &Summary, lives: u64) -> Estimate {
+    let kept = summary.final_lives.iter().filter(|&&(left, _)| left >= lives.max(1));
+    Estimate::share(kept.map(|(_, games)| games).sum::<u64>().min(summary.wins), summary.runs)
+}
+
+fn headrooms(level: &Level, runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Vec<Reading>, Halt> {
+    let targets: Vec<_> = level.targets.headroom.iter().filter(|target| target.bot == runner.name()).collect();
+    let waves = if targets.is_empty() { Vec::new() } else { insight::headroom(runner, sample, progress)? };
+    let reading = |target: &HeadroomTarget| {
+        // A wave that nobody reaches has none.
+        let measured = waves.get(target.wave as usize - 1).map(median_headroom).unwrap_or_default();
+        Reading::new(Subject::Headroom { wave: target.wave }, &target.bot, target.min, target.max, measured)
+    };
+    Ok(targets.into_iter().map(reading).collect())
+}
+
+/// Headrooms spread about normally by ratio, so the 95% interval of their median follows from their 10th and 90th
+/// percentiles. It is no finer than half a step between the factors tried.
+fn median_headroom(wave: &Headroom) -> Estimate {
+    let Spread { p10, p50, p90, .. } = wave.without_leak;
+    let ratio = (p90 / p10).powf(0.96 / (wave.games as f64).sqrt()).max(1.045);
+    Estimate { value: p50, low: p50 / ratio, high: p50 * ratio }
+}
+
+fn needs(level: &Level, judge: &Persona, sample: Sample, progress: &Progress) -> Result<Vec<Reading>, Halt> {
     if level.targets.needed.is_empty() {
         return Ok(Vec::new());
     }
-    let gauge = Gauge::new(level, &Contestant::Bot(judge.clone()), seed, seeds, progress)?;
+    let gauge = Gauge::new(level, &Contestant::Bot(judge.clone()), sample.seed, sample.runs, progress)?;
     let with_all = gauge.measure(level)?;
     let reading = |tower: &String| {
         let mut without = level.clone();
         without.banned.push(tower.clone());
         let share = gauge.measure(&without)?.relative_to(&with_all);
-        Ok(Reading::new(Subject::Needed { tower: tower.clone() }, &judge.name, 0.0, NEEDED_SHARE, share))
+        let name = level.preset.tower_index(tower).map_or(&**tower, |index| level.preset.towers[index].label()).into();
+        Ok(Reading::new(Subject::Needed { tower: tower.clone(), name }, &judge.name, 0.0, NEEDED_SHARE, share))
     };
     level.targets.needed.iter().map(reading).collect()
 }

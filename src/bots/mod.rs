@@ -23,4 +23,4 @@ mod walls;
 
 pub use factory::{Contestant, PlayerFactory};
 pub use progress::Progress;
-pub use search::{Goal, Solution, practised_reach, solve};
+pub use search::{Goal, Solution, solve};

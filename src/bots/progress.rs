@@ -7,6 +7,8 @@ pub struct Progress {
     cancelled: AtomicBool,
     done: AtomicU64,
     total: AtomicU64,
+    /// In thousandths, and one more, so that 0 stands for none.
+    share: AtomicU64,
 }
 
 impl Progress {
@@ -25,6 +27,16 @@ impl Progress {
 
     pub fn advance(&self, games: u64) {
         self.done.fetch_add(games, Relaxed);
+    }
+
+    /// For work that cannot announce its games, but knows roughly how far it is. It never goes back.
+    pub fn set_share(&self, share: f64) {
+        self.share.fetch_max(1 + (1000.0 * share.clamp(0.0, 1.0)) as u64, Relaxed);
+    }
+
+    /// As the work has set it.
+    pub fn share(&self) -> Option<f64> {
+        self.share.load(Relaxed).checked_sub(1).map(|share| share as f64 / 1000.0)
     }
 
     /// The games played, and those announced.

@@ -3,12 +3,16 @@
 use super::guard::protect;
 use super::output::{Failure, Outcome};
 use super::players::Players;
+use super::progress::tell;
 use super::reports::{Reports, json_with};
 use super::setup::Setup;
 use super::subject::Subject;
 use crate::balance::audit::{Audit, USUAL_SEEDS, audit};
-use crate::balance::report::analyses;
+use crate::balance::report;
+use crate::store::personas;
 use serde_json::{Value, json};
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -38,14 +42,21 @@ pub fn run(args: &Args) -> Outcome {
     let outputs = protect(inputs, args.reports.files())?;
     let audits: Vec<(&Subject, Audit)> = args.setup.run(|progress| {
         let pairs = subjects.iter().flat_map(|subject| bots.iter().map(move |bot| (subject, bot)));
-        pairs
-            .map(|(subject, bot)| audit(&subject.level, bot, sample, progress).map(|audit| (subject, audit)))
-            .collect::<Result<_, _>>()
+        let each = pairs.map(|(subject, bot)| {
+            let told = RefCell::new(HashSet::new());
+            let tell_news = |so_far: &Audit| {
+                let titles = so_far.findings.iter().map(|finding| finding.title()).filter(|_| !args.reports.json);
+                let news = titles.filter(|title| told.borrow_mut().insert(title.clone()));
+                news.for_each(|title| tell(&format!("Found in {}. {title}", subject.title())));
+            };
+            audit(&subject.level, bot, &personas::ladder(), sample, progress, &tell_news).map(|audit| (subject, audit))
+        });
+        each.collect::<Result<_, _>>()
     })??;
-    let report = |(subject, audit): &(&Subject, Audit)| {
+    let as_json = |(subject, audit): &(&Subject, Audit)| {
         json_with(json!({"level": subject.level.name, "seed": sample.seed}), audit)
     };
-    let mut reports: Vec<_> = audits.iter().map(report).collect::<Result<_, _>>()?;
+    let mut reports: Vec<_> = audits.iter().map(as_json).collect::<Result<_, _>>()?;
     let json = if campaign.is_none() && reports.len() == 1 {
         reports.swap_remove(0)
     } else {
@@ -53,10 +64,9 @@ pub fn run(args: &Args) -> Outcome {
         json!({"version": 1, "campaign": campaign, "seed": sample.seed, "findings": findings, "levels": reports})
     };
     let sections: Vec<_> =
-        audits.iter().map(|(subject, audit)| subject.section(analyses::audit(&subject.level, audit))).collect();
-    let sheet = analyses::audit_sheet(
-        sections.iter().zip(&audits).map(|(section, (_, audit))| (section.title.as_str(), audit)),
-    );
+        audits.iter().map(|(subject, audit)| subject.section(report::audit::blocks(&subject.level, audit))).collect();
+    let sheet =
+        report::audit::sheet(sections.iter().zip(&audits).map(|(section, (_, audit))| (section.title.as_str(), audit)));
     args.reports.deliver(&outputs, "Audit", &sections, &sheet, &json)?;
     if args.strict && !sheet.rows.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -3,14 +3,16 @@
 use super::guard::{protect, save_derived};
 use super::output::{Failure, Outcome, note, print_json};
 use super::players::{Players, runs_help};
+use super::progress::tell;
 use super::reports::{json_with, print_sections};
 use super::setup::Setup;
 use super::values::{number, span};
-use crate::balance::report::{Block, analyses};
+use crate::balance::report::{Block, targets};
 use crate::balance::sweep::Span;
-use crate::balance::tune::{tune, win_rate_targets};
+use crate::balance::tune::{Fit, Tuning, tune, win_rate_targets};
 use crate::format::files::FileKind;
 use serde_json::json;
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 /// Enough to confirm a win rate to about three points.
@@ -23,8 +25,11 @@ pub struct Args {
     /// The level to tune
     level: PathBuf,
     /// A parameter and its bounds, such as scale.hp=0.2..3, or waves.*.scale.hp=0.5..2 for every row (repeatable)
-    #[arg(long, value_name = "PATH=FROM..TO", value_parser = span, required = true)]
+    #[arg(long, value_name = "PATH=FROM..TO", value_parser = span, required_unless_present = "fit")]
     vary: Vec<Span>,
+    /// Change this from wave to wave, as little and as smoothly as meets the targets (repeatable)
+    #[arg(long, value_name = "WHAT")]
+    fit: Vec<Fit>,
     /// Aim for this win rate, from 0 to 1, in place of the level's own targets
     #[arg(long, value_name = "X", value_parser = rate)]
     win_rate: Option<f64>,
@@ -62,7 +67,17 @@ pub fn run(args: &Args) -> Outcome {
         return Err(format!("{} stores no targets; add some, or give --win-rate", args.level.display()).into());
     }
     let panel = subject.panel(&bots)?;
-    let tuning = args.setup.run(|progress| tune(&subject.level, &args.vary, &panel, sample, progress))??;
+    let spans: Vec<_> = args.vary.iter().cloned().chain(args.fit.iter().flat_map(|fit| fit.spans(&tuned))).collect();
+    let tuning = args.setup.run(|progress| {
+        let told = RefCell::new(String::new());
+        let tell_news = |so_far: Tuning| {
+            let line = targets::best_so_far(&so_far);
+            if !args.json && !so_far.changes.is_empty() && told.replace(line.clone()) != line {
+                tell(&line);
+            }
+        };
+        tune(&subject.level, &spans, &panel, sample, progress, &tell_news)
+    })??;
     let (out, writes) = (args.out.display().to_string(), tuning.met || args.nearest);
     let saved = writes.then(|| -> Outcome {
         tuning.apply(&mut tuned)?;
@@ -75,7 +90,7 @@ pub fn run(args: &Args) -> Outcome {
     if args.json {
         print_json(&json_with(json!({"level": subject.level.name, "out": written.then_some(&out)}), &tuning)?)?;
     } else {
-        let mut blocks = analyses::tuning(&tuning);
+        let mut blocks = targets::tuning(&tuning);
         blocks.extend(written.then(|| Block::Text(format!("Wrote {out}."))));
         blocks
             .extend((!writes).then(|| Block::Text("Nothing was written. Add --nearest to write this anyway.".into())));

@@ -5,7 +5,7 @@ use super::players::{Players, USUAL_RUNS};
 use super::reports::print_sections;
 use super::setup::Setup;
 use super::subject::Subject;
-use crate::balance::report::{Block, analyses};
+use crate::balance::report::{Block, targets};
 use crate::balance::verify::{Reading, verify};
 use serde_json::json;
 use std::path::PathBuf;
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Outcome {
     } else {
         let blocks = |readings: &[Reading]| match readings {
             [] => vec![Block::Text("It stores no targets, so nothing was tested.".into())],
-            readings => analyses::readings(readings),
+            readings => targets::readings(readings),
         };
         let each = subjects.iter().zip(&results);
         print_sections(&each.map(|(subject, readings)| subject.section(blocks(readings))).collect::<Vec<_>>())?;

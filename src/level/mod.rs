@@ -50,7 +50,7 @@ pub use preset::Preset;
 pub use problem::{Problem, Severity, did_you_mean};
 pub use recording::{End, Ending, Recording};
 pub use stats::{EffectStat, Stat, StatMap, StatUsers, Stats};
-pub use targets::{LivesTarget, Targets, USUAL_BOT, WinRateTarget};
+pub use targets::{HeadroomTarget, LivesTarget, StarsTarget, Targets, USUAL_BOT, WinRateTarget};
 pub use tiles::{Cell, Point, Tile, TileMap};
 pub use tower::{Ally, Tower, Upgrade};
 pub use waves::{Group, Increase, Pacing, Scale, Wave};

@@ -16,6 +16,10 @@ pub struct Targets {
     pub win_wave: u32,
     pub win_rates: Vec<WinRateTarget>,
     pub lives: Vec<LivesTarget>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stars: Vec<StarsTarget>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub headroom: Vec<HeadroomTarget>,
     /// Ids of towers that a player should do clearly worse without.
     pub needed: Vec<String>,
 }
@@ -34,7 +38,7 @@ impl Default for WinRateTarget {
     }
 }
 
-/// A band for the mean of the lives left after a wave.
+/// A range for the mean of the lives left after a wave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LivesTarget {
@@ -52,29 +56,85 @@ impl Default for LivesTarget {
     }
 }
 
+/// A range for the share of games that are won with at least so many lives.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct StarsTarget {
+    pub bot: String,
+    pub lives: u64,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Default for StarsTarget {
+    fn default() -> Self {
+        Self { bot: usual_bot(), lives: 1, min: 0.0, max: 1.0 }
+    }
+}
+
+/// A range for a wave's headroom before a leak, in the median game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct HeadroomTarget {
+    #[serde(default = "usual_bot")]
+    pub bot: String,
+    /// From 1, repeats included.
+    pub wave: u32,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Default for HeadroomTarget {
+    fn default() -> Self {
+        Self { bot: usual_bot(), wave: 1, min: 0.0, max: 0.0 }
+    }
+}
+
 fn usual_bot() -> String {
     USUAL_BOT.into()
 }
 
 impl Targets {
+    /// The name and length of each list.
+    pub fn lists(&self) -> [(&'static str, usize); 5] {
+        [
+            ("win_rates", self.win_rates.len()),
+            ("lives", self.lives.len()),
+            ("stars", self.stars.len()),
+            ("headroom", self.headroom.len()),
+            ("needed", self.needed.len()),
+        ]
+    }
+
     pub fn has_tests(&self) -> bool {
-        !(self.win_rates.is_empty() && self.lives.is_empty() && self.needed.is_empty())
+        self.lists().iter().any(|&(_, length)| length > 0)
     }
 
-    /// The bots that the bands name, each once.
+    /// The lowest format version that holds them.
+    pub fn version(&self) -> u32 {
+        if self.stars.is_empty() && self.headroom.is_empty() { 1 } else { 2 }
+    }
+
+    /// Each range's list, its number in that, its bot, its ends, and the most that those may be.
+    fn ranges(&self) -> impl Iterator<Item = (&'static str, u32, &str, [f64; 2], f64)> {
+        let rates = self.win_rates.iter().zip(1..).map(|(row, n)| ("win_rates", n, &*row.bot, [row.min, row.max], 1.0));
+        let lives = self.lives.iter().zip(1..).map(|(row, n)| ("lives", n, &*row.bot, [row.min, row.max], 1e12));
+        let stars = self.stars.iter().zip(1..).map(|(row, n)| ("stars", n, &*row.bot, [row.min, row.max], 1.0));
+        let room = self.headroom.iter().zip(1..).map(|(row, n)| ("headroom", n, &*row.bot, [row.min, row.max], 1e3));
+        rates.chain(lives).chain(stars).chain(room)
+    }
+
+    /// The bots that the ranges name, each once.
     pub fn bots(&self) -> Vec<&str> {
-        let names = self.win_rates.iter().map(|target| &target.bot).chain(self.lives.iter().map(|target| &target.bot));
         let mut seen = std::collections::HashSet::new();
-        names.map(String::as_str).filter(|name| seen.insert(*name)).collect()
+        self.ranges().map(|(_, _, bot, ..)| bot).filter(|name| seen.insert(*name)).collect()
     }
 
-    /// Bands that no file may hold, each as its path and the cause.
+    /// Ranges that no file may hold, each as its path and the cause.
     pub fn invalid(&self) -> impl Iterator<Item = (String, String)> {
-        let rates = self.win_rates.iter().zip(1..).map(|(row, n)| ("win_rates", n, row.min, row.max, 1.0));
-        let lives = self.lives.iter().zip(1..).map(|(row, n)| ("lives", n, row.min, row.max, 1e12));
-        rates.chain(lives).filter_map(|(list, number, min, max, limit): (_, u32, f64, f64, f64)| {
+        self.ranges().filter_map(|(list, number, _, [min, max], limit)| {
             let cause = if ![min, max].iter().all(|end| (0.0..=limit).contains(end)) {
-                format!("the band {min} to {max} must lie within 0 to {limit}")
+                format!("the range {min} to {max} must lie within 0 to {limit}")
             } else if min > max {
                 format!("`min` is {min}, above the `max` of {max}")
             } else {
@@ -106,11 +166,16 @@ impl Level {
             let cause = format!("there is no wave {}; the level has {waves}", self.targets.win_wave);
             strays.push(("targets.win_wave".into(), cause));
         }
-        for (target, number) in self.targets.lives.iter().zip(1..) {
-            if !(1..=waves).contains(&target.wave.into()) {
-                let cause = format!("there is no wave {}; {waves} are judged, counted from 1", target.wave);
-                strays.push((format!("targets.lives.{number}"), cause));
-            }
+        let lives = self.targets.lives.iter().zip(1..).map(|(target, number)| ("lives", number, target.wave));
+        let headroom = self.targets.headroom.iter().zip(1..).map(|(target, number)| ("headroom", number, target.wave));
+        for (list, number, wave) in lives.chain(headroom).filter(|(.., wave)| !(1..=waves).contains(&u64::from(*wave)))
+        {
+            let cause = format!("there is no wave {wave}; {waves} are judged, counted from 1");
+            strays.push((format!("targets.{list}.{number}"), cause));
+        }
+        for (target, number) in self.targets.stars.iter().zip(1..).filter(|it| it.0.lives > self.economy.lives) {
+            let cause = format!("no game ends with {} lives; it starts with {}", target.lives, self.economy.lives);
+            strays.push((format!("targets.stars.{number}"), cause));
         }
         for id in self.targets.needed.iter().filter(|id| self.preset.tower_index(id).is_none()) {
             let hint = did_you_mean(id, self.preset.towers.iter().map(|tower| &tower.id));

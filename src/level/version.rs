@@ -37,7 +37,7 @@ impl Level {
 
     /// Of a file that only links to its roster.
     pub fn own_version(&self) -> u32 {
-        lowest(self, Place::Level, |place| !place.is_in_preset())
+        lowest(self, Place::Level, |place| !place.is_in_preset()).max(self.targets.version())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{FileError, Saved, links, output, read};
 use crate::format::files::{self, FileKind};
-use crate::level::{Level, Persona, did_you_mean};
+use crate::level::{Habit, Level, Persona, did_you_mean};
 use std::path::Path;
 
 /// From the weakest up.
@@ -15,6 +15,11 @@ const LADDER: [&str; 4] = [
 
 pub fn builtin() -> Vec<Persona> {
     LADDER.iter().map(|text| files::read_persona(text).expect("a test reads every built-in persona")).collect()
+}
+
+/// The built-in bots that build, from the weakest up.
+pub fn ladder() -> Vec<Persona> {
+    builtin().into_iter().filter(|persona| persona.may(Habit::Build)).collect()
 }
 
 /// A persona with no name takes its file's.

@@ -1,86 +1,17 @@
-//! `simulate`, `compare`, `sweep`, `audit`, `tune` and `verify`.
+//! `simulate`, `compare`, `sweep` and `verify`.
 
 use crate::sandbox::{Sandbox, in_project};
 use serde_json::{Value, json};
 
 /// Holds `sound.ron`, with these fields added.
-fn sound_with(fields: &str) -> Sandbox {
+pub fn sound_with(fields: &str) -> Sandbox {
     let (sandbox, text) = (Sandbox::new(), in_project("tests/fixtures/balance/sound.ron"));
     sandbox.write("sound.ron", &text.replace("    growth:", &format!("    {fields}\n    growth:")));
     sandbox
 }
 
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
-}
-
-/// Each finding as `kind subject`.
-fn findings(flags: &str) -> Vec<String> {
-    let audit = sound_with("").json(&format!("audit sound.ron --runs 12 {flags}"));
-    let name =
-        |finding: &Value| format!("{} {}", finding["kind"].as_str().unwrap(), finding["subject"].as_str().unwrap());
-    audit["findings"].as_array().unwrap().iter().map(name).collect()
-}
-
-#[track_caller]
-fn finds(flags: &str, expected: &[&str]) {
-    let found = findings(flags);
-    assert!(expected.iter().all(|wanted| found.iter().any(|it| it == wanted)), "{flags} gave {found:?}");
-    let is_accusation = |it: &&String| ["dominant", "useless", "wall"].iter().any(|kind| it.starts_with(kind));
-    assert!(found.iter().filter(is_accusation).all(|it| expected.contains(&it.as_str())), "{flags} gave {found:?}");
-}
-
-#[test]
-fn a_sound_level_gets_no_alarm() {
-    assert_eq!(findings(""), [""; 0]);
-}
-
-#[test]
-fn the_audit_finds_a_dominant_tower_that_cannot_hit_flyers() {
-    finds("--set towers.gun.stats.damage=42", &["dominant gun"]);
-}
-
-#[test]
-fn the_answer_to_armor_is_needed_and_not_dominant() {
-    let heavy_gun = "--set towers.gun.stats.damage=48 --set towers.gun.stats.fire_rate=0.3";
-    finds(&format!("{heavy_gun} --set enemies.orc.armor=9 --ban pot"), &[]);
-}
-
-#[test]
-fn the_audit_finds_useless_towers_of_each_sort() {
-    finds("--set towers.pot.stats.damage=1.5 --set towers.mill.stats.wave_income=2", &["useless pot", "useless mill"]);
-}
-
-#[test]
-fn the_audit_finds_a_wall() {
-    finds("--set waves.3.scale.hp=4", &["wall 5"]);
-}
-
-#[test]
-fn the_audit_finds_a_wall_that_is_repeated_to_the_end() {
-    finds("--set waves.4.repeat=5 --set waves.4.scale.hp=5", &["wall 6"]);
-}
-
-#[test]
-fn a_level_that_is_hard_throughout_has_no_wall() {
-    finds("--set scale.hp=3", &[]);
-}
-
-#[test]
-fn the_audit_finds_a_dead_wave_and_a_bad_upgrade() {
-    // With one wave gone, the tar is no longer worth its usual price.
-    finds(
-        "--set waves.3.scale.hp=0.05 --set towers.bow.upgrades.tips.add.damage=0.2 --set towers.tar.cost=60",
-        &["dead_wave 5", "bad_upgrade bow.tips"],
-    );
-}
-
-#[test]
-fn the_audit_finds_faults_of_the_whole_level() {
-    assert!(findings("--set economy.lives=500").contains(&"idle_wins level".into()));
-    let no_bats = "--set waves.2.groups.2.count=0 --set waves.4.groups.2.count=0";
-    assert!(findings(&format!("--set scale.bounty=200 {no_bats}")).contains(&"snowball level".into()));
-    assert!(findings("--set scale.bounty=0 --set waves.1.bonus=0 --ban mill").contains(&"starved level".into()));
 }
 
 #[test]
@@ -150,24 +81,6 @@ fn growth_outranks_a_number_that_nobody_meets() {
     let parameters = &ranking["rankings"][0]["parameters"];
     assert_eq!((&parameters[0]["path"], &parameters[0]["significant"]), (&json!("growth.hp"), &json!(true)));
     assert_eq!(parameters[1]["significant"], false);
-}
-
-#[test]
-fn a_tuned_win_rate_holds_on_other_seeds() {
-    let sandbox = sound_with("");
-    sandbox.ok("tune sound.ron --vary scale.hp=0.2..6 --win-rate 0.6 --out tuned.ron");
-    let rate = number(&sandbox.json("simulate tuned.ron --seed 900000 --runs 600")["results"][0]["win_rate"]);
-    assert!((rate - 0.6).abs() <= 0.08, "{rate}");
-    sandbox.says("tune sound.ron --vary scale.hp=20..30 --win-rate 0.6 --runs 50 --out no.ron", 1, "nearest");
-    assert!(!sandbox.path("no.ron").exists());
-}
-
-#[test]
-fn waves_are_tuned_to_a_lives_curve_which_then_verifies() {
-    let sandbox = sound_with("targets: (lives: [(wave: 3, min: 10, max: 12), (wave: 5, min: 5, max: 8)]),");
-    sandbox.says("verify sound.ron --runs 100 --set scale.hp=0.5", 1, "MISSED, too high");
-    sandbox.ok("tune sound.ron --vary waves.*.scale.hp=0.2..9 --set scale.hp=0.5 --runs 400 --out tuned.ron");
-    sandbox.says("verify tuned.ron --runs 200 --seed 7000", 0, "Every target is met");
 }
 
 #[test]

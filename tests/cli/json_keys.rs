@@ -102,8 +102,8 @@ fn audit() {
     prints(
         "audit sound.ron --runs 8 --set waves.3.scale.hp=4",
         &[
-            ("", "level seed player notes win_rate beatable_hp without_upgrades"),
-            ("/findings/0", "kind subject text"),
+            ("", "level seed player notes win_rate beatable_hp without_upgrades supports"),
+            ("/findings/0", "kind subject text advice"),
             ("/towers/0", "id banned alone pick_rate gold_share"),
         ],
     );
@@ -114,7 +114,11 @@ fn solve_tune_and_verify() {
     prints("solve sound.ron --set scale.hp=0.2 --out a.ron", &[("", "level found seed scale_hp lives spent steps")]);
     prints(
         "tune sound.ron --vary scale.hp=0.1..0.2 --win-rate 1 --runs 8 --out a.ron",
-        &[("", "level out met changes confirmed_from_seed"), ("/before/0", READING), ("/after/0", READING)],
+        &[
+            ("", "level out met changes confirmed_from_seed conflict at_limit"),
+            ("/before/0", READING),
+            ("/after/0", READING),
+        ],
     );
     prints(
         "verify level.ron --runs 2",

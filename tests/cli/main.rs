@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod audit;
 mod balance;
 mod campaigns;
 mod events;
@@ -14,3 +15,4 @@ mod sandbox;
 mod saving;
 mod shipped;
 mod solve;
+mod tuning;

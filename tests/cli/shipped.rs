@@ -54,10 +54,8 @@ fn each_level_meets_its_targets_and_the_campaign_gets_harder() {
 
 #[test]
 #[ignore = "takes a minute or two: cargo test --test cli shipped -- --ignored"]
-fn no_tower_is_dominant_or_useless() {
+fn the_audit_finds_nothing_wrong_with_any_level() {
     for name in level_files() {
-        for finding in report(&format!("audit levels/{name} --runs 12"))["findings"].as_array().unwrap() {
-            assert!(finding["kind"] != "dominant" && finding["kind"] != "useless", "{name}: {}", finding["text"]);
-        }
+        assert_eq!(report(&format!("audit levels/{name}"))["findings"], Value::Array(Vec::new()), "{name}");
     }
 }

@@ -33,7 +33,12 @@ pub fn show(ui: &mut Ui, blocks: &[Block], workspace: &mut Workspace) {
                         View::of(*place) == View::Waves || ids::id_of(&workspace.level(), *place).is_some()
                     };
                     let Some(place) = place.filter(remains) else { return };
-                    let label = if View::of(place) == View::Waves { "Edit the wave" } else { "Edit the tower" };
+                    let label = match place {
+                        Place::Wave(_) => "Edit the wave",
+                        Place::Ability(_) => "Edit the ability",
+                        Place::Ally(_) => "Edit the hero",
+                        _ => "Edit the tower",
+                    };
                     let button = |ui: &mut Ui| ui::button(ui, icons::PENCIL, label).clicked();
                     if ui.with_layout(Layout::right_to_left(Align::Center), button).inner {
                         workspace.go_to(place);

@@ -1,6 +1,7 @@
 //! The Balance view, and the live strip under the editing views.
 
 mod blocks;
+mod curve_pad;
 mod lineup;
 mod live;
 mod results;
@@ -119,7 +120,7 @@ impl Balance {
         match self.page {
             page if page.shows_games() => self.live.update(ui, workspace.level(), &self.lineup, Depth::Whole),
             Page::Targets if !self.tuner.is_running() => {
-                self.live.update(ui, workspace.level(), &self.lineup, Depth::Glance)
+                self.live.update(ui, workspace.level(), &self.lineup, self.targets.curve.depth())
             }
             _ => self.live.pause(),
         }

@@ -8,7 +8,7 @@ use crate::app::plot::{self, Curve};
 use crate::app::{canvas::MapCanvas, workspace::Workspace};
 use crate::balance::insight::{HeatKind, Insight};
 use crate::balance::report::curves::{self, Along, Figure, Observed};
-use crate::balance::report::{Chart, Heat, Tone, batch, terms, words};
+use crate::balance::report::{Chart, Heat, Tone, batch, terms, usage, words};
 use crate::balance::summary::Summary;
 use crate::level::{Level, Persona, Plan, TICK_RATE, USUAL_BOT};
 use crate::sim::Standing;
@@ -79,9 +79,8 @@ impl Results {
             Page::TowerUse => scrolling(ui, |ui| {
                 if let Some((place, insight)) = self.focused(ui, players, live) {
                     let tone = Tone::of_player(&players[place].summary.player, place);
-                    blocks::charts(ui, &curves::towers(&level, insight, tone));
-                    ui::hint(ui, batch::TOWERS_KEY);
-                    blocks::table(ui, &batch::towers(&level, insight));
+                    blocks::charts(ui, &usage::charts(&level, insight, tone));
+                    blocks::show(ui, &usage::tables(&level, insight), workspace);
                 }
             }),
             Page::Pressure => scrolling(ui, |ui| {

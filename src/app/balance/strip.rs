@@ -8,7 +8,7 @@ use crate::app::workspace::Workspace;
 use crate::balance::batch::pair;
 use crate::balance::live::Figures;
 use crate::balance::report::words::{self, interval, percent, points};
-use crate::balance::report::{analyses, curves::Observed};
+use crate::balance::report::{curves::Observed, targets};
 use crate::balance::summary::{Spread, Summary};
 use crate::balance::verify::{Reading, Subject, bands};
 use crate::level::{Level, USUAL_BOT};
@@ -121,6 +121,7 @@ pub fn miss<'a>(readings: impl IntoIterator<Item = &'a Reading>) -> Option<&'sta
     let [low, high] = match missed.subject {
         Subject::WinRate => ["too few wins", "too many wins"],
         Subject::Lives { .. } => ["too few lives", "too many lives"],
+        Subject::Stars { .. } => ["too few stars", "too many stars"],
         _ => ["off target"; 2],
     };
     Some(if missed.measured.value < missed.min { low } else { high })
@@ -136,7 +137,7 @@ pub fn target_note(ui: &mut Ui, level: &Level, summary: &Summary) {
         Some(miss) => (miss, tokens(ui).warning),
     };
     ui.label(RichText::new(text).size(SMALL_SIZE).color(color)).on_hover_ui(|ui| {
-        readings.iter().take(20).for_each(|reading| _ = ui.label(analyses::describe(reading)));
+        readings.iter().take(20).for_each(|reading| _ = ui.label(targets::describe(reading)));
     });
 }
 

@@ -4,9 +4,9 @@ use super::lineup::{Lineup, count_field, whole};
 use super::task::{Report, Task};
 use super::{live::Live, spans};
 use crate::app::{file_dialog::FileDialog, workspace::Workspace};
-use crate::balance::audit::{LEAST_SEEDS, USUAL_SEEDS, audit};
+use crate::balance::audit::{Audit, LEAST_SEEDS, USUAL_SEEDS, audit};
 use crate::balance::batch::Sample;
-use crate::balance::report::analyses;
+use crate::balance::report::{self, analyses};
 use crate::balance::sweep::{Axis, Span, sweep};
 use crate::balance::{compare::compare, rank::rank};
 use crate::bots::Contestant;
@@ -31,10 +31,13 @@ impl Default for Auditing {
 impl Auditing {
     fn start(&mut self, workspace: &Workspace, lineup: &Lineup) {
         let (persona, sample) = (lineup.judge().clone(), Sample::new(lineup.sample.seed, self.seeds));
-        self.task.start(workspace, move |level, progress, _| {
-            let audit = audit(level, &persona, sample, progress)?;
-            let sheet = analyses::audit_sheet([(level.name.as_str(), &audit)].into_iter());
-            Ok(Report { kind: "Audit", blocks: analyses::audit(level, &audit), sheet })
+        self.task.start(workspace, move |level, progress, send| {
+            let report = |audit: &Audit| {
+                let sheet = report::audit::sheet([(level.name.as_str(), audit)].into_iter());
+                Report { kind: "Audit", blocks: report::audit::blocks(level, audit), sheet }
+            };
+            let ladder = store::personas::ladder();
+            Ok(report(&audit(level, &persona, &ladder, sample, progress, &|so_far| send(report(so_far)))?))
         });
     }
 
@@ -47,12 +50,13 @@ impl Auditing {
         count_field(ui, "Seeds", "How many players try each variant.", &mut self.seeds, whole(LEAST_SEEDS as f64, 1e4));
         ui::hint(
             ui,
-            "Plays with each tower banned, with each alone, and without upgrades, and finds the most enemy hp that can still be beaten each time.",
+            "Plays without each tower, hero and ability in turn, and with each tower alone. Findings show as they come.",
         );
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, lineup: &Lineup) {
-        let sentence = "Look for dominant and useless towers, walls, and gold that runs away.";
+        let sentence =
+            "Look for towers and abilities that are too good, upgrades that nobody buys, and waves out of line.";
         if self.task.show(ui, workspace, sentence, Some("Audit the level")) {
             self.start(workspace, lineup);
         }

@@ -1,27 +1,24 @@
-//! Editing the targets that a level stores, with a lives curve drawn by hand.
+//! Editing the targets that a level stores, as rows of numbers.
 
 use super::blocks;
+use super::curve_pad::CurvePad;
 use super::lineup::{Lineup, toggle, whole};
 use super::live::Snapshot;
-use crate::app::{plot, workspace::Workspace};
-use crate::balance::report::{Chart, Mark, Series, Tone, Unit, words};
-use crate::balance::{stats::Estimate, summary::Summary};
-use crate::level::{Level, LivesTarget, Targets, WinRateTarget};
+use crate::app::workspace::Workspace;
+use crate::balance::report::{terms, words};
+use crate::balance::{insight::HEADROOM_CEILING, stats::Estimate, summary::Summary, verify::stars};
+use crate::level::{HeadroomTarget, Level, LivesTarget, StarsTarget, Targets, WinRateTarget};
 use crate::ui::theme::{self, ROW_HEIGHT};
 use crate::ui::{self, NumberSpec, icons};
-use egui::{PointerButton, RichText, Ui, vec2};
+use egui::{RichText, Ui, vec2};
 
 const STANDING_WIDTH: f32 = 62.0;
 /// What the longest kind of row needs.
 const ROW_WIDTH: f32 = 470.0;
 
-/// A drawn band reaches this share of the starting lives either way.
-const DRAWN_TOLERANCE: f64 = 0.075;
-
 #[derive(Default)]
 pub struct TargetEditor {
-    /// Where the pointer last was on the curve, while it draws.
-    pen: Option<[f64; 2]>,
+    pub curve: CurvePad,
 }
 
 impl TargetEditor {
@@ -38,12 +35,12 @@ impl TargetEditor {
         let (mut targets, beside_rows) = (level.targets.clone(), now.filter(|_| !is_judged));
         blocks::tiled(ui, &[true, false], |ui, &is_first| match is_first {
             true => ui::card(ui, |ui| form(ui, &mut targets, &level, lineup, beside_rows)),
-            false => {
-                let shown = lives_curve(ui, &targets, &level, judge, summary_of(now, judge));
-                self.pen = draw(&shown, self.pen, &mut targets, &level, judge);
-            }
+            false => self.curve.show(ui, &mut targets, &level, judge, now),
         });
-        ui::card(ui, |ui| lives_rows(ui, &mut targets, &level, lineup, beside_rows));
+        ui::card(ui, |ui| {
+            lives_rows(ui, &mut targets, &level, lineup, beside_rows);
+            headroom_rows(ui, &mut targets, &level, lineup);
+        });
         if targets != level.targets {
             workspace.edit("Change targets", |level| level.targets = targets);
         }
@@ -126,15 +123,58 @@ fn lives_rows(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup
         }
     });
     let fields = |ui: &mut Ui, name: &str, row: &mut LivesTarget| {
-        ui.label(RichText::new("wave").weak());
-        let spec = whole(1.0, waves.max(1.0));
-        let wave = narrow(ui, 40.0, |ui| ui::number_field(ui, &format!("{name} wave"), row.wave.into(), spec));
-        row.wave = wave.map_or(row.wave, |wave| wave as u32);
+        wave_field(ui, name, &mut row.wave, level);
         band(ui, name, [&mut row.min, &mut row.max], 1.0, NumberSpec { whole: false, ..whole(0.0, lives) });
         let wave = summary_of(now, &row.bot).and_then(|it| it.waves.get((row.wave as usize).checked_sub(1)?));
         standing(ui, wave.map(|wave| wave.after.mean_lives()), [row.min, row.max], words::number);
     };
     rows(ui, "Lives", &mut targets.lives, lineup, |row| &mut row.bot, fields);
+}
+
+fn headroom_rows(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup) {
+    let waves = level.judged_waves().max(1);
+    ui.horizontal(|ui| {
+        ui.label(theme::bold("Headroom before a leak")).on_hover_text(terms::HEADROOM);
+        if ui::button(ui, icons::PLUS, "Add a headroom target").clicked() {
+            let (bot, wave) = (lineup.judge().name.clone(), waves as u32);
+            targets.headroom.push(HeadroomTarget { bot, wave, min: 0.9, max: 1.3 });
+        }
+        let count = targets.headroom.len();
+        if count > 1 && ui::button(ui, icons::TRASH, &format!("Remove these {count}")).clicked() {
+            targets.headroom.clear();
+        }
+    });
+    let fields = |ui: &mut Ui, name: &str, row: &mut HeadroomTarget| {
+        wave_field(ui, name, &mut row.wave, level);
+        let spec = NumberSpec { unit: "×", whole: false, ..whole(0.0, HEADROOM_CEILING) };
+        band(ui, name, [&mut row.min, &mut row.max], 1.0, spec);
+    };
+    rows(ui, "Headroom", &mut targets.headroom, lineup, |row| &mut row.bot, fields);
+}
+
+fn wave_field(ui: &mut Ui, name: &str, wave: &mut u32, level: &Level) {
+    ui.label(RichText::new("wave").weak());
+    let spec = whole(1.0, level.judged_waves().max(1) as f64);
+    let typed = narrow(ui, 40.0, |ui| ui::number_field(ui, &format!("{name} wave"), (*wave).into(), spec));
+    *wave = typed.map_or(*wave, |typed| typed as u32);
+}
+
+fn stars_rows(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, now: Option<&Snapshot>) {
+    ui::section(ui, "Stars: games won with at least so many lives");
+    let fields = |ui: &mut Ui, name: &str, row: &mut StarsTarget| {
+        let spec = whole(1.0, level.economy.lives as f64);
+        let lives = narrow(ui, 40.0, |ui| ui::number_field(ui, &format!("{name} lives"), row.lives as f64, spec));
+        row.lives = lives.map_or(row.lives, |lives| lives as u64);
+        ui.label(RichText::new("lives").weak());
+        band(ui, name, [&mut row.min, &mut row.max], 100.0, NumberSpec { unit: "%", ..whole(0.0, 100.0) });
+        standing(ui, summary_of(now, &row.bot).map(|it| stars(it, row.lives)), [row.min, row.max], words::percent);
+    };
+    rows(ui, "Stars", &mut targets.stars, lineup, |row| &mut row.bot, fields);
+    if ui::button(ui, icons::PLUS, "Add a stars target").clicked() {
+        // Three stars usually ask for nine tenths of the lives.
+        let (bot, lives) = (lineup.judge().name.clone(), level.economy.lives - level.economy.lives / 10);
+        targets.stars.push(StarsTarget { bot, lives, min: 0.1, max: 0.3 });
+    }
 }
 
 fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, now: Option<&Snapshot>) {
@@ -152,6 +192,7 @@ fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, now:
         let bot = names.into_iter().find(is_free).unwrap_or(bot).to_owned();
         targets.win_rates.push(WinRateTarget { bot, min: 0.55, max: 0.65 });
     }
+    stars_rows(ui, targets, level, lineup, now);
     ui::section(ui, "Towers that should be needed");
     ui.horizontal_wrapped(|ui| {
         for tower in level
@@ -172,56 +213,4 @@ fn form(ui: &mut Ui, targets: &mut Targets, level: &Level, lineup: &Lineup, now:
         ui::number_field(ui, "Winning wave", targets.win_wave.into(), spec)
     });
     targets.win_wave = wave.map_or(targets.win_wave, |wave| wave as u32);
-}
-
-fn lives_curve(ui: &mut Ui, targets: &Targets, level: &Level, bot: &str, measured: Option<&Summary>) -> plot::Drawn {
-    let (waves, lives) = (level.judged_waves().max(1) as f64, level.economy.lives as f64);
-    let mark = |row: &LivesTarget| Mark {
-        x: row.wave.into(),
-        y: Estimate { value: (row.min + row.max) / 2.0, low: row.min, high: row.max },
-    };
-    let mut drawn: Vec<_> = targets.lives.iter().filter(|row| row.bot == bot).map(mark).collect();
-    drawn.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let measured = measured.map(|summary| {
-        let marks = summary.waves.iter().map(|wave| Mark { x: wave.wave as f64, y: wave.after.mean_lives() }).collect();
-        Series { name: "now".into(), tone: Tone::Ghost, marks }
-    });
-    let series = measured.into_iter().chain([Series {
-        name: format!("target for {bot}"),
-        tone: Tone::of_player(bot, 0),
-        marks: drawn,
-    }]);
-    let chart = Chart::lines("Lives curve", "After wave", "Mean lives", Unit::Number, series.collect());
-    let chart =
-        Chart { help: "Drag to draw the curve that you want. Drag with the right button to erase it.", ..chart };
-    plot::show(ui, &chart, &[], plot::usual_height(ui), &[[1.0, 0.0], [waves, lives]])
-}
-
-/// Draws or erases from `pen` to the pointer, so that a quick stroke skips no wave. Returns the next `pen`.
-fn draw(
-    shown: &plot::Drawn,
-    pen: Option<[f64; 2]>,
-    targets: &mut Targets,
-    level: &Level,
-    bot: &str,
-) -> Option<[f64; 2]> {
-    let (waves, lives) = (level.judged_waves().max(1) as f64, level.economy.lives as f64);
-    let at = shown.transform.value_from_position(shown.response.interact_pointer_pos()?);
-    let uses = |button| shown.response.dragged_by(button) || shown.response.clicked_by(button);
-    let (to, draws) = ([at.x.round().clamp(1.0, waves), at.y.clamp(0.0, lives)], uses(PointerButton::Primary));
-    if !draws && !uses(PointerButton::Secondary) {
-        return pen.or(Some(to)).filter(|_| shown.response.is_pointer_button_down_on());
-    }
-    let from = pen.unwrap_or(to);
-    let covered = from[0].min(to[0]) as u32..=from[0].max(to[0]) as u32;
-    targets.lives.retain(|row| row.bot != bot || !covered.contains(&row.wave));
-    for wave in covered.filter(|_| draws) {
-        let along = if from[0] == to[0] { 1.0 } else { (f64::from(wave) - from[0]) / (to[0] - from[0]) };
-        let (middle, reach) = (from[1] + along * (to[1] - from[1]), DRAWN_TOLERANCE * lives);
-        let step = if lives < 10.0 { 10.0 } else { 2.0 };
-        let [min, max] = [-reach, reach].map(|off| (((middle + off) * step).round() / step).clamp(0.0, lives));
-        let place = targets.lives.partition_point(|row| row.wave < wave);
-        targets.lives.insert(place, LivesTarget { bot: bot.to_owned(), wave, min, max });
-    }
-    shown.response.is_pointer_button_down_on().then_some(to)
 }

@@ -127,8 +127,11 @@ impl<T: Send + 'static> Task<T> {
     fn bar(&self, ui: &mut Ui, width: f32) {
         let (done, total) = self.counts();
         let swing = 0.35 - 0.35 * (1.5 * self.started.elapsed().as_secs_f32()).cos();
-        let ends =
-            if self.is_open_ended { [swing, swing + 0.3] } else { [0.0, done as f32 / total.max(done).max(1) as f32] };
+        let ends = match self.running.as_ref().and_then(|job| job.progress().share()) {
+            Some(share) => [0.0, share as f32],
+            None if self.is_open_ended => [swing, swing + 0.3],
+            None => [0.0, done as f32 / total.max(done).max(1) as f32],
+        };
         let (track, _) = ui.allocate_exact_size(vec2(width.max(0.0), 6.0), Sense::hover());
         let [from, to] = ends.map(|share| track.left() + share * track.width());
         ui.painter().rect_filled(track, 3, ui::tokens(ui).control);

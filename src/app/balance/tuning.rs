@@ -1,13 +1,13 @@
 //! Testing a level's targets, and searching for the numbers that meet them.
 
-use super::lineup::Lineup;
+use super::lineup::{Lineup, toggle};
 use super::task::Task;
 use super::{blocks, spans};
 use crate::app::workspace::Workspace;
 use crate::balance::batch::Sample;
-use crate::balance::report::{Block, analyses};
+use crate::balance::report::{Block, targets};
 use crate::balance::sweep::Span;
-use crate::balance::tune::tune;
+use crate::balance::tune::{Fit, Tuning, tune};
 use crate::balance::verify::verify;
 use crate::level::{Level, limits::Bounds};
 use crate::ui::{self, Explained, Tone, icons};
@@ -15,6 +15,13 @@ use egui::Ui;
 
 /// Enough for a win rate to be known to within three points.
 const RUNS: u64 = 1000;
+
+const FITS: [(Fit, &str); 4] = [
+    (Fit::Hp, "Enemy hp"),
+    (Fit::Counts, "Enemy counts"),
+    (Fit::Bounties, "Bounties"),
+    (Fit::Gold, "Starting gold and bonuses"),
+];
 
 struct Outcome {
     /// It begins with the verdict.
@@ -26,13 +33,14 @@ struct Outcome {
 pub struct Tuner {
     task: Task<Outcome>,
     spans: Vec<Span>,
+    fits: Vec<Fit>,
     /// Whether a result is yet to be scrolled into sight.
     is_awaited: bool,
 }
 
 impl Default for Tuner {
     fn default() -> Self {
-        Self { task: Task::open_ended(), spans: Vec::new(), is_awaited: false }
+        Self { task: Task::open_ended(), spans: Vec::new(), fits: vec![Fit::Hp], is_awaited: false }
     }
 }
 
@@ -57,17 +65,19 @@ impl Tuner {
         let (panel, sample) = (lineup.panel(workspace), Sample::new(lineup.sample.seed, RUNS));
         self.task.take();
         self.is_awaited = true;
-        self.task.start(workspace, move |level, progress, _| {
+        self.task.start(workspace, move |level, progress, send| {
             if spans.is_empty() {
                 return Ok(Outcome {
-                    report: analyses::readings(&verify(level, &panel?, sample, progress)?),
+                    report: targets::readings(&verify(level, &panel?, sample, progress)?),
                     tuned: None,
                 });
             }
-            let (tuning, mut tuned) = (tune(level, &spans, &panel?, sample, progress)?, level.clone());
-            tuning.apply(&mut tuned)?;
-            let tuned = (!tuning.changes.is_empty()).then_some((tuned, tuning.met));
-            Ok(Outcome { report: analyses::tuning(&tuning), tuned })
+            let outcome = |tuning: Tuning| {
+                let mut tuned = level.clone();
+                let has_changes = tuning.apply(&mut tuned).is_ok() && !tuning.changes.is_empty();
+                Outcome { report: targets::tuning(&tuning), tuned: has_changes.then_some((tuned, tuning.met)) }
+            };
+            tune(level, &spans, &panel?, sample, progress, &|so_far| send(outcome(so_far))).map(outcome)
         });
     }
 
@@ -104,13 +114,18 @@ impl Tuner {
         if let Some(tunes) = chosen {
             self.start(if tunes { self.spans.clone() } else { Vec::new() }, workspace, lineup);
         }
-        ui::section(ui, "Lives curve");
-        lineup.show_judge(ui);
-        let undrawn = level.targets.lives.is_empty().then_some("Draw a lives curve first.");
-        let fit = ui.unless(undrawn, |ui| ui::button(ui, icons::WAVES, "Fit each wave's hp to it"));
-        if fit.clicked() {
-            self.start(vec![Span { path: "waves.*.scale.hp".into(), from: 0.1, to: 10.0 }], workspace, lineup);
+        ui::section(ui, "Or fit wave by wave");
+        for (fit, label) in FITS {
+            if ui.checkbox(&mut self.fits.contains(&fit), label).changed() {
+                toggle(&mut self.fits, fit);
+            }
         }
+        let obstacle = obstacle.or(self.fits.is_empty().then_some("Tick what may change."));
+        if ui.unless(obstacle, |ui| ui::button(ui, icons::WAVES, "Fit the waves")).clicked() {
+            self.start(self.fits.iter().flat_map(|fit| fit.spans(&level)).collect(), workspace, lineup);
+        }
+        ui::section(ui, "Curves");
+        lineup.show_judge(ui);
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -133,6 +148,9 @@ impl Tuner {
             match is_stale {
                 true => ui::banner(ui, Tone::Warning, "Out of date: the level or its targets have changed since."),
                 false => blocks::show(ui, std::slice::from_ref(verdict), workspace),
+            }
+            if self.task.is_running() {
+                return ui::hint(ui, &format!("{}. Cancel keeps this result.", self.task.state()));
             }
             let Some((tuned, met)) = done.value.tuned.as_ref().filter(|_| !is_stale) else { return };
             ui.horizontal(|ui| {

@@ -2,7 +2,7 @@
 
 use super::survey::{Entry, Survey};
 use crate::app::{balance::miss, plot};
-use crate::balance::report::{analyses, words::factor, words::percent};
+use crate::balance::report::{targets, words::factor, words::percent};
 use crate::level::Persona;
 use crate::ui::words::file_name;
 use crate::ui::{self, Explained, Tone, icons, theme, tokens};
@@ -114,7 +114,7 @@ fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &S
         ui.add(Label::new(detail.size(12.0)).truncate());
     });
     if let Some(text) = miss(&missed) {
-        let sentences: Vec<_> = missed.iter().map(analyses::describe).collect();
+        let sentences: Vec<_> = missed.iter().map(targets::describe).collect();
         ui::chip(ui, text, Tone::Danger).on_hover_text(sentences.join("\n"));
     }
     if let Some((text, tone)) = change {

@@ -156,6 +156,20 @@ fn a_drag_draws_a_lives_curve() {
 }
 
 #[test]
+fn a_drag_draws_a_headroom_curve_and_stars_are_typed() {
+    let mut driver = in_balance(small_level());
+    for label in ["Targets", "Add a stars target", "Draw headroom"] {
+        driver.click(label);
+    }
+    driver.fill("Stars 1 lives", "15");
+    let plot = driver.find("Headroom curve plot").rect().shrink(20.0);
+    driver.drag(&[plot.left_top(), plot.left_top() + vec2(12.0, 0.0), plot.right_bottom()]);
+    let targets = &driver.level().targets;
+    assert_eq!((targets.stars[0].lives, targets.headroom.len(), targets.lives.len()), (15, 2, 0));
+    assert!(targets.headroom[0].min > 2.0 && targets.headroom[1].max < 2.0, "{targets:?}");
+}
+
+#[test]
 fn a_quick_stroke_skips_no_wave() {
     let mut level = small_level();
     level.waves[0].repeat = 7;

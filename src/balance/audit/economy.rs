@@ -1,8 +1,8 @@
 //! Gold that runs away from the waves, or dries up.
 
-use super::{Case, Kind};
+use super::{About, Case, Kind};
+use crate::balance::Halt;
 use crate::balance::report::words::{factor, number, percent};
-use crate::level::UpgradeSet;
 
 /// Gold snowballs when this share of all that came in lies unspent late in the game,
 const IDLE_SHARE: f64 = 0.5;
@@ -10,27 +10,27 @@ const IDLE_SHARE: f64 = 0.5;
 const RUNAWAY_LEAD: f64 = 3.0;
 const RUNAWAY_HEADROOM: f64 = 4.0;
 
-pub fn check(case: &mut Case) {
-    let towers = case.level.preset.towers.iter().filter(|tower| !case.level.is_banned(&tower.id));
-    let armed = towers.filter(|tower| tower.loadout(UpgradeSet::NONE).dps() > 0.0);
-    let Some(cheapest) = armed.map(|tower| tower.cost as f64).reduce(f64::min) else { return };
-    if case.fair.0.waves.len() >= 4 && !case.beatable.is_hopeless() {
-        snowball(case, cheapest);
-        starvation(case, cheapest);
+pub fn check(case: &mut Case) -> Result<(), Halt> {
+    let fighters = case.fair.towers.iter().filter(|row| row.bought > 0.0 && row.deeds.damage.value > 0.0);
+    let cheapest = fighters.map(|row| case.level.preset.towers[row.tower].cost).min();
+    if let Some(cheapest) = cheapest.filter(|_| case.fair.summary.waves.len() >= 4 && !case.beatable.is_hopeless()) {
+        snowball(case, cheapest as f64);
+        starvation(case, cheapest as f64);
     }
+    Ok(())
 }
 
 fn snowball(case: &mut Case, cheapest: f64) {
-    let (summary, insight) = &case.fair;
+    let summary = &case.fair.summary;
     let late = &summary.waves[summary.waves.len() - 2];
     let (held, received) = (late.after.gold.p50, late.after.earned.p50 + case.level.economy.gold as f64);
-    let medians: Vec<_> = insight.headroom.iter().map(|wave| wave.without_leak.p50).collect();
+    let medians: Vec<_> = case.fair.headroom.iter().map(|wave| wave.without_leak.p50).collect();
     let mut early = medians[..medians.len().div_ceil(2)].to_vec();
     early.sort_by(f64::total_cmp);
     let first_late = summary.waves.len() * 2 / 3;
     let tightest_late = medians.iter().skip(first_late).copied().reduce(f64::min).unwrap_or(0.0);
     let usual_early = early.get(early.len() / 2).copied().unwrap_or(f64::INFINITY);
-    let has_wall = case.findings.iter().any(|finding| finding.kind == Kind::Wall);
+    let has_wall = case.found(Kind::Wall).count() > 0;
     let text = if held >= IDLE_SHARE * received && held >= 10.0 * cheapest.max(1.0) {
         let (wave, share) = (late.wave, percent(held / received));
         format!(
@@ -39,23 +39,23 @@ fn snowball(case: &mut Case, cheapest: f64) {
         )
     } else if tightest_late >= RUNAWAY_HEADROOM.max(RUNAWAY_LEAD * usual_early) && !has_wall {
         format!(
-            "Income outruns the waves: from wave {} on, each could have {} its hp or more, against {} early on.",
+            "Income outruns the waves: from wave {} on, each has a headroom of {} or more, against {} early on.",
             first_late + 1,
-            factor(tightest_late),
-            factor(usual_early)
+            factor(tightest_late * case.fair.factor),
+            factor(usual_early * case.fair.factor)
         )
     } else {
         return;
     };
-    case.report(Kind::Snowball, "level", text);
+    case.report(Kind::Snowball, About::Level, text);
 }
 
 /// A third of the level, or more, that does not pay for one tower.
 fn starvation(case: &mut Case, cheapest: f64) {
-    let waves = &case.fair.0.waves;
+    let waves = &case.fair.summary.waves;
     let earned: Vec<_> = [0.0].into_iter().chain(waves.iter().map(|wave| wave.after.earned.p50)).collect();
     let stretch = (waves.len() / 3).max(3);
-    let mostly_cleared = |last: usize| waves[last - 1].cleared * 2 > case.fair.0.runs;
+    let mostly_cleared = |last: usize| waves[last - 1].cleared * 2 > case.fair.summary.runs;
     let mut stretches = (stretch..waves.len()).map(|last| (last, earned[last] - earned[last - stretch]));
     if let Some((last, gold)) = stretches.find(|&(last, gold)| gold < cheapest && mostly_cleared(last)) {
         let text = format!(
@@ -64,6 +64,6 @@ fn starvation(case: &mut Case, cheapest: f64) {
             number(gold),
             number(cheapest)
         );
-        case.report(Kind::Starved, "level", text);
+        case.report(Kind::Starved, About::Level, text);
     }
 }

@@ -1,82 +1,71 @@
 //! Plays variants of a level, and says what is wrong with it.
 //!
-//! Every judgement compares the hp that a player can still beat, or looks at games played near that hp, so it works
-//! as well on a level that is always won or always lost.
+//! Every judgement compares breaking points, or looks at games played near one, so it works as well on a level that
+//! is always won or always lost. The number of variants is bounded, however large the roster.
 
 mod economy;
+mod finding;
+mod outcomes;
+mod prices;
+mod supports;
 mod towers;
 mod variants;
 mod waves;
 
+pub use finding::{Finding, Kind};
+
 use super::batch::{Batch, Sample};
 use super::beatable::{Beatable, Gauge, with_hp};
-use super::insight::Insight;
-use super::report::words::{factor, games, interval, percent};
+use super::insight::{self, Headroom, Insight, Support, SupportUsage, Usage};
+use super::report::words::factor;
 use super::stats::Estimate;
 use super::summary::Summary;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
-use crate::level::{Level, Persona, Plan};
+use crate::level::{Level, Persona, Place, schedule};
 use serde::Serialize;
-use std::sync::Arc;
 
 /// The seeds that each variant is measured on, unless the caller chooses.
 pub const USUAL_SEEDS: u64 = 40;
 /// Fewer cannot tell a finding from noise.
 pub const LEAST_SEEDS: u64 = 8;
-/// Games are watched at this share of the beatable hp, where most are won but every choice still matters.
+/// Games are watched at this share of the breaking point, where most are won but every choice still matters.
 const FAIR_SHARE: f64 = 0.9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Dominant,
-    Useless,
-    BadUpgrade,
-    Wall,
-    DeadWave,
-    Snowball,
-    Starved,
-    Stall,
-    IdleWins,
-    SingleTower,
-    Unwinnable,
-}
+type Check = fn(&mut Case) -> Result<(), Halt>;
 
-impl Kind {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Dominant => "Dominant tower",
-            Self::Useless => "Useless tower",
-            Self::BadUpgrade => "Upgrade not worth buying",
-            Self::Wall => "Wall",
-            Self::DeadWave => "Wave that threatens nobody",
-            Self::Snowball => "Gold snowballs",
-            Self::Starved => "Gold starves",
-            Self::Stall => "Games stall",
-            Self::IdleWins => "Won by doing nothing",
-            Self::SingleTower => "Won by a single tower",
-            Self::Unwinnable => "Lost at any hp",
-        }
-    }
-}
+/// The quickest first, each with its rough share of the time. The rest of that goes on the level as it is.
+const CHECKS: [(&str, f64, Check); 7] = [
+    ("how games end", 0.01, outcomes::check),
+    ("the waves", 0.12, waves::check),
+    ("the gold", 0.0, economy::check),
+    ("the towers", 0.4, towers::check),
+    ("heroes and abilities", 0.12, supports::check),
+    ("the prices", 0.1, prices::check),
+    ("the other bots", 0.08, outcomes::upsets),
+];
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Finding {
-    pub kind: Kind,
-    /// A tower's id, `tower.upgrade`, a wave's number, or `level`.
-    pub subject: String,
-    pub text: String,
-}
-
-/// The hp beaten, as a share of what the whole roster beats.
+/// Strengths: breaking points, as a share of that with everything allowed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TowerTrial {
     pub id: String,
+    #[serde(skip)]
+    pub tower: usize,
     pub banned: Estimate,
     pub alone: Estimate,
     pub pick_rate: Estimate,
     pub gold_share: f64,
+}
+
+/// The same for a hero, ability, ally or skill.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SupportTrial {
+    pub kind: &'static str,
+    pub id: String,
+    #[serde(skip)]
+    pub support: Support,
+    pub banned: Estimate,
+    pub pick_rate: Estimate,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -86,112 +75,176 @@ pub struct Audit {
     /// True, and worth knowing, but not faults.
     pub notes: Vec<String>,
     pub win_rate: Estimate,
-    /// As a factor on the level's hp.
+    /// The breaking point.
     pub beatable_hp: Estimate,
-    /// As a share of that.
+    /// The strength without any.
     pub without_upgrades: Option<Estimate>,
     pub towers: Vec<TowerTrial>,
+    pub supports: Vec<SupportTrial>,
+    /// What has yet to be looked at, in order.
+    #[serde(skip)]
+    pub unchecked: Vec<&'static str>,
     /// The level as it is.
     #[serde(skip)]
     pub batch: (Summary, Insight),
 }
 
+/// The level at the hp where games are watched, and what those show.
+struct Fair {
+    /// On the level's own hp.
+    factor: f64,
+    level: Level,
+    summary: Summary,
+    headroom: Vec<Headroom>,
+    towers: Vec<Usage>,
+    supports: Vec<SupportUsage>,
+}
+
 /// What the checks share, and where they leave their findings.
 struct Case<'a> {
     level: &'a Level,
+    ladder: &'a [Persona],
     gauge: Gauge<'a>,
+    /// The games of a plain batch.
     sample: Sample,
     progress: &'a Progress,
     beatable: Beatable,
-    actual: (Summary, Insight),
-    /// The level at the hp where games are watched, and those games.
-    fair_level: Level,
-    fair: (Summary, Insight),
-    findings: Vec<Finding>,
-    notes: Vec<String>,
+    fair: Fair,
+    /// Checks often arrive at the same variant.
+    measured: Vec<(Level, Beatable)>,
+    audit: Audit,
+    tell: &'a dyn Fn(&Audit),
+}
+
+/// What a finding is about.
+#[derive(Clone, Copy)]
+enum About<'a> {
+    Level,
+    /// Its index.
+    Wave(usize),
+    Tower(usize),
+    Upgrade(usize, usize),
+    Support(&'a SupportUsage),
+    Bot(&'a str),
 }
 
 impl Case<'_> {
-    fn report(&mut self, kind: Kind, subject: impl ToString, text: String) {
-        self.findings.push(Finding { kind, subject: subject.to_string(), text });
+    fn report(&mut self, kind: Kind, about: About, text: String) {
+        let towers = &self.level.preset.towers;
+        let (subject, name, place) = match about {
+            About::Level => ("level".into(), String::new(), None),
+            About::Wave(wave) => {
+                let row = schedule::waves(self.level)[wave].row;
+                ((wave + 1).to_string(), format!("wave {}", wave + 1), Some(Place::Wave(row)))
+            }
+            About::Tower(tower) => (towers[tower].id.clone(), towers[tower].label().into(), Some(Place::Tower(tower))),
+            About::Upgrade(tower, upgrade) => {
+                let (owner, row) = (&towers[tower], &towers[tower].upgrades[upgrade]);
+                let name = format!("{} of {}", row.label(), owner.label());
+                (format!("{}.{}", owner.id, row.id), name, Some(Place::Upgrade { tower, upgrade }))
+            }
+            About::Support(row) => (row.id.clone(), row.support.label(self.level).into(), Some(row.support.place())),
+            About::Bot(name) => (name.into(), name.into(), None),
+        };
+        let finding = Finding { kind, subject, text, advice: kind.advice(place).into(), name, place };
+        let findings = &mut self.audit.findings;
+        findings.insert(findings.partition_point(|other| other.kind as u8 <= kind as u8), finding);
+        (self.tell)(&self.audit);
     }
 
-    fn runner(&self, level: &Level) -> Result<GameRunner, Halt> {
-        GameRunner::new(level, self.gauge.contestant(), self.progress)
+    fn note(&mut self, text: String) {
+        self.audit.notes.push(text);
     }
 
-    fn summary(&self, level: &Level) -> Result<Summary, Halt> {
+    fn found(&self, kind: Kind) -> impl Iterator<Item = &Finding> {
+        self.audit.findings.iter().filter(move |finding| finding.kind == kind)
+    }
+
+    /// Without one, no variant can be told from another.
+    fn has_breaking_point(&self) -> bool {
+        !self.beatable.is_unbounded() && !self.beatable.is_hopeless()
+    }
+
+    fn measure(&mut self, level: &Level) -> Result<Beatable, Halt> {
+        if let Some((_, known)) = self.measured.iter().find(|(other, _)| other == level) {
+            return Ok(known.clone());
+        }
+        let beatable = self.gauge.measure(level)?;
+        self.measured.push((level.clone(), beatable.clone()));
+        Ok(beatable)
+    }
+
+    fn strength(&mut self, variant: &Level) -> Result<Estimate, Halt> {
+        Ok(self.measure(variant)?.relative_to(&self.beatable))
+    }
+
+    fn win_rate(&self, level: &Level) -> Result<Estimate, Halt> {
         self.progress.expect(self.sample.runs);
-        Summary::play(level, self.gauge.contestant(), self.sample, self.progress)
+        Ok(Summary::play(level, self.gauge.contestant(), self.sample, self.progress)?.win_estimate())
     }
 }
 
-/// `sample.runs` is the number of seeds for each variant.
-pub fn audit(level: &Level, persona: &Persona, sample: Sample, progress: &Progress) -> Result<Audit, Halt> {
+/// `sample.runs` is the number of seeds for each variant. `ladder` holds bots from the weakest up, of which each should
+/// do no worse than those before it. `tell` hears of the audit so far, whenever that has grown.
+pub fn audit(
+    level: &Level,
+    persona: &Persona,
+    ladder: &[Persona],
+    sample: Sample,
+    progress: &Progress,
+    tell: &dyn Fn(&Audit),
+) -> Result<Audit, Halt> {
+    progress.set_share(0.0);
     let seeds = sample.runs.max(LEAST_SEEDS);
     let gauge = Gauge::new(level, &Contestant::Bot(persona.clone()), sample.seed, seeds, progress)?;
-    let (beatable, sample) = (gauge.measure(level)?, Sample::new(sample.seed, 2 * seeds));
-    let watch = |level: &Level| -> Result<_, Halt> {
+    let beatable = gauge.measure(level)?;
+    progress.set_share(0.05);
+    let [few, sample, many] = [seeds / 2, 2 * seeds, 4 * seeds].map(|runs| Sample::new(sample.seed, runs));
+    let play = |level: &Level| -> Result<_, Halt> {
         let runner = GameRunner::new(level, gauge.contestant(), progress)?;
         progress.expect(sample.runs);
-        let summary = Summary::of(&runner, &Batch::play(&runner, sample, progress)?);
-        Insight::of(&runner, sample, &summary, progress).map(|insight| (summary, insight))
+        Ok((Summary::of(&runner, &Batch::play(&runner, sample, progress)?), runner))
     };
-    let has_edge = !beatable.is_unbounded() && !beatable.is_hopeless();
-    let fair_level = with_hp(level, if has_edge { FAIR_SHARE * beatable.factor().value } else { 1.0 });
-    let (actual, fair) = (watch(level)?, watch(&fair_level)?);
-    let (findings, notes) = (Vec::new(), Vec::new());
-    let mut case = Case { level, gauge, sample, progress, beatable, actual, fair_level, fair, findings, notes };
-
-    outcomes(&mut case)?;
-    let (towers, without_upgrades) = if has_edge { towers::check(&mut case)? } else { Default::default() };
-    waves::check(&mut case)?;
-    economy::check(&mut case);
-    if case.findings.is_empty() && case.actual.0.wins == 0 {
-        let hp = percent(case.beatable.factor().value);
-        case.notes.insert(
-            0,
-            format!(
-                "No one wave or tower is to blame, but {} needs the hp cut to {hp} to win half its games.",
-                persona.name
-            ),
-        );
-    }
-    case.findings.sort_by_key(|finding| finding.kind as u8);
-    Ok(Audit {
+    let (summary, runner) = play(level)?;
+    let insight = Insight::of(&runner, few, &summary, progress)?;
+    progress.set_share(0.1);
+    let audit = Audit {
         player: persona.name.clone(),
-        findings: case.findings,
-        notes: case.notes,
-        win_rate: case.actual.0.win_estimate(),
-        beatable_hp: case.beatable.factor(),
-        without_upgrades,
-        towers,
-        batch: case.actual,
-    })
-}
-
-fn outcomes(case: &mut Case) -> Result<(), Halt> {
-    case.progress.expect(case.sample.runs);
-    let idle = Summary::play(case.level, &Contestant::Plan(Arc::new(Plan::default())), case.sample, case.progress)?;
-    if idle.wins > 0 {
-        let rate = interval(idle.win_estimate(), percent);
-        let text = format!("A player who builds nothing wins {rate}: the waves cannot take all the lives.");
-        case.report(Kind::IdleWins, "level", text);
+        findings: Vec::new(),
+        notes: Vec::new(),
+        win_rate: summary.win_estimate(),
+        beatable_hp: beatable.factor(),
+        without_upgrades: None,
+        towers: Vec::new(),
+        supports: Vec::new(),
+        unchecked: CHECKS.map(|(name, ..)| name).to_vec(),
+        batch: (summary, insight),
+    };
+    tell(&audit);
+    let fair = {
+        let has_edge = !beatable.is_unbounded() && !beatable.is_hopeless();
+        let factor = if has_edge { FAIR_SHARE * beatable.factor().value } else { 1.0 };
+        let level = with_hp(level, factor);
+        let (summary, runner) = play(&level)?;
+        let (towers, supports) = insight::usage(&runner, many, progress)?;
+        Fair { factor, level, summary, headroom: insight::headroom(&runner, few, progress)?, towers, supports }
+    };
+    let measured = vec![(level.clone(), beatable.clone())];
+    let mut case = Case { level, ladder, gauge, sample, progress, beatable, fair, measured, audit, tell };
+    for (index, (.., check)) in CHECKS.iter().enumerate() {
+        progress.set_share(1.0 - CHECKS[index..].iter().map(|(_, share, _)| share).sum::<f64>());
+        check(&mut case)?;
+        case.audit.unchecked.remove(0);
+        tell(&case.audit);
     }
-    let Summary { stalled, runs, player, .. } = case.actual.0.clone();
-    if stalled > 0 {
+    let mut audit = case.audit;
+    if audit.findings.is_empty() && audit.win_rate.value == 0.0 {
+        let hp = factor(audit.beatable_hp.value);
         let text = format!(
-            "{stalled} of {} never end: enemies stay on the map without dying or leaking, or too many gather.",
-            games(runs)
+            "No one wave or tower is to blame, but {} needs {hp} the enemy hp to win half its games.",
+            audit.player
         );
-        case.report(Kind::Stall, "level", text);
+        audit.notes.insert(0, text);
     }
-    let hp = factor(case.beatable.factor().value);
-    if case.beatable.is_hopeless() {
-        let text = format!("{player} does not win even at {hp} the hp. Look for enemies that no tower can hit.");
-        case.report(Kind::Unwinnable, "level", text);
-    } else if case.beatable.is_unbounded() {
-        case.notes.push(format!("{player} still wins at {hp} the hp, so the towers cannot be told apart."));
-    }
-    Ok(())
+    Ok(audit)
 }

@@ -1,228 +1,219 @@
-//! Towers and upgrades that are too good, or no good.
+//! Towers that outdo their rivals, or that a player is better off without.
 
-use super::{Case, Kind, TowerTrial, variants};
-use crate::balance::beatable::{Beatable, with_hp};
-use crate::balance::insight::{self, Usage};
-use crate::balance::report::words::{factor, interval, number, percent};
+use super::{About, Case, Kind, TowerTrial, variants};
+use crate::balance::Halt;
+use crate::balance::insight::Usage;
+use crate::balance::report::words::{factor, interval, percent};
 use crate::balance::stats::Estimate;
-use crate::balance::{Halt, compile};
-use crate::bots::practised_reach;
-use crate::level::{Arsenal, Level, Persona, Stat, Tower, UpgradeSet};
+use crate::level::{Arsenal, Level, Tower};
 
-/// A dominant tower alone beats this many times the hp that all the others beat together.
-const DOMINANT_LEAD: f64 = 1.4;
-/// And its ban leaves no more than this share of the hp.
-const DOMINANT_SHARE: f64 = 0.68;
-/// Nor, after this many games of search with it and as many without, more than this share.
-const PRACTICE_GAMES: u32 = 8000;
-const PRACTISED_SHARE: f64 = 0.8;
-/// A tower that deals little damage itself is dominant when its ban leaves this share of the hp.
-const DOMINANT_SUPPORT_SHARE: f64 = 0.4;
-/// A useless tower would still not help at this many times its strength.
-const STRENGTHENING: f64 = 2.5;
-/// It would then still be built in less than this share of games.
-const RARELY: f64 = 0.4;
-/// A bad upgrade would still not be bought at this share of its price.
-const DISCOUNT: f64 = 0.25;
+/// Each costs two trials, so of a larger roster only those that take the most gold are tried.
+const MOST_TRIED: usize = 10;
+/// A tower is suspected when the strength without it is below this.
+const MISSED: f64 = 0.9;
+/// It is dominant when, against enemies that need no special answer, it is this many times as strong as its rivals.
+const DOMINANT_LEAD: f64 = 1.25;
+/// A tower is meant to outdo rivals that can hit more kinds of enemy than it can.
+const SPECIALIST_LEAD: f64 = 1.6;
+/// One that works through others is dominant when the strength without it is below this, even against such enemies.
+const DOMINANT_SUPPORT: f64 = 0.5;
+/// Below this strength without it, a tower that is not dominant is noted as needed.
+const NEEDED: f64 = 0.8;
+/// A ban that raises the strength to this is a finding, and one that raises it to the second is a note.
+const TRAP: f64 = 1.1;
+const SMALL_TRAP: f64 = 1.05;
+/// A tower that is built in less than this share of games tempts too few to be a trap.
+const TEMPTING: f64 = 0.3;
+/// The win rate from which a level counts as won by one tower.
+const SURE_WIN: f64 = 0.9;
 
-pub fn check(case: &mut Case) -> Result<(Vec<TowerTrial>, Option<Estimate>), Halt> {
+pub fn check(case: &mut Case) -> Result<(), Halt> {
+    if !case.has_breaking_point() {
+        return Ok(());
+    }
     let level = case.level;
-    let rows: Vec<_> = case.fair.1.towers.iter().filter(|row| row.upgrade.is_none()).cloned().collect();
-    let (mut trials, mut winners, mut common) = (Vec::new(), Vec::new(), None);
+    let is_offered = |row: &&Usage| row.upgrade.is_none() && !level.is_banned(&row.id);
+    let mut rows: Vec<_> = case.fair.towers.iter().filter(is_offered).cloned().collect();
+    let count = rows.len();
+    if count > MOST_TRIED {
+        rows.sort_by(|a, b| b.gold.total_cmp(&a.gold));
+        rows.truncate(MOST_TRIED);
+        case.note(format!("Of {count} towers, the {MOST_TRIED} that take the most gold were tried."));
+    }
+    let mut winners = Vec::new();
     for row in &rows {
         let tower = &level.preset.towers[row.tower];
-        let banned = case.gauge.measure(&variants::banning(level, [tower.id.clone()]))?;
-        let alone = case.gauge.measure(&variants::only(level, tower))?;
+        let (without, only) = (variants::banning(level, [tower.id.clone()]), variants::only(level, tower));
         let trial = TowerTrial {
             id: tower.id.clone(),
-            banned: banned.relative_to(&case.beatable),
-            alone: alone.relative_to(&case.beatable),
+            tower: row.tower,
+            banned: case.strength(&without)?,
+            alone: case.strength(&only)?,
             pick_rate: row.pick_rate,
-            gold_share: gold_share(&case.fair.1.towers, row.tower),
+            gold_share: gold_share(&case.fair.towers, row),
         };
-        if rows.len() > 1 {
-            dominant(case, tower, &trial, &mut common)?;
-            useless(case, row.tower, &trial)?;
-            if alone.factor().low > 1.0 {
-                winners.push((
-                    tower,
-                    case.summary(&variants::only(level, tower))?.win_estimate(),
-                    alone.factor().value,
-                ));
+        case.audit.towers.push(trial.clone());
+        if count > 1 {
+            dominant(case, &trial)?;
+            trap(case, &trial, &without)?;
+            let breaking_point = case.measure(&only)?.factor();
+            if breaking_point.low > 1.0 {
+                winners.push((row.tower, case.win_rate(&only)?, breaking_point.value));
             }
         }
-        trials.push(trial);
+        (case.tell)(&case.audit);
     }
     single_tower(case, winners);
-    if !case.fair.1.towers.iter().any(|row| row.upgrade.is_some()) {
-        return Ok((trials, None));
-    }
-    bad_upgrades(case)?;
-    let plain = variants::banning(level, level.preset.towers.iter().flat_map(variants::upgrade_ids));
-    Ok((trials, Some(case.gauge.measure(&plain)?.relative_to(&case.beatable))))
-}
-
-fn gold_share(usage: &[Usage], tower: usize) -> f64 {
-    let towers = || usage.iter().filter(|row| row.upgrade.is_none());
-    let own = towers().find(|row| row.tower == tower).map_or(0.0, |row| row.gold);
-    own / towers().map(|row| row.gold).sum::<f64>().max(1.0)
-}
-
-/// The only answer to flyers is needed, not dominant. So a suspect must also lead where no enemy needs an answer.
-fn dominant(
-    case: &mut Case,
-    tower: &Tower,
-    trial: &TowerTrial,
-    common: &mut Option<(Level, Beatable)>,
-) -> Result<(), Halt> {
-    if trial.banned.high > 0.92 {
-        return Ok(());
-    }
-    let (plain, with_all) = match common {
-        Some(known) => known,
-        None => {
-            let plain = variants::with_common_defences(case.level);
-            let with_all = case.gauge.measure(&plain)?;
-            common.insert((plain, with_all))
-        }
-    };
-    let is_rival = |other: &&Tower| {
-        let arsenal = Arsenal::of_tower(plain, other);
-        other.id != tower.id && !other.is_support() && plain.preset.enemies.iter().any(|enemy| arsenal.can_hurt(enemy))
-    };
-    let others = case.gauge.measure(&variants::banning(plain, [tower.id.clone()]))?;
-    let lead = case.gauge.measure(&variants::only(plain, tower))?.relative_to(&others);
-    let left = others.relative_to(with_all);
-    let (name, banned, gold) = (tower.label(), interval(trial.banned, percent), percent(trial.gold_share));
-    let opening = format!("{name} takes {gold} of the gold, and without it a player beats only {banned} of the hp.");
-    let has_rival = plain.preset.towers.iter().any(|other| is_rival(&other));
-    let leads = lead.value >= DOMINANT_LEAD && lead.low > 1.2 && left.value < DOMINANT_SHARE;
-    let leads = has_rival && leads && leads_against_soft_enemies(case, tower, plain)?;
-    if leads && !leads_after_practice(case, tower, &with_hp(plain, others.factor().value))? {
-        case.notes.push(format!(
-            "{opening} With practice the other towers do nearly as well, so it is only the easiest to use."
-        ));
-    } else if leads {
-        let text = format!(
-            "{opening} Against ordinary enemies, it alone beats {} what all the other towers beat together.",
-            interval(lead, factor)
-        );
-        case.report(Kind::Dominant, &tower.id, text);
-    } else if has_rival && tower.is_support() && left.value.max(trial.banned.value) < DOMINANT_SUPPORT_SHARE {
-        case.report(Kind::Dominant, &tower.id, format!("{opening} No enemy calls for it: it simply outdoes the rest."));
-    } else if trial.banned.value < 0.8 {
-        case.notes.push(format!("{name} is needed: without it a player beats {banned} of the hp."));
+    if case.fair.towers.iter().any(|row| row.upgrade.is_some()) {
+        let plain = variants::banning(level, level.preset.towers.iter().flat_map(variants::upgrade_ids));
+        case.audit.without_upgrades = Some(case.strength(&plain)?);
     }
     Ok(())
 }
 
-/// Where most enemies are armored or resistant, the answer to that leads against ordinary ones too.
-fn leads_against_soft_enemies(case: &Case, tower: &Tower, plain: &Level) -> Result<bool, Halt> {
-    let soft = variants::with_common_defences(&variants::softened(case.level));
-    if soft == *plain {
-        return Ok(true);
-    }
-    let others = case.gauge.measure(&variants::banning(&soft, [tower.id.clone()]))?;
-    Ok(case.gauge.measure(&variants::only(&soft, tower))?.relative_to(&others).value >= DOMINANT_LEAD)
+pub(super) fn gold_share(usage: &[Usage], row: &Usage) -> f64 {
+    row.gold / usage.iter().filter(|row| row.upgrade.is_none()).map(|row| row.gold).sum::<f64>().max(1.0)
 }
 
-/// A bot may lean on a tower only because the others are harder to use well.
-fn leads_after_practice(case: &Case, tower: &Tower, level: &Level) -> Result<bool, Halt> {
-    let reach = |level: &Level, ceiling| {
-        let persona = Persona { study: PRACTICE_GAMES, ..Persona::default() };
-        practised_reach(&compile(level)?, persona, ceiling, case.progress).ok_or(Halt::Cancelled)
-    };
-    let needed = reach(&variants::banning(level, [tower.id.clone()]), 64.0)? / PRACTISED_SHARE;
-    Ok(reach(level, needed)? >= needed)
-}
-
-/// A tower with a good stand-in is not missed either, and one that only supports beats nothing alone. What marks a
-/// useless one is that it would not help even if it were much stronger.
-fn useless(case: &mut Case, index: usize, trial: &TowerTrial) -> Result<(), Halt> {
-    let tower = &case.level.preset.towers[index];
-    if trial.banned.high < 0.98 || trial.gold_share > 0.15 {
+/// The only answer to flyers or armor is needed, not dominant. So a suspect must also lead where no enemy needs an
+/// answer: with the level's commonest defences on every enemy, and again with its softest.
+fn dominant(case: &mut Case, trial: &TowerTrial) -> Result<(), Halt> {
+    if trial.banned.value >= MISSED || trial.banned.high >= 1.0 {
         return Ok(());
     }
-    let stronger = variants::strengthened(case.level, index, STRENGTHENING);
-    let gain = case.gauge.measure(&stronger)?.relative_to(&case.beatable);
-    let runner = case.runner(&variants::strengthened(&case.fair_level, index, STRENGTHENING))?;
-    let usage = insight::usage(&runner, case.sample, case.progress)?;
-    let picked = usage.iter().find(|row| row.tower == index).map_or(0.0, |row| row.pick_rate.value);
-    if (gain.low > 1.0 && gain.value > 1.05) || picked >= RARELY || pays_for_itself(case.level, tower) {
-        return Ok(());
-    }
-    let text = format!(
-        "{} is built in {} of games, and with it banned a player still beats {} of the hp. At {} times its strength, \
-         it would be built in {} of games and bring that to {}.",
-        tower.label(),
-        percent(trial.pick_rate.value),
-        interval(trial.banned, percent),
-        number(STRENGTHENING),
-        percent(picked),
-        interval(gain, percent)
+    let (level, tower) = (case.level, &case.level.preset.towers[trial.tower]);
+    let (name, banned, bot) = (tower.label(), interval(trial.banned, percent), case.audit.player.clone());
+    let opening = format!(
+        "{name} takes {} of the gold, and without it {bot} is only {banned} as strong.",
+        percent(trial.gold_share)
     );
-    case.report(Kind::Useless, &tower.id, text);
+    let contest = Contest::new(level, level, tower);
+    if let Some(lead) = contest.decisive_lead(case)?
+        && Contest::new(level, &variants::softened(level), tower).decisive_lead(case)?.is_some()
+    {
+        let rivals: Vec<_> = contest.rivals.iter().map(|rival| rival.label()).collect();
+        let rivals = match rivals[..] {
+            [one] => one.into(),
+            [one, other] => format!("{one} and {other} together"),
+            _ => "all its rivals together".to_owned(),
+        };
+        let text =
+            format!("{opening} Against ordinary enemies it is {} as strong as {rivals}.", interval(lead, factor));
+        case.report(Kind::Dominant, About::Tower(trial.tower), text);
+    } else if tower.is_support() && trial.banned.value < DOMINANT_SUPPORT && contest.hangs_on_it(case)? {
+        let text = format!("{opening} No enemy calls for it, yet nothing can take its place.");
+        case.report(Kind::Dominant, About::Tower(trial.tower), text);
+    } else if trial.banned.value < NEEDED {
+        case.note(format!("{name} is needed: without it {bot} is {banned} as strong."));
+    }
     Ok(())
 }
 
-/// Such a farm is worth building, even if this player is too impatient to.
-fn pays_for_itself(level: &Level, tower: &Tower) -> bool {
-    let income = tower.loadout(UpgradeSet::NONE).stats[Stat::WaveIncome];
-    income > 0.0 && income * level.judged_waves() as f64 * 0.6 >= tower.cost as f64
+/// A tower against those that do its job.
+struct Contest<'a> {
+    /// No enemy has a defence that only some of them answer.
+    arena: Level,
+    tower: &'a Tower,
+    rivals: Vec<&'a Tower>,
+    needed_lead: f64,
 }
 
-fn single_tower(case: &mut Case, mut winners: Vec<(&Tower, Estimate, f64)>) {
-    winners.retain(|(_, rate, _)| rate.value >= 0.9);
-    winners.sort_by(|a, b| b.2.total_cmp(&a.2));
-    let Some(&(tower, rate, hp)) = winners.first() else { return };
-    if case.findings.iter().any(|finding| finding.kind == Kind::IdleWins) {
-        return;
+impl<'a> Contest<'a> {
+    /// The arena's enemies are made from those of `model`.
+    fn new(level: &'a Level, model: &Level, tower: &'a Tower) -> Self {
+        let hurts = |tower: &Tower, arena: &Level| {
+            let arsenal = Arsenal::of_tower(level, tower);
+            arena.preset.enemies.iter().map(|enemy| arsenal.can_hurt(enemy)).collect::<Vec<_>>()
+        };
+        let fights_in = |tower: &Tower, arena: &Level| hurts(tower, arena).contains(&true);
+        let others = || level.preset.towers.iter().filter(|other| other.id != tower.id);
+        let mut arena = variants::with_common_armor(model);
+        let hurts_all = |tower: &Tower| !hurts(tower, &arena).contains(&false);
+        let meets_all = hurts_all(tower) && others().any(|other| !other.is_support() && hurts_all(other));
+        if !meets_all {
+            arena = variants::with_common_layers(&arena);
+        }
+        let mut rivals: Vec<_> = others().filter(|other| fights_in(other, &arena)).collect();
+        // A specialist meets the other specialists, on their own ground.
+        if !fights_in(tower, &arena) && !tower.is_support() {
+            arena.banned.extend(rivals.iter().map(|rival| rival.id.clone()));
+            arena.preset.enemies.iter_mut().for_each(|enemy| enemy.flying = !enemy.flying);
+            rivals = others().filter(|other| !rivals.contains(other) && fights_in(other, &arena)).collect();
+        }
+        // Where it can be helped, towers that slow or boost play on both sides.
+        if !tower.is_support() && rivals.iter().any(|rival| !rival.is_support()) {
+            rivals.retain(|rival| !rival.is_support());
+        }
+        let own = hurts(tower, level);
+        let is_no_wider = |rival: &&Tower| hurts(rival, level).iter().zip(&own).all(|(its, own)| its <= own);
+        let needed_lead = if rivals.iter().any(is_no_wider) { DOMINANT_LEAD } else { SPECIALIST_LEAD };
+        Self { arena, tower, rivals, needed_lead }
     }
-    let (rate, hp) = (interval(rate, percent), factor(hp));
-    let mut text = format!("With no tower but {}, a player wins {rate}, and would up to {hp} the hp.", tower.label());
+
+    fn without_it(&self) -> Level {
+        variants::banning(&self.arena, [self.tower.id.clone()])
+    }
+
+    fn decisive_lead(&self, case: &mut Case) -> Result<Option<Estimate>, Halt> {
+        if self.rivals.is_empty() {
+            return Ok(None);
+        }
+        let helped = variants::banning(&self.arena, self.rivals.iter().map(|rival| rival.id.clone()));
+        // A bot may waste gold on help that the tower does not need.
+        for own in [helped, variants::only(&self.arena, self.tower)] {
+            let lead = case.measure(&own)?.relative_to(&case.measure(&self.without_it())?);
+            if lead.value >= self.needed_lead && lead.low > self.needed_lead.sqrt() {
+                return Ok(Some(lead));
+            }
+        }
+        Ok(None)
+    }
+
+    fn hangs_on_it(&self, case: &mut Case) -> Result<bool, Halt> {
+        if self.rivals.is_empty() {
+            return Ok(false);
+        }
+        Ok(case.measure(&self.without_it())?.relative_to(&case.measure(&self.arena)?).value < DOMINANT_SUPPORT)
+    }
+}
+
+/// Of several bans, one may seem to help by luck, so a second set of players must agree.
+fn trap(case: &mut Case, trial: &TowerTrial, without: &Level) -> Result<(), Halt> {
+    if trial.banned.value < SMALL_TRAP || trial.pick_rate.value < TEMPTING {
+        return Ok(());
+    }
+    let (again, mut with_all, mut banned) =
+        (case.gauge.on_other_seeds(), case.beatable.clone(), case.measure(without)?);
+    let second = [again.measure(case.level)?, again.measure(without)?];
+    let agrees = second[1].relative_to(&second[0]).value >= SMALL_TRAP;
+    [&mut with_all, &mut banned].into_iter().zip(second).for_each(|(first, second)| first.join(second));
+    let strength = banned.relative_to(&with_all);
+    let text = format!(
+        "Banning {} helps: {} builds it in {} of games, and is {} as strong without it.",
+        case.level.preset.towers[trial.tower].label(),
+        case.audit.player,
+        percent(trial.pick_rate.value),
+        interval(strength, percent)
+    );
+    case.audit.towers.last_mut().into_iter().for_each(|trial| trial.banned = strength);
+    match agrees && strength.low > 1.0 {
+        true if strength.value >= TRAP => case.report(Kind::Trap, About::Tower(trial.tower), text),
+        true => case.note(text),
+        false => {}
+    }
+    Ok(())
+}
+
+fn single_tower(case: &mut Case, mut winners: Vec<(usize, Estimate, f64)>) {
+    winners.retain(|(_, rate, _)| rate.value >= SURE_WIN);
+    winners.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let Some(&(tower, rate, hp)) = winners.first().filter(|_| case.found(Kind::IdleWins).count() == 0) else { return };
+    let name = |tower: usize| case.level.preset.towers[tower].label();
+    let (bot, rate, hp) = (&case.audit.player, interval(rate, percent), factor(hp));
+    let mut text = format!("With no tower but {}, {bot} wins {rate}, and its breaking point is {hp}.", name(tower));
     if winners.len() > 1 {
-        let others: Vec<_> = winners[1..].iter().map(|(tower, ..)| tower.label()).collect();
+        let others: Vec<_> = winners[1..].iter().map(|&(tower, ..)| name(tower)).collect();
         text += &format!(" The same goes for {}.", others.join(", "));
     }
-    case.report(Kind::SingleTower, &tower.id, text);
-}
-
-/// Judges only upgrades that players could have bought: those whose tower, or upgrade before, they mostly own.
-fn bad_upgrades(case: &mut Case) -> Result<(), Halt> {
-    let usage = case.fair.1.towers.clone();
-    let find = |usage: &[Usage], tower, upgrade| {
-        usage.iter().find(|row| (row.tower, row.upgrade) == (tower, upgrade)).map_or(0.0, |row| row.pick_rate.value)
-    };
-    for row in &usage {
-        let (tower, Some(index)) = (&case.level.preset.towers[row.tower], row.upgrade) else { continue };
-        let upgrade = &tower.upgrades[index];
-        let reach = find(&usage, row.tower, tower.upgrade_index(&upgrade.after));
-        if reach < 0.5 || row.pick_rate.value > 0.05 {
-            continue;
-        }
-        let mut cheap = case.fair_level.clone();
-        let price = (upgrade.cost as f64 * DISCOUNT) as u64;
-        cheap.preset.towers[row.tower].upgrades[index].cost = price;
-        let picked = find(&insight::usage(&case.runner(&cheap)?, case.sample, case.progress)?, row.tower, row.upgrade);
-        if picked > 0.15 * reach {
-            continue;
-        }
-        let text = format!(
-            "{} on {} is bought in {} of games, though {} could buy it. At {price} gold in place of {}, {} would.",
-            upgrade.label(),
-            tower.label(),
-            interval(row.pick_rate, percent),
-            percent(reach),
-            upgrade.cost,
-            percent(picked)
-        );
-        // An answer to an enemy that this level lacks, or an investment, may earn its place in a shared preset.
-        let is_niche = upgrade.detects || !upgrade.hits.is_empty() || !upgrade.damage_type.is_empty();
-        if is_niche || upgrade.add.contains_key(&Stat::WaveIncome) {
-            case.notes.push(text);
-        } else {
-            case.report(Kind::BadUpgrade, &row.id, text);
-        }
-    }
-    Ok(())
+    case.report(Kind::SingleTower, About::Tower(tower), text);
 }

@@ -1,7 +1,8 @@
 //! The altered levels that an audit plays.
 
+use crate::balance::insight::Support;
 use crate::level::schedule;
-use crate::level::{Enemy, Families, Level, Stat, Tower, Wave, limits};
+use crate::level::{Enemy, Families, Level, Tower, Wave, limits};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn banning(level: &Level, ids: impl IntoIterator<Item = String>) -> Level {
@@ -18,19 +19,29 @@ pub fn upgrade_ids(tower: &Tower) -> impl Iterator<Item = String> {
     tower.upgrades.iter().map(|upgrade| format!("{}.{}", tower.id, upgrade.id))
 }
 
-/// With all that the tower does before upgrades multiplied.
-pub fn strengthened(level: &Level, tower: usize, factor: f64) -> Level {
-    let mut level = level.clone();
-    for (stat, value) in &mut level.preset.towers[tower].stats {
-        *value = stat.bounds().clamp(match stat {
-            Stat::Damage | Stat::Burn | Stat::Shred | Stat::BoostDamage | Stat::BoostRate | Stat::WaveIncome => {
-                *value * factor
-            }
-            Stat::Slow => 1.0 - (1.0 - *value).powf(factor),
-            _ => *value,
-        });
+/// Whatever brought an ally brings none, or for an upgrade, leaves the troops as they were.
+pub fn without_support(level: &Level, support: Support) -> Level {
+    let mut without = level.clone();
+    let preset = &mut without.preset;
+    match support {
+        Support::Hero(kind) => without.heroes.retain(|hero| hero.ally != level.preset.allies[kind].id),
+        Support::Ability(ability) => without.banned.push(preset.abilities[ability].id.clone()),
+        Support::Ally(kind) => {
+            let of_towers = preset.towers.iter_mut().flat_map(|Tower { ally, upgrades, .. }| {
+                upgrades.iter_mut().map(|upgrade| &mut upgrade.ally).chain([ally])
+            });
+            let links = of_towers.chain(preset.abilities.iter_mut().map(|ability| &mut ability.ally));
+            links.filter(|link| **link == level.preset.allies[kind].id).for_each(String::clear);
+        }
+        Support::Skill(skill) => {
+            let towers = preset.towers.iter_mut().map(|tower| (&mut tower.skills, &mut tower.upgrades));
+            let defenders = towers.chain(preset.allies.iter_mut().map(|ally| (&mut ally.skills, &mut ally.upgrades)));
+            let lists = defenders.flat_map(|(own, upgrades)| upgrades.iter_mut().map(|it| &mut it.skills).chain([own]));
+            let lists = lists.chain(preset.enemies.iter_mut().map(|enemy| &mut enemy.skills));
+            lists.for_each(|list| list.retain(|id| *id != level.preset.skills[skill].id));
+        }
     }
-    level
+    without
 }
 
 /// For each kind of enemy, the hp that the judged waves bring of it, children included.
@@ -77,17 +88,24 @@ pub fn softened(level: &Level) -> Level {
     soft
 }
 
-/// Every enemy gets the defences that are most common in the level, so that no tower is the answer to any of them.
-pub fn with_common_defences(level: &Level) -> Level {
+/// Every enemy resists as most of the level's hp does, and has no more armor than that.
+pub fn with_common_armor(level: &Level) -> Level {
     let weights = hp_by_enemy(level);
-    let median = |of: &dyn Fn(&Enemy) -> f64| quantile(level, &weights, 0.5, of);
-    let (takes, armor) = (takes_quantiles(level, &weights, 0.5), median(&|enemy| enemy.armor));
-    let (flying, hidden) = (median(&|enemy| enemy.flying.into()) > 0.0, median(&|enemy| enemy.hidden.into()) > 0.0);
+    let (takes, armor) = (takes_quantiles(level, &weights, 0.5), quantile(level, &weights, 0.5, &|enemy| enemy.armor));
     let mut level = level.clone();
     for enemy in &mut level.preset.enemies {
-        (enemy.flying, enemy.hidden, enemy.armor, enemy.takes) =
-            (flying, hidden, enemy.armor.min(armor), takes.clone());
+        (enemy.armor, enemy.takes) = (enemy.armor.min(armor), takes.clone());
     }
+    level
+}
+
+/// Every enemy flies, or hides, only if most of the level's hp does.
+pub fn with_common_layers(level: &Level) -> Level {
+    let weights = hp_by_enemy(level);
+    let mostly = |is: fn(&Enemy) -> bool| quantile(level, &weights, 0.5, &|enemy| is(enemy).into()) > 0.0;
+    let layers = (mostly(|enemy| enemy.flying), mostly(|enemy| enemy.hidden));
+    let mut level = level.clone();
+    level.preset.enemies.iter_mut().for_each(|enemy| (enemy.flying, enemy.hidden) = layers);
     level
 }
 

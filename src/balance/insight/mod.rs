@@ -2,11 +2,13 @@
 
 mod headroom;
 mod heat;
+mod ledger;
 mod usage;
 
 pub use headroom::{CEILING as HEADROOM_CEILING, Headroom};
 pub use heat::HeatKind;
-pub use usage::Usage;
+pub use ledger::Support;
+pub use usage::{Deeds, SupportUsage, Usage};
 
 use super::batch::{Sample, Standings, outlived};
 use super::distribution::Distribution;
@@ -18,10 +20,11 @@ use crate::level::TICK_RATE;
 use crate::sim::{Event, Standing};
 use headroom::HeadroomTally;
 use heat::HeatTally;
+use ledger::Ledger;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use usage::{GameUsage, UsageTally};
+use usage::UsageTally;
 
 /// A closer look costs several games for each, so it takes no more than these.
 pub const CLOSE_RUNS: u64 = 200;
@@ -40,6 +43,8 @@ pub struct Insight {
     pub lives_lost_by_enemy: Vec<(String, Estimate)>,
     /// Each offered tower, followed by its offered upgrades.
     pub towers: Vec<Usage>,
+    /// Heroes, abilities, allies and skills.
+    pub supports: Vec<SupportUsage>,
     #[serde(skip)]
     pub heat: [Vec<f32>; HeatKind::ALL.len()],
     #[serde(skip)]
@@ -78,7 +83,7 @@ struct Tally {
 impl Insight {
     /// Plays the first games of the summarized batch again, and watches them.
     pub fn of(runner: &GameRunner, sample: Sample, summary: &Summary, progress: &Progress) -> Result<Self, Halt> {
-        let (runs, waves) = (summary.runs.min(CLOSE_RUNS), summary.reached_waves().len());
+        let (runs, waves) = (summary.runs.min(sample.runs).min(CLOSE_RUNS), summary.reached_waves().len());
         let step = ((summary.seconds.max * f64::from(TICK_RATE)).round() as u64).div_ceil(MOMENTS).max(1);
         let add = |tally: &mut Tally, run| tally.add(runner, run, sample.seed_of(run), step, progress);
         progress.expect(runs);
@@ -97,27 +102,42 @@ impl Insight {
             headroom: tally.headroom.finish(),
             lives_lost_by_wave: tally.lost_by_wave.iter().map(Mean::amount).collect(),
             lives_lost_by_enemy: leaked.map(|(enemy, lost)| (enemy.id.clone(), lost.amount())).collect(),
-            towers: tally.usage.finish(runner.rules(), runs),
+            towers: tally.usage.towers(runner.rules(), runs),
+            supports: tally.usage.supports(runner.rules(), runs),
             heat: tally.heat.finish(runs),
             traces: tally.traces.into_values().collect(),
         })
     }
 }
 
-/// Only what the towers did, which is the cheap part of a closer look.
-pub fn usage(runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Vec<Usage>, Halt> {
+/// Only what the towers and their support did, which is the cheap part of a closer look.
+pub fn usage(
+    runner: &GameRunner,
+    sample: Sample,
+    progress: &Progress,
+) -> Result<(Vec<Usage>, Vec<SupportUsage>), Halt> {
     let add = |tally: &mut UsageTally, run| {
-        let mut game_usage = GameUsage::default();
+        let mut ledger = Ledger::default();
         let game = runner.watch(&runner.play(sample.seed_of(run), progress)?, progress, |game| {
-            game.drain_events().for_each(|(tick, event)| game_usage.note(tick, &event));
+            game.drain_events().for_each(|(tick, event)| ledger.note(tick, &event));
             u64::MAX
         })?;
-        tally.add(game_usage, &game);
+        tally.add(ledger, &game);
         Ok(())
     };
     progress.expect(sample.runs);
     let tally = runner::fold(0..sample.runs, progress, UsageTally::default, add, UsageTally::merge)?;
-    Ok(tally.finish(runner.rules(), sample.runs))
+    Ok((tally.towers(runner.rules(), sample.runs), tally.supports(runner.rules(), sample.runs)))
+}
+
+/// Only each wave's headroom.
+pub fn headroom(runner: &GameRunner, sample: Sample, progress: &Progress) -> Result<Vec<Headroom>, Halt> {
+    let add = |tally: &mut HeadroomTally, run| {
+        let game = runner.play(sample.seed_of(run), progress)?.game;
+        tally.add(&game, runner.waves(), Arc::new(game.recording()), progress)
+    };
+    progress.expect(sample.runs);
+    Ok(runner::fold(0..sample.runs, progress, HeadroomTally::default, add, |all, more| all.merge(&more))?.finish())
 }
 
 impl Tally {
@@ -135,12 +155,11 @@ impl Tally {
     }
 
     fn add(&mut self, runner: &GameRunner, run: u64, seed: u64, step: u64, progress: &Progress) -> Result<(), Halt> {
-        let (level, played, mut game_usage) =
-            (runner.rules().level(), runner.play(seed, progress)?, GameUsage::default());
+        let (level, played, mut ledger) = (runner.rules().level(), runner.play(seed, progress)?, Ledger::default());
         let (mut by_time, mut leaked) = (Vec::new(), vec![0.0; self.lost_by_enemy.len()]);
         let game = runner.watch(&played, progress, |game| {
             for (tick, event) in game.drain_events() {
-                game_usage.note(tick, &event);
+                ledger.note(tick, &event);
                 self.heat.note(&level.tiles, &event);
                 if let Event::Leaked { kind, lives, .. } = event {
                     leaked[kind] += lives as f64;
@@ -163,7 +182,7 @@ impl Tally {
             lost.add(game.waves().get(index).map_or(0.0, |wave| wave.lives_lost as f64));
         }
         self.lost_by_enemy.iter_mut().zip(leaked).for_each(|(lost, lives)| lost.add(lives));
-        self.usage.add(game_usage, &game);
+        self.usage.add(ledger, &game);
         if run < HEADROOM_RUNS {
             self.headroom.add(&game, runner.waves(), Arc::new(game.recording()), progress)?;
         }

@@ -1,12 +1,13 @@
-//! What each tower and upgrade cost and did, beside what its numbers promise.
+//! What each tower, upgrade, ally, hero, ability and skill cost and did, over many games.
 
-use crate::balance::stats::{Estimate, Mean};
-use crate::level::{Stat, TICK_RATE, UpgradeSet};
-use crate::sim::{Actor, AllyId, Command, Event, Game, Home, Rules, Source, TowerId};
+use super::ledger::{Account, Entry, Ledger, Row, Support};
+use crate::balance::stats::{Estimate, Mean, Sum};
+use crate::level::{Level, Place, Stat, TICK_RATE};
+use crate::sim::{Game, Rules};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// A kind of tower, or those of its towers that have some upgrade.
+/// A kind of tower, or those of its towers that have some upgrade. Their troops and skills count as their own.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Usage {
     /// `tower`, or `tower.upgrade`.
@@ -17,134 +18,102 @@ pub struct Usage {
     pub upgrade: Option<usize>,
     /// The share of games in which it was bought.
     pub pick_rate: Estimate,
-    /// These three are for one game.
+    /// These two are for one game.
     pub bought: f64,
     pub gold: f64,
-    pub damage: Estimate,
+    #[serde(flatten)]
+    pub deeds: Deeds,
     /// These six are damage a second for each 100 gold that stood, while a wave was on, in the games that had any.
     /// `measured` = `paper` - `idle` - `overkill` - `armor` + `extra`.
     pub measured: Estimate,
+    /// From the stats of one shot at one enemy. Scripts may rely on it, but nothing is judged by it.
     pub paper: f64,
     pub idle: f64,
-    /// With shots whose target was gone.
+    /// With shots that missed, or whose target was gone.
     pub overkill: f64,
     /// With resistances, and less weaknesses.
     pub armor: f64,
-    /// Splash, chains, extra targets and boosts, which the paper figure leaves out.
+    /// All that the paper figure leaves out.
     pub extra: f64,
+    /// The share of its firings that it never made, for want of a target. `None` if it has no attack of its own.
+    pub idle_share: Option<f64>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    /// Of waves being on, summed over the towers.
-    ticks: u64,
-    firings: u64,
-    dealt: f64,
-    absorbed: f64,
-    wasted: f64,
+/// An ally, hero, ability or skill.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SupportUsage {
+    pub kind: &'static str,
+    pub id: String,
+    #[serde(skip)]
+    pub support: Support,
+    /// The share of games in which it was used, or took the field.
+    pub pick_rate: Estimate,
+    /// How often that was, in one game.
+    pub uses: f64,
+    #[serde(flatten)]
+    pub deeds: Deeds,
 }
 
-/// One game's accounts, by kind of tower and set of upgrades.
-#[derive(Default)]
-pub(super) struct GameUsage {
-    entries: BTreeMap<(usize, UpgradeSet), Entry>,
-    /// With the wave clock at which each took its present form.
-    standing: HashMap<TowerId, (usize, UpgradeSet, u64)>,
-    /// Each soldier's tower, which counts what the soldier deals as its own.
-    troops: HashMap<AllyId, TowerId>,
-    /// The kind of the tower that last changed, which is the one that an upgrade was bought for.
-    last_changed: usize,
-    purchases: BTreeMap<Row, (u64, u64)>,
-    waves_on: u32,
-    wave_clock: u64,
-    last_tick: u64,
+/// Means for one game.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Deeds {
+    pub damage: Estimate,
+    pub kills: f64,
+    pub healed: f64,
+    /// Summed over the enemies that were held up.
+    pub seconds_held: f64,
+    pub damage_taken: f64,
+    /// How many were killed.
+    pub lost: f64,
 }
 
-/// A tower's index, and an upgrade's.
-type Row = (usize, Option<usize>);
-
-impl GameUsage {
-    fn advance(&mut self, tick: u64) {
-        self.wave_clock += if self.waves_on > 0 { tick.saturating_sub(self.last_tick) } else { 0 };
-        self.last_tick = tick;
-    }
-
-    pub fn note(&mut self, tick: u64, event: &Event) {
-        self.advance(tick);
-        let mut post = |source: Source, change: &dyn Fn(&mut Entry)| {
-            if let Some((kind, upgrades)) = self.payer(source) {
-                change(self.entries.entry((kind, upgrades)).or_default());
-            }
-        };
-        match *event {
-            Event::Fired { source: source @ Source { by: Actor::Tower { .. }, skill: None }, first: true, .. } => {
-                post(source, &|entry| entry.firings += 1)
-            }
-            Event::Struck { source, rolled, absorbed, dealt, .. } => post(source, &|entry| {
-                entry.dealt += dealt;
-                entry.absorbed += absorbed;
-                entry.wasted += rolled - absorbed - dealt;
-            }),
-            Event::Burned { source, dealt, .. } => post(source, &|entry| entry.dealt += dealt),
-            Event::Missed { source, rolled } => post(source, &|entry| entry.wasted += rolled),
-            Event::WaveStarted { .. } => self.waves_on += 1,
-            Event::WaveCleared { .. } => self.waves_on -= 1,
-            Event::TowerAppeared { tower, .. } | Event::Changed { who: tower } => self.put_up(tower),
-            Event::Departed { who: Actor::Tower { id, .. }, .. } => self.take_down(id),
-            Event::Departed { who: Actor::Ally { id, .. }, .. } => _ = self.troops.remove(&id),
-            Event::AllyAppeared { ally: Actor::Ally { id, .. }, home: Home::Tower(tower), .. } => {
-                _ = self.troops.insert(id, tower)
-            }
-            Event::Acted { command, gold } => self.note_purchase(command, gold.unsigned_abs()),
-            _ => {}
-        }
-    }
-
-    /// The tower that an attack's damage counts for.
-    fn payer(&self, source: Source) -> Option<(usize, UpgradeSet)> {
-        match source.by {
-            Actor::Tower { kind, upgrades, .. } => Some((kind, upgrades)),
-            Actor::Ally { id, .. } => {
-                self.standing.get(self.troops.get(&id)?).map(|&(kind, upgrades, _)| (kind, upgrades))
-            }
-            Actor::Enemy { .. } | Actor::Ability(_) => None,
-        }
-    }
-
-    fn note_purchase(&mut self, command: Command, gold: u64) {
-        let row = match command {
-            Command::Build { tower, .. } => (tower, None),
-            Command::Upgrade { upgrade, .. } => {
-                self.purchases.entry((self.last_changed, None)).or_default().1 += gold;
-                (self.last_changed, Some(upgrade))
-            }
-            _ => return,
-        };
-        let purchase = self.purchases.entry(row).or_default();
-        *purchase = (purchase.0 + 1, purchase.1 + gold);
-    }
-
-    fn put_up(&mut self, tower: Actor) {
-        if let Actor::Tower { id, kind, upgrades } = tower {
-            self.take_down(id);
-            self.standing.insert(id, (kind, upgrades, self.wave_clock));
-            self.last_changed = kind;
-        }
-    }
-
-    fn take_down(&mut self, id: TowerId) {
-        if let Some((kind, upgrades, since)) = self.standing.remove(&id) {
-            self.entries.entry((kind, upgrades)).or_default().ticks += self.wave_clock - since;
-        }
+impl Usage {
+    /// All the damage that it sent out, on the scale of `measured`.
+    pub fn fired(&self) -> f64 {
+        self.measured.value + self.overkill + self.armor
     }
 }
 
-/// In hp, but for `gold_seconds`.
+impl Support {
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Hero(_) => "hero",
+            Self::Ability(_) => "ability",
+            Self::Ally(_) => "ally",
+            Self::Skill(_) => "skill",
+        }
+    }
+
+    pub fn place(self) -> Place {
+        match self {
+            Self::Hero(index) | Self::Ally(index) => Place::Ally(index),
+            Self::Ability(index) => Place::Ability(index),
+            Self::Skill(index) => Place::Skill(index),
+        }
+    }
+
+    fn id_and_label(self, level: &Level) -> (&str, &str) {
+        let preset = &level.preset;
+        match self {
+            Self::Hero(index) | Self::Ally(index) => (&preset.allies[index].id, preset.allies[index].label()),
+            Self::Ability(index) => (&preset.abilities[index].id, preset.abilities[index].label()),
+            Self::Skill(index) => (&preset.skills[index].id, preset.skills[index].label()),
+        }
+    }
+
+    pub fn label(self, level: &Level) -> &str {
+        self.id_and_label(level).1
+    }
+}
+
+/// One row's entries in one game, with what its stats promised. In hp, but for the first three.
 #[derive(Clone, Copy, Default)]
 struct Output {
     gold_seconds: f64,
+    firings: f64,
+    possible_firings: f64,
     paper: f64,
-    fired: f64,
+    paper_fired: f64,
     dealt: f64,
     absorbed: f64,
     wasted: f64,
@@ -153,88 +122,152 @@ struct Output {
 #[derive(Clone, Default)]
 struct RowTally {
     games: u64,
-    bought: u64,
+    count: u64,
     gold: u128,
     damage: Mean,
+    /// Kills, healing, ticks held, damage taken and losses.
+    deeds: [Sum; 5],
+    /// Those made, and those possible.
+    firings: [Sum; 2],
     /// Measured, paper, idle, overkill, armor and extra.
     rates: [Mean; 6],
 }
 
+impl RowTally {
+    fn add_deeds(&mut self, entry: &Entry) {
+        let deeds = [entry.kills as f64, entry.healed, entry.held_ticks as f64, entry.taken, entry.lost as f64];
+        self.deeds.iter_mut().zip(deeds).for_each(|(sum, value)| sum.add(value));
+    }
+
+    fn add_output(&mut self, output: Output) {
+        self.damage.add(output.dealt);
+        self.firings[0].add(output.firings);
+        self.firings[1].add(output.possible_firings);
+        if output.gold_seconds > 0.0 {
+            let Output { paper, dealt, absorbed, wasted, .. } = output;
+            let idle = (paper - output.paper_fired).max(0.0);
+            let parts = [dealt, paper, idle, wasted, absorbed, dealt + wasted + absorbed + idle - paper];
+            self.rates.iter_mut().zip(parts).for_each(|(rate, hp)| rate.add(100.0 * hp / output.gold_seconds));
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.count += other.count;
+        self.gold += other.gold;
+        self.damage.merge(&other.damage);
+        let sums = self.deeds.iter_mut().chain(&mut self.firings);
+        sums.zip(other.deeds.iter().chain(&other.firings)).for_each(|(sum, more)| sum.merge(*more));
+        self.rates.iter_mut().zip(&other.rates).for_each(|(rate, more)| rate.merge(more));
+    }
+
+    fn deeds(&self, runs: u64) -> Deeds {
+        let [kills, healed, held, damage_taken, lost] = self.deeds.map(|sum| sum.get() / runs as f64);
+        let mut damage = self.damage;
+        damage.merge(&Mean::of_counts([(0, runs - damage.count())]));
+        Deeds { damage: damage.amount(), kills, healed, seconds_held: held / f64::from(TICK_RATE), damage_taken, lost }
+    }
+}
+
 #[derive(Default)]
-pub(super) struct UsageTally(BTreeMap<Row, RowTally>);
+pub(super) struct UsageTally {
+    towers: BTreeMap<Row, RowTally>,
+    supports: BTreeMap<Support, RowTally>,
+}
 
 impl UsageTally {
-    pub fn add(&mut self, mut game_usage: GameUsage, game: &Game) {
-        game_usage.advance(game.tick());
-        game.towers().for_each(|tower| game_usage.take_down(tower.id));
+    pub fn add(&mut self, mut ledger: Ledger, game: &Game) {
+        ledger.close(game);
         let mut outputs = BTreeMap::<Row, Output>::new();
-        for (&(tower, upgrades), entry) in &game_usage.entries {
+        for (&account, entry) in &ledger.entries {
+            let (tower, upgrades) = match account {
+                Account::Tower(tower, upgrades) => (tower, upgrades),
+                Account::Support(support) => {
+                    let tally = self.supports.entry(support).or_default();
+                    (tally.games, tally.count) = (tally.games + 1, tally.count + entry.uses);
+                    tally.damage.add(entry.dealt);
+                    tally.add_deeds(entry);
+                    continue;
+                }
+            };
             let loadout = game.rules().level().preset.towers[tower].loadout(upgrades);
             let (seconds, rate) = (entry.ticks as f64 / f64::from(TICK_RATE), loadout.stats[Stat::FireRate]);
             for upgrade in upgrades.iter().map(Some).chain([None]) {
+                self.towers.entry((tower, upgrade)).or_default().add_deeds(entry);
                 let output = outputs.entry((tower, upgrade)).or_default();
                 output.gold_seconds += loadout.cost as f64 * seconds;
+                output.firings += entry.uses as f64;
+                output.possible_firings += rate * seconds;
                 output.paper += loadout.dps() * seconds;
-                output.fired += if rate > 0.0 { entry.firings as f64 * loadout.dps() / rate } else { 0.0 };
+                output.paper_fired += if rate > 0.0 { entry.uses as f64 * loadout.dps() / rate } else { 0.0 };
                 output.dealt += entry.dealt;
                 output.absorbed += entry.absorbed;
                 output.wasted += entry.wasted;
             }
         }
-        for (row, (bought, gold)) in game_usage.purchases {
-            let (tally, output) = (self.0.entry(row).or_default(), outputs.get(&row).copied().unwrap_or_default());
-            tally.games += 1;
-            tally.bought += bought;
+        outputs.into_iter().for_each(|(row, output)| self.towers.entry(row).or_default().add_output(output));
+        for (row, (bought, gold)) in ledger.purchases {
+            let tally = self.towers.entry(row).or_default();
+            (tally.games, tally.count) = (tally.games + 1, tally.count + bought);
             tally.gold += u128::from(gold);
-            tally.damage.add(output.dealt);
-            if output.gold_seconds > 0.0 {
-                let Output { paper, dealt, absorbed, wasted, .. } = output;
-                let idle = (paper - output.fired).max(0.0);
-                let parts = [dealt, paper, idle, wasted, absorbed, dealt + wasted + absorbed + idle - paper];
-                tally.rates.iter_mut().zip(parts).for_each(|(rate, hp)| rate.add(100.0 * hp / output.gold_seconds));
-            }
         }
     }
 
     pub fn merge(&mut self, other: Self) {
-        for (row, more) in other.0 {
-            let tally = self.0.entry(row).or_default();
-            tally.games += more.games;
-            tally.bought += more.bought;
-            tally.gold += more.gold;
-            tally.damage.merge(&more.damage);
-            tally.rates.iter_mut().zip(&more.rates).for_each(|(rate, more)| rate.merge(more));
-        }
+        other.towers.iter().for_each(|(&row, more)| self.towers.entry(row).or_default().merge(more));
+        other.supports.iter().for_each(|(&row, more)| self.supports.entry(row).or_default().merge(more));
     }
 
-    pub fn finish(&self, rules: &Rules, runs: u64) -> Vec<Usage> {
+    /// Each tower that is offered or stood from the start, followed by such upgrades.
+    pub fn towers(&self, rules: &Rules, runs: u64) -> Vec<Usage> {
         let towers = &rules.level().preset.towers;
         let rows_of = |tower: usize| {
-            let offered =
-                (0..towers[tower].upgrades.len()).filter(move |&upgrade| rules.offers_upgrade(tower, upgrade));
-            [None].into_iter().chain(offered.map(Some)).map(move |upgrade| (tower, upgrade))
+            [None].into_iter().chain((0..towers[tower].upgrades.len()).map(Some)).map(move |upgrade| (tower, upgrade))
+        };
+        let is_listed = |row @ &(tower, upgrade): &Row| {
+            let is_offered = rules.offers_tower(tower) && upgrade.is_none_or(|it| rules.offers_upgrade(tower, it));
+            is_offered || self.towers.contains_key(row)
         };
         let usage = |(tower, upgrade): Row| {
-            let (row, mut tally) = (&towers[tower], self.0.get(&(tower, upgrade)).cloned().unwrap_or_default());
-            tally.damage.merge(&Mean::of_counts([(0, runs - tally.games)]));
+            let (row, tally) = (&towers[tower], self.towers.get(&(tower, upgrade)).cloned().unwrap_or_default());
             let [_, paper, idle, overkill, armor, extra] = tally.rates.map(|rate| rate.value());
+            let [firings, possible] = tally.firings.map(Sum::get);
             Usage {
                 id: upgrade
                     .map_or_else(|| row.id.clone(), |upgrade| format!("{}.{}", row.id, row.upgrades[upgrade].id)),
                 tower,
                 upgrade,
                 pick_rate: Estimate::share(tally.games, runs),
-                bought: tally.bought as f64 / runs as f64,
+                bought: tally.count as f64 / runs as f64,
                 gold: tally.gold as f64 / runs as f64,
-                damage: tally.damage.amount(),
+                deeds: tally.deeds(runs),
                 measured: tally.rates[0].amount(),
                 paper,
                 idle,
                 overkill,
                 armor,
                 extra,
+                idle_share: (possible > 0.0).then(|| (1.0 - firings / possible).max(0.0)),
             }
         };
-        (0..towers.len()).filter(|&tower| rules.offers_tower(tower)).flat_map(rows_of).map(usage).collect()
+        (0..towers.len()).flat_map(rows_of).filter(is_listed).map(usage).collect()
+    }
+
+    /// Each offered ability, and each hero, ally and skill that some game saw.
+    pub fn supports(&self, rules: &Rules, runs: u64) -> Vec<SupportUsage> {
+        let offered = (0..rules.level().preset.abilities.len()).filter(|&ability| rules.offers_ability(ability));
+        let rows: BTreeSet<_> = offered.map(Support::Ability).chain(self.supports.keys().copied()).collect();
+        let usage = |support: Support| {
+            let tally = self.supports.get(&support).cloned().unwrap_or_default();
+            SupportUsage {
+                kind: support.kind(),
+                id: support.id_and_label(rules.level()).0.to_owned(),
+                support,
+                pick_rate: Estimate::share(tally.games, runs),
+                uses: tally.count as f64 / runs as f64,
+                deeds: tally.deeds(runs),
+            }
+        };
+        rows.into_iter().map(usage).collect()
     }
 }

@@ -1,17 +1,13 @@
-//! Comparisons, sweeps, rankings, audits, targets and tunings: each as blocks, and as a sheet of plain numbers.
+//! Comparisons, sweeps and rankings: each as blocks, and as a sheet of plain numbers.
 
 use super::curves::{self, Along, Figure, Observed};
 use super::words::{count, factor, games, interval, number, percent, points, setting, signed};
 use super::{Block, Chart, Grid, Mark, Series, Table, Tone, Unit};
-use crate::balance::audit::{Audit, Finding, Kind, TowerTrial};
 use crate::balance::compare::{Comparison, PlayerComparison, Shift};
 use crate::balance::rank::{Influence, Ranking};
 use crate::balance::stats::Estimate;
 use crate::balance::summary::Summary;
 use crate::balance::sweep::{Sweep, SweepPoint};
-use crate::balance::tune::Tuning;
-use crate::balance::verify::{Reading, Subject};
-use crate::level::{Level, Place, schedule};
 
 /// Longer lists are cut, except in JSON and CSV.
 const LISTED: usize = 30;
@@ -219,140 +215,4 @@ pub fn ranking_sheet(rankings: &[Ranking]) -> Table {
                    lives_low lives_high significant";
     let rows = rankings.iter().flat_map(|ranking| ranking.parameters.iter().map(|influence| row(ranking, influence)));
     Table::new(2, &columns.split(' ').collect::<Vec<_>>(), rows)
-}
-
-fn alarm(level: &Level, finding: &Finding) -> Block {
-    let Finding { kind, subject, text } = finding;
-    let (about, place) = match kind {
-        Kind::Wall | Kind::DeadWave => {
-            let row = |wave: usize| Some(schedule::waves(level).get(wave.checked_sub(1)?)?.row);
-            (format!(": wave {subject}"), subject.parse().ok().and_then(row).map(Place::Wave))
-        }
-        _ => match weapon_named(level, subject) {
-            Some(place) => (format!(": {subject}"), Some(place)),
-            None if subject == "level" => (String::new(), None),
-            None => (format!(": {subject}"), None),
-        },
-    };
-    Block::Alarm { title: format!("{}{about}", kind.title()), text: text.clone(), place }
-}
-
-/// The row of `tower`, or of `tower.upgrade`.
-fn weapon_named(level: &Level, name: &str) -> Option<Place> {
-    let Some((tower, upgrade)) = name.split_once('.') else { return level.preset.tower_index(name).map(Place::Tower) };
-    let tower = level.preset.tower_index(tower)?;
-    Some(Place::Upgrade { tower, upgrade: level.preset.towers[tower].upgrade_index(upgrade)? })
-}
-
-fn trials_chart(audit: &Audit, tone: Tone) -> Chart {
-    let series = vec![
-        Series::by_category("without it", tone, audit.towers.iter().map(|trial| trial.banned)),
-        Series::by_category("with it alone", Tone::Ghost, audit.towers.iter().map(|trial| trial.alone)),
-    ];
-    Chart {
-        categories: audit.towers.iter().map(|trial| trial.id.clone()).collect(),
-        reference: Some(1.0),
-        ..Chart::bars("Hp beaten", "Tower", "Of what all towers beat", Unit::Share, series)
-    }
-}
-
-pub fn audit(level: &Level, audit: &Audit) -> Vec<Block> {
-    let (rate, hp) = (interval(audit.win_rate, percent), interval(audit.beatable_hp, factor));
-    let mut blocks = vec![Block::Text(format!("{} wins {rate}, and can beat {hp} the level's hp.", audit.player))];
-    blocks.extend(audit.findings.iter().map(|finding| alarm(level, finding)));
-    if audit.findings.is_empty() {
-        blocks.push(Block::Verdict { is_good: true, text: "Nothing is wrong that the audit can find.".into() });
-    }
-    blocks.push(Block::Heading("The evidence".into()));
-    blocks.extend(audit.notes.iter().cloned().map(Block::Text));
-    let plain = audit.without_upgrades.map(|share| interval(share, percent));
-    blocks.extend(plain.map(|share| Block::Text(format!("Without upgrades a player beats {share} of the hp."))));
-    let row = |trial: &TowerTrial| {
-        let shares = [trial.banned, trial.alone, trial.pick_rate].map(|share| interval(share, percent));
-        [trial.id.clone()].into_iter().chain(shares).chain([percent(trial.gold_share)]).collect()
-    };
-    let columns = ["Tower", "Hp beaten without it", "With it alone", "Built in", "Share of gold"];
-    blocks.extend(
-        (!audit.towers.is_empty()).then(|| Block::Table(Table::new(1, &columns, audit.towers.iter().map(row)))),
-    );
-    let observed = [Observed { summary: audit.batch.0.clone(), insight: Some(audit.batch.1.clone()) }];
-    let ([headroom, _], [by_wave, ..]) = (curves::headroom(&observed), curves::losses(level, &observed));
-    let standings = [Figure::Lives, Figure::Gold].map(|figure| curves::standing(&observed, figure, Along::Waves));
-    let trials = (!audit.towers.is_empty()).then(|| trials_chart(audit, Tone::of_player(&audit.player, 0)));
-    blocks.push(Block::Charts(trials.into_iter().chain([headroom, by_wave]).chain(standings).collect()));
-    blocks
-}
-
-pub fn audit_sheet<'a>(audits: impl Iterator<Item = (&'a str, &'a Audit)>) -> Table {
-    let rows = audits.flat_map(|(level, audit)| {
-        let cells = move |found: &'a Finding| [level, &audit.player, found.kind.title(), &found.subject, &found.text];
-        audit.findings.iter().map(move |finding| cells(finding).map(str::to_owned).to_vec())
-    });
-    Table::new(5, &["level", "player", "kind", "subject", "text"], rows)
-}
-
-fn target_cells(reading: &Reading) -> (Vec<String>, String) {
-    let (name, write): (_, fn(f64) -> String) = match &reading.subject {
-        Subject::WinRate => ("Win rate".into(), percent),
-        Subject::Lives { wave } => (format!("Lives after wave {wave}"), number),
-        Subject::Needed { tower } => (format!("Hp beaten without {tower}"), percent),
-    };
-    let band = format!("{} to {}", write(reading.min), write(reading.max));
-    (vec![name, reading.bot.clone(), band], interval(reading.measured, write))
-}
-
-/// One target as a sentence.
-pub fn describe(reading: &Reading) -> String {
-    let (cells, measured) = target_cells(reading);
-    format!("{} for {} is {measured}, and should be {}.", cells[0], cells[1], cells[2])
-}
-
-fn verdict(reading: &Reading) -> String {
-    let side = if reading.measured.value > reading.max { "MISSED, too high" } else { "MISSED, too low" };
-    format!("{}{}", if reading.met { "met" } else { side }, if reading.is_close() { " (close)" } else { "" })
-}
-
-pub fn readings_table(readings: &[Reading]) -> Table {
-    let row = |reading: &Reading| {
-        let (cells, measured) = target_cells(reading);
-        [cells, vec![measured, verdict(reading)]].concat()
-    };
-    Table::new(2, &["Target", "Bot", "Band", "Measured (95%)", "Verdict"], readings.iter().map(row))
-}
-
-pub fn readings(readings: &[Reading]) -> Vec<Block> {
-    let text = match readings.iter().filter(|reading| !reading.met).count() {
-        0 => "Every target is met.".into(),
-        missed => format!("Missed {missed} of {} targets.", readings.len()),
-    };
-    vec![
-        Block::Verdict { is_good: readings.iter().all(|reading| reading.met), text },
-        Block::Table(readings_table(readings)),
-    ]
-}
-
-pub fn tuning(tuning: &Tuning) -> Vec<Block> {
-    let text = match (tuning.met, tuning.changes.is_empty()) {
-        (true, true) => "The level already meets its targets.",
-        (true, false) => "These changes meet the targets, confirmed on fresh seeds.",
-        (false, true) => "The targets could not be met within these bounds, and no change came nearer than none.",
-        (false, false) => "The targets could not be met within these bounds. This is the nearest found.",
-    };
-    let changes =
-        tuning.changes.iter().map(|row| [row.path.clone()].into_iter().chain(plain([row.before, row.after])).collect());
-    let row = |(before, after): (&Reading, &Reading)| {
-        let (cells, measured) = target_cells(after);
-        [cells, vec![target_cells(before).1, measured, verdict(after)]].concat()
-    };
-    let mut blocks = vec![Block::Verdict { is_good: tuning.met, text: text.into() }];
-    blocks.extend(
-        (!tuning.changes.is_empty()).then(|| Block::Table(Table::new(1, &["Parameter", "Before", "After"], changes))),
-    );
-    let rows = tuning.before.iter().zip(&tuning.after).map(row);
-    blocks.push(Block::Table(Table::new(
-        2,
-        &["Target", "Bot", "Band", "Before (95%)", "After (95%)", "Verdict"],
-        rows,
-    )));
-    blocks
 }

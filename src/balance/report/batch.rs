@@ -2,8 +2,8 @@
 
 use super::curves::{self, Along, Figure, Observed};
 use super::words::{self, band, count, interval, number, percent};
-use super::{Block, Mark, Table, Tone, analyses, terms};
-use crate::balance::insight::{HEADROOM_CEILING, Headroom, Insight, Usage};
+use super::{Block, Mark, Table, Tone, targets, terms, usage};
+use crate::balance::insight::{HEADROOM_CEILING, Headroom, Insight};
 use crate::balance::summary::{Spread, Summary, WaveSummary};
 use crate::balance::verify::bands;
 use crate::level::Level;
@@ -115,32 +115,6 @@ pub fn sheet<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Table {
     table
 }
 
-pub const TOWERS_KEY: &str = "Paper and measured are damage a second for each 100 gold, while a wave is on. Measured is \
-    paper, less idle time, overkill and armor, plus extra from splash, chains and boosts. An upgrade's row covers the \
-    towers that have it.";
-
-pub fn towers(level: &Level, insight: &Insight) -> Table {
-    let row = |usage: &Usage| {
-        let tower = &level.preset.towers[usage.tower];
-        let name = usage.upgrade.map_or(tower.label().into(), |index| format!("  + {}", tower.upgrades[index].label()));
-        let mut cells = vec![name, interval(usage.pick_rate, percent), number(usage.bought)];
-        if usage.paper > 0.0 {
-            let give_or_take = |estimate: crate::balance::stats::Estimate| {
-                let margin = Some(estimate.half_width()).filter(|&margin| margin > 0.0).map(number);
-                number(estimate.value) + &margin.map(|margin| format!(" ± {margin}")).unwrap_or_default()
-            };
-            cells.extend([give_or_take(usage.damage), number(usage.paper)]);
-            let gaps = [-usage.idle, -usage.overkill, -usage.armor, usage.extra];
-            cells.extend(gaps.map(|gap| format!("{}%", words::signed((100.0 * gap / usage.paper).round()))));
-            cells.push(give_or_take(usage.measured));
-        }
-        cells.resize(10, String::new());
-        cells
-    };
-    let columns = ["Tower", "Picked", "Per game", "Damage", "Paper", "Idle", "Overkill", "Armor", "Extra", "Measured"];
-    Table::new(1, &columns, insight.towers.iter().map(row))
-}
-
 /// The tables of a closer look.
 pub fn details(level: &Level, player: &str, insight: &Insight) -> Vec<Block> {
     let write = |factor: f64| match factor >= HEADROOM_CEILING {
@@ -158,11 +132,10 @@ pub fn details(level: &Level, player: &str, insight: &Insight) -> Vec<Block> {
     let enemies = insight.lives_lost_by_enemy.iter().map(|(id, lost)| vec![name(id), interval(*lost, number)]);
     let mut blocks = vec![
         Block::Heading(format!("A closer look at {} of {player}", words::games(insight.runs))),
-        Block::Table(towers(level, insight)),
-        Block::Text(TOWERS_KEY.into()),
         Block::Table(Table::new(0, &columns, insight.headroom.iter().map(wave))),
         Block::Text(terms::HEADROOM.into()),
     ];
+    blocks.splice(1..1, usage::tables(level, insight));
     if !insight.lives_lost_by_enemy.is_empty() {
         blocks.push(Block::Table(Table::new(1, &["Enemy", "Lives lost a game"], enemies)));
     }
@@ -174,7 +147,7 @@ pub fn page(level: &Level, observed: &[Observed]) -> Vec<Block> {
     let figures = [Figure::Lives, Figure::Gold, Figure::Earned, Figure::Spent];
     let mut blocks = vec![Block::Table(players(observed.iter().map(|player| &player.summary)))];
     let readings: Vec<_> = observed.iter().flat_map(|player| bands(level, &player.summary)).collect();
-    blocks.extend((!readings.is_empty()).then(|| Block::Table(analyses::readings_table(&readings))));
+    blocks.extend((!readings.is_empty()).then(|| Block::Table(targets::readings_table(&readings))));
     for (along, heading) in [(Along::Waves, "By wave"), (Along::Time, "By game time")] {
         let mut charts = figures.map(|figure| curves::standing(observed, figure, along)).to_vec();
         charts.insert(2, curves::alive(observed, along));
@@ -190,7 +163,7 @@ pub fn page(level: &Level, observed: &[Observed]) -> Vec<Block> {
         blocks.extend(by_wave(summary));
         if let Some(insight) = insight {
             blocks.extend(details(level, &summary.player, insight));
-            blocks.push(Block::Charts(curves::towers(level, insight, Tone::of_player(&summary.player, place)).into()));
+            blocks.push(Block::Charts(usage::charts(level, insight, Tone::of_player(&summary.player, place)).into()));
             blocks.push(Block::Heat(curves::heat_kinds(insight).map(|kind| curves::heat(insight, kind)).collect()));
         }
     }

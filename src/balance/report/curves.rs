@@ -194,23 +194,6 @@ fn final_lives(start: u64, players: &[Observed]) -> Chart {
     Chart::bars("Final lives", x_label, SHARE, Unit::Share, series)
 }
 
-/// What each tower does for its gold, and how often it is built.
-pub fn towers(level: &Level, insight: &Insight, tone: Tone) -> [Chart; 2] {
-    let towers = || insight.towers.iter().filter(|usage| usage.upgrade.is_none());
-    let chart = |title, y_label, unit, series| Chart {
-        categories: towers().map(|usage| level.preset.towers[usage.tower].label().to_owned()).collect(),
-        ..Chart::bars(title, "Tower", y_label, unit, series)
-    };
-    let exactly = |value| Estimate { value, low: value, high: value };
-    let paper = Series::by_category("on paper", Tone::Ghost, towers().map(|usage| exactly(usage.paper)));
-    let measured = Series::by_category("measured", tone, towers().map(|usage| usage.measured));
-    let picked = Series::by_category("games with it", tone, towers().map(|usage| usage.pick_rate));
-    [
-        chart("Damage for the gold", "A second, for 100 gold", Unit::Number, vec![paper, measured]),
-        chart("Picked", SHARE, Unit::Share, vec![picked]),
-    ]
-}
-
 pub fn heat(insight: &Insight, kind: HeatKind) -> Heat {
     let [_, title, unit] = kind.words();
     Heat { title: title.into(), unit, values: insight.heat[kind as usize].clone() }

@@ -1,13 +1,16 @@
 //! Results laid out once, as blocks that the terminal, a web page and the window each draw in their own way.
 
 pub mod analyses;
+pub mod audit;
 pub mod batch;
 mod chart;
 pub mod curves;
 pub mod html;
 mod svg;
 mod table;
+pub mod targets;
 pub mod terms;
+pub mod usage;
 pub mod words;
 
 use crate::level::Place;

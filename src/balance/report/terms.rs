@@ -1,10 +1,8 @@
 //! What each measure means, in the sentence that is shown beside it. The manual's glossary uses the same words.
 
 pub const STILL_ALIVE: &str = "The share of games that are not lost yet.";
-#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub const BREAKING_POINT: &str = "The breaking point is the factor on all enemy hp at which a bot starts to lose. At \
     1.30× the enemies could have 30% more hp, and below 1× it mostly loses.";
-#[allow(dead_code)]
 pub const STRENGTH: &str = "Strength is the breaking point, as a share of that with everything allowed. At 70%, \
     enemies must have 30% less hp to be beaten as often.";
 pub const HEADROOM: &str = "Headroom is the factor on one wave's hp that the defence could have taken. At 2× the wave \

@@ -1,37 +1,45 @@
 //! Searches chosen parameters for the smallest change that meets a level's targets.
+//!
+//! Each round plays the level, learns from a few more games how each target follows each parameter, and steps to the
+//! least change that would meet them all. The smaller the step, the more games the next round plays.
 
 mod dial;
-mod score;
+mod fit;
+mod least_change;
 mod search;
+mod slopes;
+mod trial;
+
+pub use fit::Fit;
 
 use super::Halt;
 use super::batch::Sample;
 use super::sweep::Span;
-use super::verify::{Panel, Reading, verify};
+use super::verify::{Panel, Reading, Subject};
 use crate::bots::Progress;
 use crate::level::{Level, Targets, WinRateTarget, params};
 use dial::Dial;
-use score::{Score, Scorer};
-use search::Search;
 use serde::Serialize;
+use trial::{Bench, Trial};
 
 /// How far either way a single wanted win rate may be missed.
 const RATE_TOLERANCE: f64 = 0.04;
-/// Each try searches on seeds of its own, and is confirmed on others, this far apart.
-const SEED_BLOCK: u64 = 1 << 32;
-const TRIES: u64 = 4;
-/// Enough to show where a level stands. One that seems to need no change is played in full.
-const GLANCE: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tuning {
-    /// Whether every target was met on seeds that the search never saw. If not, the rest is the nearest found.
+    /// Whether every target was met on seeds that the search had not seen. If not, the rest is the nearest found.
     pub met: bool,
     pub changes: Vec<Adjustment>,
     pub before: Vec<Reading>,
     pub after: Vec<Reading>,
     /// The first of the fresh seeds that gave `after`.
     pub confirmed_from_seed: u64,
+    pub conflict: Option<Conflict>,
+    /// The paths of the parameters that went as far as they may, and still left a target missed.
+    pub at_limit: Vec<String>,
+    /// False for the best so far of a search that goes on, or was cancelled.
+    #[serde(skip)]
+    pub is_finished: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -41,9 +49,52 @@ pub struct Adjustment {
     pub after: f64,
 }
 
+/// Targets that pull opposite ways, by their places in `after`, from 0.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Conflict {
+    pub want_easier: Vec<usize>,
+    pub want_harder: Vec<usize>,
+}
+
 impl Tuning {
+    fn new(bench: &Bench, before: &[Reading], best: &Trial, is_finished: bool) -> Self {
+        let met = is_finished && best.is_met();
+        let turned = || bench.dials.iter().zip(best.values.iter().copied());
+        let changes = turned().filter(|(dial, value)| dial.original != *value);
+        let changes = changes.map(|(dial, after)| Adjustment { path: dial.path.clone(), before: dial.original, after });
+        let at_limit = turned().filter(|(dial, value)| !best.is_met() && [dial.low, dial.high].contains(value));
+        Self {
+            met,
+            changes: changes.collect(),
+            before: before.to_vec(),
+            after: best.readings.clone(),
+            confirmed_from_seed: best.sample.seed,
+            conflict: Conflict::of(best),
+            at_limit: at_limit.filter(|(dial, value)| dial.original != *value).map(|it| it.0.path.clone()).collect(),
+            is_finished,
+        }
+    }
+
     pub fn apply(&self, level: &mut Level) -> Result<(), String> {
         self.changes.iter().try_for_each(|change| params::set(level, &change.path, change.after))
+    }
+}
+
+impl Conflict {
+    /// On each side, those that are missed, or else those that have no room to give.
+    fn of(trial: &Trial) -> Option<Self> {
+        let side = |sign: f64| {
+            // Every other figure rises as the level gets easier.
+            let follows_ease = |&at: &usize| !matches!(trial.readings[at].subject, Subject::Needed { .. });
+            let pressed =
+                (0..trial.readings.len()).filter(follows_ease).filter(|&at| trial.figures[at].miss() * sign > 0.0);
+            let (met, missed): (Vec<_>, Vec<_>) = pressed.partition(|&at| trial.readings[at].met);
+            if missed.is_empty() { met } else { missed }
+        };
+        let (want_easier, want_harder) = (side(-1.0), side(1.0));
+        let is_conflict = !want_easier.is_empty() && !want_harder.is_empty();
+        let misses = want_easier.iter().chain(&want_harder).any(|&at| !trial.readings[at].met);
+        (is_conflict && misses).then_some(Self { want_easier, want_harder })
     }
 }
 
@@ -54,57 +105,21 @@ pub fn win_rate_targets<'a>(level: &Level, bots: impl IntoIterator<Item = &'a st
     Targets { win_wave: level.targets.win_wave, win_rates, ..Targets::default() }
 }
 
-fn expand(level: &Level, span: &Span) -> Result<Vec<Span>, String> {
-    Ok(params::expand(level, &span.path)?.into_iter().map(|path| Span { path, ..span.clone() }).collect())
-}
-
-/// `sample` gives the first seed, and the size of the batches that confirm a result.
-pub fn tune(level: &Level, spans: &[Span], panel: &Panel, sample: Sample, progress: &Progress) -> Result<Tuning, Halt> {
+/// `sample` gives the first seed, and the size of the batches that confirm a result. `tell` hears of the best so far,
+/// after each round.
+pub fn tune(
+    level: &Level,
+    spans: &[Span],
+    panel: &Panel,
+    sample: Sample,
+    progress: &Progress,
+    tell: &dyn Fn(Tuning),
+) -> Result<Tuning, Halt> {
     if !level.targets.has_tests() {
         return Err(Halt::Refused("the level has no targets to tune for".into()));
     }
-    let mut dials: Vec<Dial> = Vec::new();
-    for span in spans.iter().map(|span| expand(level, span)).collect::<Result<Vec<_>, _>>()?.concat() {
-        if dials.iter().any(|dial| dial.path == span.path) {
-            return Err(format!("{} is varied twice", span.path).into());
-        }
-        dials.push(Dial::new(level, &span)?);
-    }
-    let fresh = |block: u64| Sample { seed: sample.seed.wrapping_add(block * SEED_BLOCK), ..sample };
-    let mut before = verify(level, panel, Sample { runs: sample.runs.min(GLANCE), ..sample }, progress)?;
-    if sample.runs > GLANCE && before.iter().all(|reading| reading.met) {
-        before = verify(level, panel, sample, progress)?;
-    }
-    let result = |values: &[f64], after: Vec<Reading>, seed| {
-        let moved = dials.iter().zip(values).filter(|(dial, value)| dial.original != **value);
-        let changes = moved.map(|(dial, &after)| Adjustment { path: dial.path.clone(), before: dial.original, after });
-        let met = after.iter().all(|reading| reading.met);
-        Tuning { met, changes: changes.collect(), before: before.clone(), after, confirmed_from_seed: seed }
-    };
-    let mut values: Vec<_> = dials.iter().map(Dial::start).collect();
-    let mut nearest =
-        dials.iter().all(|dial| dial.start() == dial.original).then(|| result(&values, before.clone(), sample.seed));
-    let mut known = None;
-    for attempt in 0..TRIES {
-        if nearest.as_ref().is_some_and(|tuning| tuning.met) {
-            break;
-        }
-        // A result that fresh seeds did not bear out was a lucky one. The next try goes on from what they showed, and
-        // the last ones look at more games.
-        let searched = Sample::new(fresh(2 * attempt).seed, (sample.runs.min(10_000) / 2).max(1) << (attempt / 2));
-        let found = Search::new(Scorer::new(level, &dials, panel, searched, progress)).run(values, known)?;
-        let confirming = fresh(2 * attempt + 1);
-        let after = verify(&dial::turned(level, &dials, &found.values)?, panel, confirming, progress)?;
-        let distance = |readings: &[Reading]| score::distance(level, readings);
-        let out_of_reach = !found.score.is_near();
-        known = Some(Score::of(level, &after));
-        if nearest.as_ref().is_none_or(|tuning| distance(&after) < distance(&tuning.after)) {
-            nearest = Some(result(&found.values, after, confirming.seed));
-        }
-        if out_of_reach {
-            break;
-        }
-        values = found.values;
-    }
-    Ok(nearest.expect("the first try gives a result"))
+    let dials = Dial::all(level, spans)?;
+    // The games that give any win rate to within the precision.
+    let runs = sample.precision.map_or(sample.runs, |within| sample.runs.min((0.98 / within).powi(2).ceil() as u64));
+    search::run(&Bench { level, dials: &dials, panel, sample: Sample::new(sample.seed, runs), progress }, tell)
 }

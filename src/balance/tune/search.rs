@@ -1,236 +1,185 @@
-//! The search: along lines from the level as it is, nearest first, and at random only where lines lead nowhere.
+//! The rounds of a tuning, and when they end.
 
+use super::Tuning;
 use super::dial::Dial;
-use super::score::{Score, Scorer};
+use super::least_change::Problem;
+use super::slopes::Knob;
+use super::trial::{Bench, Figure, Trial, beyond};
 use crate::balance::Halt;
-use crate::level::{Targets, schedule};
-use crate::sim::{Dice, Stream};
-use std::collections::HashMap;
+use crate::balance::batch::Sample;
 
-const ROUNDS: usize = 3;
-const REFINEMENTS: usize = 14;
-/// Past this many dials, only the most promising are also tried alone.
-const LONE_DIALS: usize = 6;
-/// A guess aims this far inside a band. Aimed at the edge, it would creep up in ever smaller steps.
-const DEPTH: f64 = 0.02;
-/// The loss that a rounder number may cost: a miss of about a point, which the bands' margins cover.
-const ROUNDING_LOSS: f64 = 1.5e-4;
-const RANDOM_TRIES: usize = 60;
+/// Each round plays seeds of its own, this far apart.
+const SEED_BLOCK: u64 = 1 << 32;
+/// After this many rounds, every one plays a full batch. After the second number of those, the best has to do.
+const MOST_ROUGH_ROUNDS: u64 = 10;
+const MOST_FULL_ROUNDS: u32 = 4;
+/// Enough to show where a level stands, and to give a slope.
+const GLANCE: u64 = 200;
+const LEAST_RUNS: u64 = 64;
+/// A step that should move a figure by this many units is followed by a third of a batch, or by an eighth.
+const MEDIUM_STEP: f64 = 2.0;
+const LONG_STEP: f64 = 5.0;
+/// The error of a forecast, as a share of the change that it foresees, and in units for any change at all.
+const SLOPE_ERROR: f64 = 0.3;
+const JITTER: f64 = 0.15;
+/// In standard errors: a result so far from the forecast that the slopes must be wrong.
+const SURPRISE: f64 = 3.0;
 
-#[derive(Clone, Debug)]
-pub(super) struct Found {
-    pub values: Vec<f64>,
-    pub score: Score,
+struct Search<'a> {
+    bench: &'a Bench<'a>,
+    knobs: Vec<Knob>,
+    slopes: Vec<Vec<f64>>,
+    has_slopes: bool,
+    here: Trial,
+    /// The figures of `here`, pooled with what earlier rounds foretold of them.
+    pooled: Vec<Figure>,
 }
 
-pub(super) struct Search<'a> {
-    scorer: Scorer<'a>,
-    dials: &'a [Dial],
-    targets: Targets,
-    scores: HashMap<Vec<u64>, Score>,
+/// Where to go next, and what should be found there.
+struct Step {
+    values: Vec<f64>,
+    forecast: Vec<Figure>,
+    /// The largest change that it should make to a figure that is not deep inside its range.
+    length: f64,
 }
 
-fn key(values: &[f64]) -> Vec<u64> {
-    values.iter().map(|value| value.to_bits()).collect()
-}
-
-impl<'a> Search<'a> {
-    pub fn new(scorer: Scorer<'a>) -> Self {
-        Self { dials: scorer.dials, targets: scorer.level.targets.clone(), scorer, scores: HashMap::new() }
+pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> {
+    let (full, dials) = (bench.sample.runs, bench.dials);
+    let sample =
+        |round: u64, runs: u64| Sample::new(bench.sample.seed.wrapping_add(round * SEED_BLOCK), runs.min(full));
+    bench.progress.set_share(0.0);
+    let mut here = bench.play(dials.iter().map(|dial| dial.original).collect(), sample(0, GLANCE))?;
+    if here.is_met() && here.sample.runs < full {
+        here = bench.play(here.values, sample(0, full))?;
     }
-
-    /// `known` is the score of these values, where more games than the search's own have already shown it.
-    pub fn run(mut self, values: Vec<f64>, known: Option<Score>) -> Result<Found, Halt> {
-        self.scores.extend(known.map(|score| (key(&values), score)));
-        let mut best = self.at(values)?;
-        for _ in 0..2 {
-            if !best.score.is_met() {
-                let followed = self.follow_lives(best.values.clone())?;
-                best = self.better(best, followed);
-            }
-        }
-        for _ in 0..ROUNDS {
-            let before = best.score;
-            if !before.is_met() {
-                best = self.round(best)?;
-            }
-            if best.score.loss >= 0.8 * before.loss || self.dials.len() == 1 {
-                break;
-            }
-        }
-        if !best.score.is_met() && self.dials.len() > 1 {
-            best = self.wander(best)?;
-        }
-        self.simplify(best)
+    let (before, start): (_, Vec<_>) = (here.readings.clone(), dials.iter().map(Dial::start).collect());
+    if start != here.values {
+        here = bench.play(start, sample(0, GLANCE))?;
     }
-
-    fn at(&mut self, values: Vec<f64>) -> Result<Found, Halt> {
-        let key = key(&values);
-        let score = match self.scores.get(&key) {
-            Some(&score) => score,
-            None => self.scorer.score(&values, &self.targets)?,
+    let (slopes, pooled) = (vec![vec![0.0; dials.len()]; before.len()], here.figures.clone());
+    let mut search = Search { bench, knobs: Knob::all(dials), slopes, has_slopes: false, here: here.clone(), pooled };
+    let (mut nearest, mut confirmed, mut full_rounds) = (here, None::<Trial>, 0);
+    for round in 1.. {
+        let here = &search.here;
+        if here.distance() < nearest.distance() {
+            nearest = here.clone();
+        }
+        let is_full = here.sample.runs == full;
+        if is_full {
+            // A small batch is always full, and still needs its rounds to get near.
+            full_rounds += u32::from(round > MOST_ROUGH_ROUNDS || search.has_slopes);
+            if here.is_met() && search.is_sure() && (round == 1 || search.has_slopes) {
+                return Ok(Tuning::new(bench, &before, here, true));
+            }
+            let rank = |trial: &Trial| (!trial.is_met(), trial.distance());
+            confirmed = confirmed.take().filter(|best| rank(best) < rank(here)).or_else(|| Some(here.clone()));
+        }
+        if full_rounds >= MOST_FULL_ROUNDS {
+            break;
+        }
+        bench.progress.set_share(1.0 - 0.87_f64.powi(round as i32 + 2 * full_rounds as i32));
+        tell(Tuning::new(bench, &before, confirmed.as_ref().filter(|best| best.is_met()).unwrap_or(&nearest), false));
+        let step = search.plan()?;
+        if is_full && step.is_hopeless() {
+            break;
+        }
+        let runs = match step.length {
+            _ if round >= MOST_ROUGH_ROUNDS => full,
+            LONG_STEP.. => full / 8,
+            MEDIUM_STEP.. => full / 3,
+            _ => full,
         };
-        self.scores.insert(key, score);
-        Ok(Found { values, score })
+        if !search.take(step, sample(round, runs.max(LEAST_RUNS)))? && round >= 2 * MOST_ROUGH_ROUNDS {
+            break;
+        }
+    }
+    let best = confirmed.filter(|best| best.is_met() || best.distance() <= nearest.distance());
+    let best = match best {
+        Some(best) => best,
+        None => bench.play(nearest.values, sample(3 * MOST_ROUGH_ROUNDS, full))?,
+    };
+    Ok(Tuning::new(bench, &before, &best, true))
+}
+
+impl Step {
+    /// Whether it gains next to nothing, and still leaves a target clearly missed.
+    fn is_hopeless(&self) -> bool {
+        let is_missed = |figure: &Figure| beyond(figure.value, figure.range).abs() > figure.variance.sqrt();
+        self.length < MEDIUM_STEP / 2.0 && self.forecast.iter().any(is_missed)
+    }
+}
+
+impl Search<'_> {
+    fn is_safe(&self) -> bool {
+        self.pooled.iter().all(|figure| beyond(figure.value, figure.safe) == 0.0)
     }
 
-    fn aim_at(&mut self, targets: Targets) {
-        self.targets = targets;
-        self.scores.clear();
-    }
-
-    /// The nearer to the targets, and of two that are as near, the smaller change.
-    fn better(&self, one: Found, other: Found) -> Found {
-        let rank = |found: &Found| {
-            let changes = self.dials.iter().zip(&found.values).map(|(dial, &value)| dial.change(value));
-            (found.score.loss, changes.sum::<f64>())
+    /// Whether fresh games will stay in range. A narrow range leaves so little margin that one batch cannot tell.
+    fn is_sure(&self) -> bool {
+        let is_known = |(pooled, own): (&Figure, &Figure)| {
+            let margin = (pooled.value - pooled.range[0]).min(pooled.range[1] - pooled.value);
+            pooled.variance < 0.6 * own.variance || margin >= 2.4 * own.variance.sqrt()
         };
-        if rank(&other) < rank(&one) { other } else { one }
+        self.is_safe() && self.pooled.iter().zip(&self.here.figures).all(is_known)
     }
 
-    fn turned_fully(&self, values: &[f64], dials: &[usize], up: bool) -> Vec<f64> {
-        let mut values = values.to_vec();
-        dials.iter().for_each(|&d| values[d] = if up { self.dials[d].high } else { self.dials[d].low });
-        values
+    fn plan(&mut self) -> Result<Step, Halt> {
+        let (dials, here) = (self.bench.dials, &self.here);
+        let stay = Step { values: here.values.clone(), forecast: self.pooled.clone(), length: 0.0 };
+        let is_untouched = dials.iter().zip(&here.values).all(|(dial, &value)| dial.start() == value);
+        if self.is_safe() && (self.has_slopes || is_untouched) {
+            return Ok(stay);
+        }
+        if !self.has_slopes {
+            let runs = here.sample.runs.min(GLANCE);
+            self.knobs.iter_mut().try_for_each(|knob| knob.probe(self.bench, here, runs, &mut self.slopes))?;
+        }
+        let problem =
+            Problem { dials, knobs: &self.knobs, values: &here.values, figures: &self.pooled, slopes: &self.slopes };
+        let values = problem.solve();
+        if values == here.values {
+            return Ok(stay);
+        }
+        let [from, to] = [&here.values, &values].map(|values| problem.positions(values));
+        let steps: Vec<_> = to.iter().zip(from).map(|(to, from)| to - from).collect();
+        let foresee = |(figure, row): (&Figure, &Vec<f64>)| {
+            let parts = || row.iter().zip(&steps).map(|(slope, step)| slope * step);
+            let shift: f64 = parts().sum();
+            let doubt =
+                (shift * shift).max(parts().map(|part| part * part).sum()) * SLOPE_ERROR.powi(2) + JITTER.powi(2);
+            Figure { value: figure.value + shift, variance: figure.variance + doubt, ..*figure }
+        };
+        let forecast: Vec<_> = self.pooled.iter().zip(&self.slopes).map(foresee).collect();
+        let is_deep =
+            |figure: &Figure| [-LONG_STEP, LONG_STEP].iter().all(|off| beyond(figure.value + off, figure.aim) == 0.0);
+        let pairs = self.pooled.iter().zip(&forecast).filter(|(now, then)| !is_deep(now) || !is_deep(then));
+        let length = pairs.map(|(now, then)| (then.value - now.value).abs()).fold(0.0, f64::max);
+        self.knobs.iter_mut().for_each(|knob| knob.note_step(&steps));
+        Ok(Step { values, forecast, length })
     }
 
-    /// Each dial alone, and then all together in the directions that helped.
-    fn round(&mut self, from: Found) -> Result<Found, Halt> {
-        let (mut ends, mut together) = (Vec::new(), from.values.clone());
-        for (dial, joint) in together.iter_mut().enumerate() {
-            let mut help = 0.0;
-            for up in [false, true] {
-                let end = self.at(self.turned_fully(&from.values, &[dial], up))?;
-                let pull = (from.score.lean - end.score.lean) * from.score.lean.signum();
-                // An end that cannot be played, or that pulls no way, may still have something good before it.
-                if end.values != from.values && (pull >= 0.0 || pull.is_nan() || end.score.loss < from.score.loss) {
-                    if pull > help {
-                        (help, *joint) = (pull, end.values[dial]);
-                    }
-                    ends.push((if pull.is_nan() { 0.0 } else { pull }, end.values));
-                }
+    /// False if the level cannot be played there.
+    fn take(&mut self, step: Step, sample: Sample) -> Result<bool, Halt> {
+        let Some(trial) = self.bench.try_play(step.values, sample)? else {
+            self.knobs.iter_mut().for_each(Knob::distrust);
+            self.has_slopes = true;
+            return Ok(false);
+        };
+        let is_surprise = |(foreseen, found): &(&Figure, &Figure)| {
+            (found.value - foreseen.value).abs() > SURPRISE * (found.variance + foreseen.variance).sqrt()
+        };
+        let pool = |pair @ (foreseen, found): (&Figure, &Figure)| {
+            let weight = if is_surprise(&pair) { 0.0 } else { found.variance / (found.variance + foreseen.variance) };
+            Figure {
+                value: found.value + weight * (foreseen.value - found.value),
+                variance: found.variance * (1.0 - weight),
+                ..*found
             }
-        }
-        ends.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut best = from.clone();
-        for (pull, end) in [(1.0, together)].into_iter().chain(ends.into_iter().take(LONE_DIALS)) {
-            if pull > 0.0 || !best.score.is_met() {
-                let found = self.line(&from.values, &end)?;
-                best = self.better(best, found);
-            }
-        }
-        Ok(best)
-    }
-
-    /// The best point on the way from one set of values to another.
-    fn line(&mut self, from: &[f64], to: &[f64]) -> Result<Found, Halt> {
-        let mut points = vec![(0.0, self.at(from.to_vec())?), (1.0, self.at(to.to_vec())?)];
-        let side = |point: &(f64, Found)| (!point.1.score.is_met()).then_some(point.1.score.lean > 0.0);
-        let mut miss_before_guess = f64::INFINITY;
-        for _ in 0..REFINEMENTS {
-            let gaps = || points.windows(2).enumerate();
-            let turn = gaps().find(|(_, gap)| side(&gap[0]) != side(&gap[1]));
-            let promise = |gap: &[(f64, Found)]| gap[0].1.score.loss.min(gap[1].1.score.loss) / (gap[1].0 - gap[0].0);
-            let likeliest = || gaps().min_by(|a, b| promise(a.1).total_cmp(&promise(b.1)));
-            let Some((index, gap)) = turn.or_else(|| likeliest().filter(|_| points.len() < 6)) else { break };
-            let (near, width) = (gap[0].0, gap[1].0 - gap[0].0);
-            // More digits are not worth a change that is only a little smaller, or smaller only by luck.
-            let is_small_enough = width <= near / 3.0 || gap[0].1.score.is_near();
-            if side(&gap[0]).is_none() || (side(&gap[1]).is_none() && is_small_enough) {
-                break;
-            }
-            // Between too easy and too hard, guess nearer to the end that misses by less. After a poor guess, halve.
-            let [here, there] = [0, 1].map(|end| gap[end].1.score.lean);
-            let miss = here.abs().min(there.abs());
-            let guesses = here * there < 0.0 && miss < 0.6 * miss_before_guess;
-            miss_before_guess = if guesses { miss } else { f64::INFINITY };
-            let [short, long] = [here, there].map(|lean| lean.abs() + DEPTH);
-            let share = if guesses { (short / (short + long)).clamp(0.04, 0.96) } else { 0.5 };
-            let value = |(dial, (&from, &to)): (&Dial, (&f64, &f64)), share: f64| {
-                let leeway = 0.4 * share.min(1.0 - share);
-                let [one, other] = [share - leeway, share + leeway].map(|share| dial.between(from, to, share));
-                if from == to { from } else { dial.roundest(one, other) }
-            };
-            // Between the values that were really tried: rounding has moved them off their places on the line.
-            let tried = |share: f64| {
-                let ends = gap[0].1.values.iter().zip(&gap[1].1.values);
-                let values: Vec<_> = self.dials.iter().zip(ends).map(|dial| value(dial, share)).collect();
-                gap.iter().all(|point| point.1.values != values).then_some((share, values))
-            };
-            // Close to an end, a whole number may round to the end itself.
-            let Some((share, values)) = tried(share).or_else(|| tried(0.5)) else { break };
-            points.insert(index + 1, (near + width * share, self.at(values)?));
-        }
-        let points = points.into_iter().map(|point| point.1);
-        Ok(points.reduce(|one, other| self.better(one, other)).expect("a line has two ends"))
-    }
-
-    /// Lives after a wave depend on that wave and those before it, so the waves' hp factors are fitted in order.
-    fn follow_lives(&mut self, mut values: Vec<f64>) -> Result<Found, Halt> {
-        let (all, waves) = (self.targets.clone(), schedule::waves(self.scorer.level));
-        let row_of = |wave: u32| waves[wave as usize - 1].row;
-        let mut rows: Vec<_> = all.lives.iter().map(|target| row_of(target.wave)).collect();
-        rows.sort_unstable();
-        rows.dedup();
-        let mut first_free_row = 0;
-        for row in rows {
-            let is_free =
-                |dial: &usize| self.dials[*dial].wave_row.is_some_and(|r| (first_free_row..=row).contains(&r));
-            let free: Vec<_> = (0..self.dials.len()).filter(is_free).collect();
-            first_free_row = row + 1;
-            if free.is_empty() {
-                continue;
-            }
-            let lives: Vec<_> = all.lives.iter().filter(|target| row_of(target.wave) == row).cloned().collect();
-            let win_wave = lives.iter().map(|target| target.wave).max().unwrap_or(0);
-            self.aim_at(Targets { win_wave, lives, ..Targets::default() });
-            let score = self.at(values.clone())?.score;
-            if !score.is_met() {
-                values = self.line(&values, &self.turned_fully(&values, &free, score.lean > 0.0))?.values;
-            }
-        }
-        if self.targets != all {
-            self.aim_at(all);
-        }
-        self.at(values)
-    }
-
-    /// Targets that pull different ways can need two dials turned against each other, which no line above does.
-    fn wander(&mut self, mut best: Found) -> Result<Found, Halt> {
-        let (mut dice, mut reach) = (Dice::new(self.scorer.sample.seed, Stream::Search), 0.4);
-        for _ in 0..RANDOM_TRIES {
-            let step = |(dial, &value): (&Dial, &f64)| {
-                let share = reach * dice.signed();
-                let end = if share > 0.0 { dial.high } else { dial.low };
-                dial.roundest(dial.between(value, end, 0.8 * share.abs()), dial.between(value, end, 1.2 * share.abs()))
-            };
-            let tried = self.at(self.dials.iter().zip(&best.values).map(step).collect())?;
-            reach = if tried.score.loss < best.score.loss { (reach * 1.5).min(0.8) } else { reach * 0.94 };
-            best = self.better(best, tried);
-            if best.score.is_met() {
-                break;
-            }
-        }
-        Ok(best)
-    }
-
-    /// Takes back each change, and each digit, that the result can do without.
-    fn simplify(&mut self, mut best: Found) -> Result<Found, Halt> {
-        for (index, dial) in self.dials.iter().enumerate() {
-            let mut values = best.values.clone();
-            values[index] = dial.start();
-            let tried = self.at(values)?;
-            best = self.better(best, tried);
-            for rounder in dial.rounder_neighbours(best.values[index]) {
-                let mut values = best.values.clone();
-                values[index] = rounder;
-                let tried = self.at(values)?;
-                if tried.score.loss <= best.score.loss.max(ROUNDING_LOSS) {
-                    best = tried;
-                    break;
-                }
-            }
-        }
-        Ok(best)
+        };
+        let pairs = || step.forecast.iter().zip(&trial.figures);
+        self.has_slopes = step.length < MEDIUM_STEP && !pairs().any(|pair| is_surprise(&pair) && pair.1.miss() != 0.0);
+        self.pooled = pairs().map(pool).collect();
+        self.here = trial;
+        Ok(true)
     }
 }

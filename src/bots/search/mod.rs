@@ -10,4 +10,4 @@ mod solve;
 mod study;
 
 pub use solve::{Goal, Solution, solve};
-pub use study::{Repertoire, practised_reach};
+pub use study::Repertoire;

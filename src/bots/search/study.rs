@@ -8,7 +8,7 @@ use crate::bots::bot::Bot;
 use crate::bots::personality::Personality;
 use crate::bots::survey::Survey;
 use crate::level::Persona;
-use crate::sim::{Controls, Dice, Game, Player, Rules, Stream, Wake};
+use crate::sim::{Controls, Dice, Game, Player, Stream, Wake};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -67,14 +67,6 @@ fn practise(arena: &Arena) -> (Vec<Chain>, u64) {
     let pilot = Chain::new(arena, u64::MAX, Style::USUAL);
     let games = u64::from(arena.persona.study) * WORK_A_GAME / pilot.last_work.max(WORK_A_GAME);
     (if games < 100 { vec![pilot] } else { tournament(arena, 0, Style::USUAL, games, &AtomicBool::new(false)) }, games)
-}
-
-/// About the highest factor on the level's hp, up to `ceiling`, that a persona beats in its study. `None` if cancelled.
-pub fn practised_reach(rules: &Arc<Rules>, persona: Persona, ceiling: f64, progress: &Progress) -> Option<f64> {
-    let (survey, should_stop) = (Arc::new(Survey::new(rules)), || progress.is_cancelled());
-    let arena = Arena { survey, persona, seed: PRACTICE_SEED, ceiling, thrifty: false, should_stop: &should_stop };
-    let reach = practise(&arena).0[0].standing(&arena).min(ceiling);
-    (!progress.is_cancelled()).then_some(reach)
 }
 
 /// How an order does in other games, in the hands of the persona's own players: a point each for the win, the waves and the lives.

@@ -40,6 +40,8 @@ static DEFAULTS: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
         defaults_of(level::Targets::default()),
         defaults_of(level::WinRateTarget::default()),
         defaults_of(level::LivesTarget::default()),
+        defaults_of(level::StarsTarget::default()),
+        defaults_of(level::HeadroomTarget::default()),
         defaults_of(level::Look::default()),
         defaults_of(level::TileLooks::default()),
         defaults_of(level::Step { tick: 0, action: level::Action::CallWave }),

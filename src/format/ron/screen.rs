@@ -4,7 +4,7 @@ use super::outline;
 use super::tokens::{self, Kind, Token};
 use crate::format::{Fault, fault::excerpt};
 use crate::level::fields::{Declared, RecordType};
-use crate::level::{FORMAT_VERSION, Level, Persona, limits};
+use crate::level::{FORMAT_VERSION, Level, Persona, Targets, limits};
 use std::collections::{HashMap, HashSet};
 use std::{borrow::Cow, sync::LazyLock};
 
@@ -15,7 +15,7 @@ static LIST_LIMITS: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
     let mut limits = HashMap::from([("levels", limits::CAMPAIGN_LEVELS), ("tiles", limits::MAP_SIDE)]);
     let types = [Level::TYPE, Persona::TYPE].into_iter().flat_map(RecordType::with_nested);
     let declared = types.flat_map(|it| it.fields).filter(|field| field.name != "tiles");
-    let of_targets = ["win_rates", "lives", "needed"].map(|name| (name, limits::LIST));
+    let of_targets = Targets::default().lists().map(|(name, _)| (name, limits::LIST));
     // Where two kinds of row have a list of one name, the larger limit holds here.
     for (name, most) in declared.filter(|it| it.is_list()).map(|it| (it.name, it.most)).chain(of_targets) {
         limits.entry(name).and_modify(|limit| *limit = most.max(*limit)).or_insert(most);

@@ -78,8 +78,7 @@ fn sizes(level: &Level, findings: &mut Findings) {
     if let Err(cause) = limits::check_map_size(level.tiles.width(), level.tiles.height()) {
         findings.add(Place::Map, "tiles", cause);
     }
-    let lengths = [level.targets.win_rates.len(), level.targets.lives.len(), level.targets.needed.len()];
-    for (list, length) in ["win_rates", "lives", "needed"].into_iter().zip(lengths) {
+    for (list, length) in level.targets.lists() {
         if let Some(cause) = too_many("targets", length, limits::LIST) {
             findings.add(Place::Level, format!("targets.{list}"), cause);
         }

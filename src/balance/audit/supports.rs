@@ -1,0 +1,72 @@
+//! Heroes and abilities that carry a level, or do nothing for it, and what allies and skills are worth.
+
+use super::{About, Case, Kind, SupportTrial, variants};
+use crate::balance::Halt;
+use crate::balance::insight::{Support, SupportUsage};
+use crate::balance::report::words::{interval, percent};
+use crate::bots::Contestant;
+use crate::level::Habit;
+
+/// An ability carries a level when the strength without it is below this: a loss that turns a level which is mostly
+/// won into one that is nearly always lost.
+const ABILITY_CARRIES: f64 = 0.85;
+/// A hero is meant to matter, so it has more rope.
+const HERO_CARRIES: f64 = 0.75;
+/// An ability is useless when it is used in less than this share of games.
+const UNUSED: f64 = 0.02;
+/// Each costs a trial. Heroes and abilities come first.
+const MOST_TRIED: usize = 10;
+
+pub fn check(case: &mut Case) -> Result<(), Halt> {
+    if !case.has_breaking_point() {
+        return Ok(());
+    }
+    let (unused, mut used): (Vec<_>, Vec<_>) =
+        case.fair.supports.iter().cloned().partition(|row| row.pick_rate.value < UNUSED);
+    let would_use = matches!(case.gauge.contestant(), Contestant::Bot(bot) if bot.may(Habit::UseAbilities));
+    for row in unused.iter().filter(|row| would_use && matches!(row.support, Support::Ability(_))) {
+        let (name, rate) = (row.support.label(case.level), interval(row.pick_rate, percent));
+        case.report(Kind::Useless, About::Support(row), format!("{name} is used in {rate} of games."));
+    }
+    used.sort_by(|a, b| {
+        let is_minor = |row: &SupportUsage| limit(row.support).is_none();
+        is_minor(a).cmp(&is_minor(b)).then(b.deeds.damage.value.total_cmp(&a.deeds.damage.value))
+    });
+    if used.len() > MOST_TRIED {
+        let count = used.len();
+        case.note(format!(
+            "Of {count} heroes, abilities, allies and skills, the {MOST_TRIED} that do most were tried."
+        ));
+    }
+    used.iter().take(MOST_TRIED).try_for_each(|row| try_without(case, row))
+}
+
+fn limit(support: Support) -> Option<f64> {
+    match support {
+        Support::Ability(_) => Some(ABILITY_CARRIES),
+        Support::Hero(_) => Some(HERO_CARRIES),
+        Support::Ally(_) | Support::Skill(_) => None,
+    }
+}
+
+fn try_without(case: &mut Case, row: &SupportUsage) -> Result<(), Halt> {
+    let without = variants::without_support(case.level, row.support);
+    let banned = match case.strength(&without) {
+        // The level cannot be played without it.
+        Err(Halt::Refused(_)) => return Ok(()),
+        strength => strength?,
+    };
+    let SupportUsage { kind, support, pick_rate, .. } = *row;
+    case.audit.supports.push(SupportTrial { kind, id: row.id.clone(), support, banned, pick_rate });
+    if limit(support).is_some_and(|limit| banned.value < limit && banned.high < (1.0 + limit) / 2.0) {
+        let (name, bot) = (support.label(case.level), &case.audit.player);
+        let mut text =
+            format!("{name} carries the level: without it, {bot} is only {} as strong", interval(banned, percent));
+        let [with, without] = [case.audit.win_rate, case.win_rate(&without)?];
+        if without.high < with.low {
+            text += &format!(", and its win rate falls from {} to {}", percent(with.value), percent(without.value));
+        }
+        case.report(Kind::Dominant, About::Support(row), text + ".");
+    }
+    Ok(())
+}
