@@ -128,6 +128,12 @@ impl Level {
         self.backdrop_corners[..].try_into().unwrap_or([Point::new(-0.5, -0.5), far])
     }
 
+    /// What is left where tiles are erased. Grass would be a field of pads on a level that draws it so.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
+    pub fn bare_tile(&self) -> Tile {
+        if self.pads { Tile::Rock } else { Tile::Grass }
+    }
+
     pub fn route_index(&self, id: &str) -> Option<usize> {
         self.routes.iter().position(|route| route.id == id)
     }

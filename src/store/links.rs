@@ -68,7 +68,7 @@ pub fn relocate_preset(preset: &mut Preset, from: &Path, to: &Path) {
 }
 
 /// The absolute path with no symbolic link or `..` in it. Its last parts need not exist yet.
-pub(super) fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     let path = std::path::absolute(followed(path)).unwrap_or_else(|_| path.to_owned());
     let existing = path.ancestors().find_map(|base| Some((base.canonicalize().ok()?, path.strip_prefix(base).ok()?)));
     let Some((mut resolved, rest)) = existing else { return path };

@@ -140,7 +140,9 @@ impl Balance {
         if !self.page.shows_games() {
             self.page = Page::Curves;
         }
-        self.live.pause();
+        if !self.live.is_whole() {
+            self.live.pause();
+        }
     }
 
     /// The Report command. The view is already showing.

@@ -1,6 +1,6 @@
 //! The campaign's levels in order, each with its figures and the buttons that move it.
 
-use super::survey::{Entry, Survey};
+use super::survey::{Entry, Reading, Survey};
 use crate::app::{balance::miss, plot};
 use crate::balance::report::{targets, words::factor, words::percent};
 use crate::level::Persona;
@@ -72,11 +72,7 @@ fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, place: usize, survey: &Sur
         if !survey.is_current(entry, bot) {
             ui.multiply_opacity(0.4);
         }
-        let moved = |before: Option<f64>, now: f64, write: fn(f64) -> String| {
-            before.into_iter().chain([now]).map(write).collect::<Vec<_>>().join(" → ")
-        };
-        let wins = moved(known.win_rate_before(), known.now.win_rate().value, percent);
-        let breaks = moved(known.breaking_point_before(), known.now.breaking_point().value, factor);
+        let (wins, breaks) = (known.moved(Reading::win_rate, percent), known.moved(Reading::breaking_point, factor));
         let wins = RichText::new(format!("{} wins {wins}", bot.name));
         ui.add(Label::new(wins.size(12.0).color(plot::player_color(ui, &bot.name, place))).truncate());
         ui.label(RichText::new(format!("breaking point {breaks}")).size(12.0).weak());
@@ -86,13 +82,13 @@ fn figures(ui: &mut Ui, entry: &Entry, bot: &Persona, place: usize, survey: &Sur
 fn title(ui: &mut Ui, entry: &Entry, index: usize, bots: &[&Persona], survey: &Survey) {
     ui.weak((index + 1).to_string());
     let current = || bots.iter().filter(|bot| survey.is_current(entry, bot)).filter_map(|bot| survey.of(entry, bot));
-    let shifts = current().filter_map(|known| Some([known.win_rate_before()?, known.now.win_rate().value]));
+    let shifts = current().filter_map(|known| known.real_change());
     let change = match shifts.max_by(|a, b| (a[1] - a[0]).abs().total_cmp(&(b[1] - b[0]).abs())) {
         Some([before, now]) => {
             let text = format!("wins {} → {}", percent(before), percent(now));
             Some((text, if now < before { Tone::Warning } else { Tone::Accent }))
         }
-        None => current().any(|known| known.before.is_some()).then(|| ("wins as before".into(), Tone::Neutral)),
+        None => current().any(|known| known.before.is_some()).then(|| ("wins within noise".into(), Tone::Neutral)),
     };
     // These games are fewer than `verify` plays, so only a clear miss is called one.
     let targets = entry.level.iter().flat_map(|level| current().flat_map(|known| known.now.targets(level)));

@@ -240,7 +240,8 @@ impl CampaignView {
     }
 
     fn ask(&mut self, errand: Errand, workspace: &Workspace) {
-        let folder = self.entries.last().map_or(workspace.folder(), |entry| links::folder_of(&entry.path));
+        let last = self.entries.last().map(|entry| links::resolve(&entry.path));
+        let folder = last.as_deref().map_or(workspace.folder(), links::folder_of);
         let dialog = match errand {
             Errand::New => FileDialog::save("Save the new campaign", &["ron"], &folder.join("campaign.ron")),
             Errand::Open => FileDialog::open("Open a campaign", &["ron"], folder),

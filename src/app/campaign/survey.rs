@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub const RUNS: u64 = 200;
+pub const RUNS: u64 = 400;
 const GAUGE_SEEDS: u64 = 24;
 /// Every version of every level is played on the same seeds, so that a change stands out from the noise.
 const SEED: u64 = 1;
@@ -96,16 +96,17 @@ pub struct Readings {
 }
 
 impl Readings {
-    /// What the win rate was, unless the change is within noise.
-    pub fn win_rate_before(&self) -> Option<f64> {
+    /// The win rate before and now, unless the change is within noise.
+    pub fn real_change(&self) -> Option<[f64; 2]> {
         let before = self.before.as_ref()?;
-        (pair(&before.runs, &self.now.runs).p_value() < 0.01).then(|| before.win_rate().value)
+        (pair(&before.runs, &self.now.runs).p_value() < 0.01).then(|| [before, &self.now].map(|it| it.win_rate().value))
     }
 
-    /// What the breaking point was, unless the change is within noise.
-    pub fn breaking_point_before(&self) -> Option<f64> {
-        let before = self.before.as_ref()?;
-        before.beatable.relative_to(&self.now.beatable).excludes(1.0).then(|| before.breaking_point().value)
+    /// One figure, after what it was before if that reads differently.
+    pub fn moved(&self, figure: fn(&Reading) -> Estimate, write: fn(f64) -> String) -> String {
+        let mut steps: Vec<_> = self.before.iter().chain([&self.now]).map(|it| write(figure(it).value)).collect();
+        steps.dedup();
+        steps.join(" → ")
     }
 }
 

@@ -110,7 +110,7 @@ impl MapView {
             Tool::Select | Tool::Pick => (1, None),
             Tool::Rectangle | Tool::Fill => (1, Some(tools.tile)),
             Tool::Brush | Tool::Line => (tools.size, Some(tools.tile)),
-            Tool::Erase => (tools.size, Some(Tile::Grass)),
+            Tool::Erase => (tools.size, Some(level.bare_tile())),
         };
         let Some(area) = Area::brush(at.nearest_cell(), size).within(&level.tiles) else { return };
         let Some(tile) = tile else { return surface.outline(area.min, area.max, Color32::from_white_alpha(110)) };

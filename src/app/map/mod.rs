@@ -199,7 +199,7 @@ impl MapView {
             workspace.edit("Take away", |level| crate::editor::map::pieces::remove(level, place));
         }
         match (self.tools.selection, self.tools.route, self.tools.point.take()) {
-            (Some(area), ..) => _ = workspace.edit("Clear tiles", |level| region::clear(&mut level.tiles, area)),
+            (Some(area), ..) => _ = workspace.edit("Clear tiles", |level| region::clear(level, area)),
             (_, Some(route), Some(point)) => {
                 workspace.edit("Delete point", |level| _ = level.routes[route].points.remove(point));
                 self.tools.point = Some(point.saturating_sub(1));

@@ -32,7 +32,7 @@ impl Resizing {
             ui::property(ui, "Anchor", "The part of the map that stays where it is.", |ui| {
                 ui.vertical(|ui| self.anchors(ui))
             });
-            ui::hint(ui, "New tiles are grass. Routes, towers and the backdrop move with the map.");
+            ui::hint(ui, "Routes, towers and the backdrop move with the map.");
             ui::dialog_buttons(ui, |ui| (ui::primary_button(ui, "", "Resize").clicked(), ui.button("Cancel").clicked()))
         });
         let resize = |level: &mut _| region::resize(level, self.size[0], self.size[1], self.anchor);

@@ -177,7 +177,7 @@ impl Trial {
         let own = loadout.stats[Stat::Range];
         let reach = if own > 0.0 { own } else { reaches.fold(0.0, f64::max) };
         let is_ally = matches!(self.defender, Place::Ally(_) | Place::AllyUpgrade { .. });
-        let site = Site::new(&loadout, reach, size, is_ally, if level.pads { Tile::Rock } else { Tile::Grass });
+        let site = Site::new(&loadout, reach, size, is_ally, level.bare_tile());
         if is_ally {
             stage.heroes.push(Hero { ally: preset.allies[at].id.clone(), at: site.centre });
         } else {

@@ -10,7 +10,8 @@ fn with_three_levels() -> Driver {
     store::save_preset(&small_level().preset, &driver.path("shared.ron")).unwrap();
     for name in ["One", "Two", "Three"] {
         let preset_link = (name != "Three").then(|| "shared.ron".into());
-        let level = Level { name: name.into(), preset_link, ..small_level() };
+        let mut level = Level { name: name.into(), preset_link, ..small_level() };
+        (level.economy.lives, level.scale.hp) = (1, 0.2);
         store::save_level(&level, &driver.path(&format!("{name}.ron"))).unwrap();
     }
     driver
@@ -59,7 +60,10 @@ fn an_unsaved_edit_to_a_shared_preset_shows_on_just_the_levels_that_share_it() {
     let mut driver = with_three_levels();
     open_tour(&mut driver, &["One.ron", "Two.ron", "Three.ron"]);
     driver.click("Edit One");
-    driver.app().workspace.edit("Toughen", |level| level.preset.enemies.iter_mut().for_each(|enemy| enemy.hp *= 100.0));
+    driver
+        .app()
+        .workspace
+        .edit("Toughen", |level| level.preset.enemies.iter_mut().for_each(|enemy| enemy.hp *= 1000.0));
     driver.click("Campaign");
     driver.wait_until(|driver| !driver.sees("Measuring"));
     assert_eq!(driver.harness.query_all_by_label_contains("average wins 100% → 0%").count(), 2);

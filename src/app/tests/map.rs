@@ -109,7 +109,7 @@ fn overlays_show_coverage_and_kills_and_follow_edits() {
     assert!(user.sees("5.7 tiles of route"));
     user.click("Overlay layer");
     user.click("Kills");
-    user.wait_until(|user| user.sees("deaths a game"));
+    user.wait_until(|user| user.sees("kills a game"));
     user.app().workspace.edit("Break", |level| level.routes.clear());
     user.wait_until(|user| user.sees("No games"));
 }

@@ -16,8 +16,9 @@ pub fn stamp(tiles: &mut TileMap, block: &TileMap, corner: Cell) {
     block.iter().for_each(|(cell, tile)| tiles.set(Cell::new(corner.x + cell.x, corner.y + cell.y), tile));
 }
 
-pub fn clear(tiles: &mut TileMap, area: Area) {
-    area.cells().for_each(|cell| tiles.set(cell, Tile::Grass));
+pub fn clear(level: &mut Level, area: Area) {
+    let bare = level.bare_tile();
+    area.cells().for_each(|cell| level.tiles.set(cell, bare));
 }
 
 /// A backdrop that lies just over the map needs no corners of its own.
@@ -53,10 +54,10 @@ fn carry(level: &mut Level, area: Area, moved: impl Fn(Point) -> Point) {
     }
 }
 
-/// Leaves grass behind.
+/// Leaves bare ground behind.
 pub fn shift(level: &mut Level, area: Area, (dx, dy): (i32, i32)) {
     let block = copy(&level.tiles, area);
-    clear(&mut level.tiles, area);
+    clear(level, area);
     stamp(&mut level.tiles, &block, Cell::new(area.min.x + dx, area.min.y + dy));
     carry(level, area, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
 }
@@ -95,8 +96,8 @@ pub fn resize(level: &mut Level, width: usize, height: usize, anchor: (i32, i32)
     let dx = (width as i32 - old.width() as i32) * anchor.0 / 2;
     let dy = (height as i32 - old.height() as i32) * anchor.1 / 2;
     carry(level, old, |point| Point::new(point.x + f64::from(dx), point.y + f64::from(dy)));
-    let frame = level.backdrop_frame();
-    let block = std::mem::replace(&mut level.tiles, TileMap::filled(width, height, Tile::Grass));
+    let (frame, bare) = (level.backdrop_frame(), level.bare_tile());
+    let block = std::mem::replace(&mut level.tiles, TileMap::filled(width, height, bare));
     set_backdrop_frame(level, frame);
     stamp(&mut level.tiles, &block, Cell::new(dx, dy));
     Ok(())

@@ -232,7 +232,7 @@ impl Toolbox {
             (Button::Secondary, Tool::Route) => return self.finish_route(document),
             (_, Tool::Place) => return self.place(document, pointer.at, button),
             (Button::Secondary, _) | (Button::Primary, Tool::Erase) => {
-                Some(Drag::Stroke { last: cell, tile: Tile::Grass })
+                Some(Drag::Stroke { last: cell, tile: level.bare_tile() })
             }
             (Button::Alternate, _) | (_, Tool::Pick) => {
                 self.tile = level.tiles.get(cell).unwrap_or(self.tile);
@@ -320,8 +320,10 @@ impl Toolbox {
         match &mut self.drag {
             None => Ok(()),
             Some(Drag::Stroke { last, tile }) => {
-                let (label, from) =
-                    (if *tile == Tile::Grass { "Erase" } else { "Paint" }, std::mem::replace(last, cell));
+                let (label, from) = (
+                    if *tile == document.level().bare_tile() { "Erase" } else { "Paint" },
+                    std::mem::replace(last, cell),
+                );
                 document.apply(label, |level| stroke(&mut level.tiles, from, *tile))
             }
             Some(Drag::Shape { from, base }) => {

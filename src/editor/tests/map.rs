@@ -192,3 +192,11 @@ fn a_backdrop_stays_on_its_tiles_through_a_resize_and_a_flip() {
     region::resize(&mut level, 20, 12, (2, 0)).unwrap();
     assert_eq!(level.backdrop_corners, []);
 }
+
+#[test]
+fn a_level_of_pads_grows_and_is_cleared_to_open_ground() {
+    let mut level = Level { pads: true, tiles: TileMap::from_rows(&[".=."]).unwrap(), ..Level::default() };
+    region::resize(&mut level, 4, 1, (0, 0)).unwrap();
+    region::clear(&mut level, Area::sized(Cell::new(0, 0), 1, 1));
+    assert_eq!(level.tiles.rows(), ["#=.#"]);
+}
