@@ -1,7 +1,7 @@
 //! Batches that report early and often, and go on from where they were left, for figures that follow an edit.
 
 use super::batch::{Batch, Sample};
-use super::insight::Insight;
+use super::insight::{CLOSE_RUNS, Insight};
 use super::report::curves::Observed;
 use super::summary::Summary;
 use super::{GameRunner, Halt};
@@ -82,7 +82,7 @@ impl Follower<'_> {
 
     fn look_closer(&self, figures: &mut Figures) -> Result<(), Halt> {
         let Figures { observed, runner, .. } = figures;
-        let wanted = observed.summary.runs.min(super::insight::CLOSE_RUNS);
+        let wanted = observed.summary.runs.min(CLOSE_RUNS);
         if observed.insight.as_ref().is_none_or(|insight| insight.runs < wanted) {
             observed.insight = Some(Insight::of(runner, self.sample, &observed.summary, self.progress)?);
             (self.report)(figures.clone());
@@ -110,13 +110,17 @@ pub fn follow(
             None => follower.begin(level, persona),
         };
         let mut all: Vec<_> = group.iter().map(resume).collect::<Result<_, _>>()?;
-        for runs in [FIRST_LOOKS[1].min(glance.runs), glance.runs] {
-            all.iter_mut().try_for_each(|figures| follower.play(figures, Sample { runs, ..glance }))?;
-        }
+        let play = |all: &mut [Figures], runs: u64| {
+            all.iter_mut().try_for_each(|it| follower.play(it, Sample { runs: runs.min(glance.runs), ..glance }))
+        };
+        play(&mut all, FIRST_LOOKS[1])?;
+        // The closer look fills whole pages, so it comes as soon as it has its games.
         if depth == Depth::Whole {
+            play(&mut all, CLOSE_RUNS)?;
             all.iter_mut().try_for_each(|figures| follower.look_closer(figures))?;
-            glanced.extend(all);
         }
+        play(&mut all, glance.runs)?;
+        glanced.extend(all.into_iter().filter(|_| depth == Depth::Whole));
     }
     glanced
         .iter_mut()

@@ -4,7 +4,7 @@ use super::MapView;
 use crate::app::canvas::{Ground, Projection, Surface, route_color};
 use crate::app::workspace::Workspace;
 use crate::editor::map::{Tool, shapes::Area};
-use crate::level::{Cell, Level, Point, RouteMode, Tile};
+use crate::level::{Cell, Level, Point, RouteMode};
 use crate::ui::{theme, tokens};
 use egui::{Align2, Color32, Rect, Shape, Stroke, Ui, Vec2};
 
