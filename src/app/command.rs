@@ -58,6 +58,7 @@ commands! {
     SaveAs "Save as…" SAVE [CTRL_SHIFT S] Level;
     Import "Import…" DOWNLOAD [CTRL I] Always;
     Export "Export…" UPLOAD [CTRL E] Level;
+    Publish "Publish…" EXTERNAL_LINK [] Always;
     Report "Export a balance report…" CHART_COLUMN [] Shows(View::Balance);
     Quit "Quit" X [CTRL Q] Always;
     Undo "Undo" UNDO [CTRL Z] Level;
@@ -113,7 +114,10 @@ commands! {
 pub const MENUS: &[(&str, &[&[Command]])] = {
     use Command::*;
     &[
-        ("File", &[&[New, Open, ShowStart, ShowCampaign], &[Save, SaveAs], &[Import, Export, Report], &[Quit]]),
+        (
+            "File",
+            &[&[New, Open, ShowStart, ShowCampaign], &[Save, SaveAs], &[Import, Export, Publish, Report], &[Quit]],
+        ),
         (
             "Edit",
             &[&[Undo, Redo], &[AddRow, Duplicate, Delete], &[ResizeMap, TraceRoad, DraftWaves], &[Play, Simulate]],

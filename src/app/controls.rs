@@ -17,6 +17,9 @@ impl Command {
             Self::Undo if has_step(Direction::Undo) => None,
             Self::Redo if has_step(Direction::Redo) => None,
             _ if self.scope() != Scope::Always && !workspace.has_level() => Some("Open a level first."),
+            Self::Publish if !workspace.has_level() && workspace.view() != View::Campaign => {
+                Some("Open a level first.")
+            }
             Self::AddRow if !has_rows => Some("This view has no table."),
             Self::Duplicate | Self::Delete if !has_rows && workspace.view() != View::Map => {
                 Some("This view has nothing to select.")

@@ -87,8 +87,8 @@ impl App {
         ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
         let settings = home.as_deref().map(Settings::load).unwrap_or_default();
         Self {
-            filing: Filing::new(ctx, home, &settings),
-            workspace: Workspace::new(ctx, Document::untitled(starter::level()), settings),
+            filing: Filing::new(ctx, home.clone(), &settings),
+            workspace: Workspace::new(ctx, Document::untitled(starter::level()), settings, home),
             views: Views::default(),
             start: start::Start::default(),
             campaign: campaign::CampaignView::default(),
@@ -275,6 +275,10 @@ impl App {
             Command::SaveAs => self.filing.save_as(workspace),
             Command::Import => self.exchange.import(workspace),
             Command::Export => self.exchange.export(),
+            Command::Publish => self.exchange.publish(match workspace.view() {
+                View::Campaign => self.campaign.edition(),
+                _ => exchange::edition_of_level(workspace),
+            }),
             Command::Quit => self.filing.leave(Leaving::Quit, workspace),
             Command::Undo if workspace.document.would_undo_outside_change() => self.filing.ask_before_undo(),
             Command::Undo => self.step(Direction::Undo, "Undid"),

@@ -40,6 +40,8 @@ pub struct Workspace {
     pub document: Document,
     /// Saved whenever it changes.
     pub settings: Settings,
+    /// The folder of the settings and of the designer's own games. With none, nothing is remembered.
+    pub home: Option<PathBuf>,
     pub message: Option<Message>,
     /// The designer's last game of this level.
     pub playtest: Option<Trace>,
@@ -64,10 +66,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(ctx: &Context, document: Document, settings: Settings) -> Self {
+    pub fn new(ctx: &Context, document: Document, settings: Settings, home: Option<PathBuf>) -> Self {
         Self {
             document,
             settings,
+            home,
             message: None,
             playtest: None,
             campaign_steps: Vec::new(),

@@ -12,6 +12,7 @@ mod output;
 mod play;
 mod players;
 mod progress;
+mod publish;
 mod reports;
 mod setup;
 mod simulate;
@@ -41,6 +42,8 @@ struct Cli {
 enum Command {
     /// Play a level or a campaign as a game, with no editor around it
     Play(play::Args),
+    /// Write a level or a campaign as one web page that anyone can play
+    Publish(publish::Args),
     /// Write a self-contained level from a built-in example
     New(new::Args),
     /// List the errors and warnings in levels, presets, plans, campaigns and personas
@@ -80,6 +83,7 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
     let outcome = match cli.command {
         None => refuse_mistyped_command(&cli).and_then(|()| Ok(open_window(Window::Editor(cli.level))?)),
         Some(Command::Play(args)) => play::window(&args).and_then(|window| Ok(open_window(window)?)),
+        Some(Command::Publish(args)) => publish::run(&args),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Import(args)) => import::run(&args),

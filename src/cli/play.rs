@@ -36,8 +36,6 @@ pub fn window(args: &Args) -> Result<Window, Failure> {
     if let Some((plan, seed)) = plan.as_mut().zip(args.seed) {
         plan.seed = seed;
     }
-    let name = open.campaign.as_ref().map_or(&open.levels[0].level.name, |campaign| &campaign.name);
-    let stem = || args.file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let title = if name.is_empty() { stem() } else { name.clone() };
+    let title = open.title(&args.file);
     Ok(Window::Game { title, levels, first: args.level - 1, seed: args.seed.unwrap_or(1), plan })
 }

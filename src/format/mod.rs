@@ -5,6 +5,7 @@ pub mod export;
 mod fault;
 pub mod files;
 pub mod maps;
+pub mod page;
 pub mod recordings;
 pub mod ron;
 pub mod tables;

@@ -56,6 +56,14 @@ pub struct OpenLevels {
     pub levels: Vec<OpenLevel>,
 }
 
+impl OpenLevels {
+    /// The name of the campaign or the level, or else that of its file.
+    pub fn title(&self, file: &Path) -> String {
+        let name = self.campaign.as_ref().map_or(&self.levels[0].level.name, |campaign| &campaign.name);
+        if name.is_empty() { file.file_stem().unwrap_or_default().to_string_lossy().into_owned() } else { name.clone() }
+    }
+}
+
 pub fn open_levels(path: &Path) -> Result<OpenLevels, FileError> {
     let source = read(path)?;
     if source.kind() != Some(FileKind::Campaign) {

@@ -12,6 +12,7 @@ mod levels;
 pub mod links;
 mod output;
 pub mod own_games;
+pub mod page;
 pub mod personas;
 #[cfg(feature = "gui")]
 pub mod recovery;

@@ -4,7 +4,8 @@ use super::links;
 use crate::level::fields::{self, Text, Value};
 use crate::level::{Level, Place, Problem, Severity, limits::IMAGE_SIDE};
 use image::{ImageFormat, ImageReader, Limits, RgbaImage};
-use std::{collections::HashMap, fs::File, io::BufReader, path::Path};
+use std::collections::{BTreeSet, HashMap};
+use std::{fs::File, io::BufReader, path::Path};
 
 /// The error is the cause, without the path.
 pub fn read(path: &Path) -> Result<RgbaImage, String> {
@@ -20,6 +21,17 @@ pub fn read(path: &Path) -> Result<RgbaImage, String> {
         image::ImageError::Limits(_) => format!("it is larger than {IMAGE_SIDE} × {IMAGE_SIDE} pixels"),
         _ => "it is not a whole PNG image".into(),
     })
+}
+
+/// Every picture that the level names, each once.
+pub fn links(level: &Level) -> BTreeSet<&str> {
+    let mut links = BTreeSet::new();
+    fields::walk(level, Place::Level, &mut |visit| {
+        if visit.field.words() == Some(Text::Sprite) {
+            links.extend(visit.value.words());
+        }
+    });
+    links
 }
 
 /// A warning for each look whose sprite cannot be read. `level_path` is the file that the links are relative to.

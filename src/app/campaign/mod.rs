@@ -10,6 +10,7 @@ use super::{view::View, workspace::Workspace};
 use crate::balance::compile;
 use crate::editor::{CampaignDocument, Change, Direction};
 use crate::level::{Habit, Persona};
+use crate::store::page::Edition;
 use crate::store::{self, FileError, builtin, links, personas};
 use crate::ui::words::file_name;
 use crate::ui::{self, Explained, Tone, icons, theme};
@@ -223,6 +224,22 @@ impl CampaignView {
         }
     }
 
+    /// The campaign to be published, unsaved edits included, and the page to suggest. Or why it cannot be.
+    pub fn edition(&self) -> Result<(Edition, PathBuf), String> {
+        let document = self.document.as_ref().ok_or("Open a campaign first.")?;
+        let ready = |entry: &Entry| match &entry.level {
+            Ok(level) => Ok((level.clone(), entry.path.clone())),
+            Err(cause) => Err(format!("The campaign cannot be played. {}: {cause}", entry.name())),
+        };
+        let levels = self.entries.iter().map(ready).collect::<Result<Vec<_>, _>>()?;
+        if levels.is_empty() {
+            return Err("The campaign has no levels yet.".into());
+        }
+        let (campaign, path) = (document.campaign(), document.path());
+        let title = if campaign.name.is_empty() { file_name(&path.with_extension("")) } else { campaign.name.clone() };
+        Ok((Edition { title, notes: campaign.notes.clone(), levels, may_rewind: false }, path.with_extension("html")))
+    }
+
     fn play(&mut self, first: usize, workspace: &mut Workspace) {
         let ready = |entry: &Entry| {
             let rules = entry.level.clone().and_then(|level| compile(&level).map_err(|halt| halt.to_string()));
@@ -231,8 +248,11 @@ impl CampaignView {
         match self.entries.iter().map(ready).collect() {
             Ok(levels) => {
                 let title = self.document.as_ref().map(|it| it.campaign().name.clone()).unwrap_or_default();
-                self.playing =
-                    Some(Arcade::new(workspace.ctx(), Programme { title, levels, first, seed: 1, plan: None }));
+                self.playing = Some(Arcade::new(
+                    workspace.ctx(),
+                    Programme { title, levels, first, seed: 1, plan: None },
+                    workspace.home.clone(),
+                ));
                 self.survey.cancel();
             }
             Err(cause) => workspace.tell(Tone::Warning, format!("The campaign cannot be played. {cause}")),

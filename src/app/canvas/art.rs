@@ -1,6 +1,6 @@
 //! The one colour and shape that each tower, ally, enemy, shot and tile has everywhere.
 
-use super::casting::{self, Kit, Outfit};
+use super::casting::{self, Kit, Outfit, Refit};
 use super::ground::{WHOLE_IMAGE, shade};
 use crate::level::{Level, Look, Point, Shape, Tile, Upgrade, UpgradeSet};
 use crate::sim::Actor;
@@ -134,6 +134,8 @@ struct Wardrobe {
     own: [Figure; 2],
     upgrades: Vec<[Overrides; 2]>,
     outfit: Outfit,
+    /// By upgrade. An ally keeps its weapon, and has none.
+    refits: Vec<Refit>,
 }
 
 /// Of the owned upgrades that set a part of the look, the last in the file decides.
@@ -156,12 +158,13 @@ impl Art {
         let wardrobe = |body: Figure, shot_look: &Look, upgrades: &[Upgrade], outfit| {
             let shot = figure(shot_look, shade(body.color, 0.35), Shape::Auto);
             let upgrades = upgrades.iter().map(|upgrade| [read(&upgrade.look), read(&upgrade.shot_look)]).collect();
-            Wardrobe { own: [body, shot], upgrades, outfit }
+            Wardrobe { own: [body, shot], upgrades, outfit, refits: Vec::new() }
         };
         let preset = &level.preset;
         let (towers, allies) = casting::defenders(preset);
         let towers = preset.towers.iter().zip(towers).map(|(row, (color, shape, outfit))| {
-            wardrobe(figure(&row.look, color, shape), &row.shot_look, &row.upgrades, outfit)
+            let wardrobe = wardrobe(figure(&row.look, color, shape), &row.shot_look, &row.upgrades, outfit);
+            Wardrobe { refits: Refit::all(preset, row), ..wardrobe }
         });
         let allies = preset.allies.iter().zip(allies).map(|(row, (color, shape, outfit))| {
             wardrobe(figure(&row.look, color, shape), &row.shot_look, &row.upgrades, outfit)
@@ -195,8 +198,9 @@ impl Art {
         upgraded(self.allies.get(ally), owned, Part::Shot)
     }
 
-    pub fn tower_outfit(&self, index: usize) -> Outfit {
-        self.towers.get(index).map(|row| row.outfit).unwrap_or_default()
+    pub fn tower_outfit(&self, index: usize, owned: UpgradeSet) -> Outfit {
+        let Some(row) = self.towers.get(index) else { return Outfit::default() };
+        owned.iter().filter_map(|upgrade| row.refits.get(upgrade)).fold(row.outfit, Outfit::refitted)
     }
 
     pub fn ally_outfit(&self, index: usize) -> Outfit {
@@ -206,7 +210,7 @@ impl Art {
     /// The figure of anyone's shot, and what it is fired from.
     pub fn shot_of(&self, actor: Actor) -> (Figure, Kit) {
         match actor {
-            Actor::Tower { kind, upgrades, .. } => (self.shot(kind, upgrades), self.tower_outfit(kind).kit),
+            Actor::Tower { kind, upgrades, .. } => (self.shot(kind, upgrades), self.tower_outfit(kind, upgrades).kit),
             Actor::Ally { kind, upgrades, .. } => (self.ally_shot(kind, upgrades), self.ally_outfit(kind).kit),
             Actor::Enemy { kind, .. } => {
                 (Figure { color: self.enemy(kind).color, shape: Shape::Diamond, sprite: None }, Kit::Gun)

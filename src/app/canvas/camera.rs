@@ -65,6 +65,10 @@ pub struct Camera {
     shown: (Point, f32),
     /// How many tiles past the map's edges, across and down, belong to the whole of it.
     overhang: Vec2,
+    /// Two fingers have been on the screen, and not all have left it since.
+    is_pinching: bool,
+    /// The whole map is shown with next to no margin.
+    pub is_snug: bool,
 }
 
 impl Camera {
@@ -96,6 +100,11 @@ impl Camera {
         self.manual = self.manual.map(|(_, tile_size)| (point, tile_size));
     }
 
+    /// Moves the map by so many points, unless the whole of it is showing.
+    pub fn slide(&mut self, by: Vec2) {
+        self.manual = self.manual.map(|(centre, tile_size)| (shifted(centre, -by / tile_size.max(0.01)), tile_size));
+    }
+
     /// Keeps still what lies `anchor` away from the middle.
     fn zoom(&mut self, factor: f32, anchor: Vec2) {
         let (centre, before) = self.manual.unwrap_or(self.shown);
@@ -104,7 +113,8 @@ impl Camera {
         self.manual = Some((shifted(centre, anchor / before - anchor / after), after));
     }
 
-    /// Follows the wheel, the zoom keys, and dragging with Space or the middle button. Returns whether it is panning.
+    /// Follows the wheel, the zoom keys, two fingers, and dragging with Space or the middle button. Returns whether it is
+    /// panning.
     pub(super) fn steer(&mut self, ui: &Ui, response: &Response, tiles: &TileMap) -> bool {
         let has_keys = !ui.text_edit_focused() && !ui::has_dialog(ui);
         if has_keys {
@@ -117,7 +127,16 @@ impl Camera {
                 self.fit();
             }
         }
-        if let Some(pointer) = response.hover_pos() {
+        let (pinch, is_touched) = ui.input(|input| (input.multi_touch(), input.any_touches()));
+        let was_pinching = self.is_pinching;
+        self.is_pinching = pinch.is_some() || (was_pinching && is_touched);
+        if let Some(pinch) = pinch.filter(|pinch| response.rect.contains(pinch.start_pos)) {
+            self.zoom(pinch.zoom_delta, pinch.center_pos - response.rect.center());
+            self.slide(pinch.translation_delta);
+            // Fingers have no key that fits the map.
+            let whole = self.whole(response.rect, tiles).tile_size;
+            self.manual.take_if(|(_, tile_size)| *tile_size <= whole);
+        } else if let Some(pointer) = response.hover_pos() {
             let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
             if factor != 1.0 {
                 self.zoom(factor, pointer - response.rect.center());
@@ -126,8 +145,8 @@ impl Camera {
         let grabbing = has_keys && ui.input(|input| input.key_down(Key::Space));
         let dragging = response.dragged_by(PointerButton::Middle) || (grabbing && response.dragged());
         if dragging {
-            let (centre, tile_size) = self.manual.unwrap_or(self.shown);
-            self.manual = Some((shifted(centre, -response.drag_delta() / tile_size.max(0.01)), tile_size));
+            self.manual.get_or_insert(self.shown);
+            self.slide(response.drag_delta());
         }
         if dragging || (grabbing && response.hovered()) {
             ui.set_cursor_icon(if dragging { CursorIcon::Grabbing } else { CursorIcon::Grab });
@@ -136,16 +155,18 @@ impl Camera {
             centre.x = centre.x.clamp(-4.0, tiles.width() as f64 + 4.0);
             centre.y = centre.y.clamp(-4.0, tiles.height() as f64 + 4.0);
         }
-        dragging || grabbing
+        dragging || grabbing || was_pinching || self.is_pinching
+    }
+
+    fn whole(&self, rect: Rect, tiles: &TileMap) -> Projection {
+        let room = rect.shrink(if self.is_snug { 3.0 } else { 20.0 });
+        let share = size_of(tiles) / (size_of(tiles) + 2.0 * self.overhang);
+        Projection::fitted(room.scale_from_center2(share), tiles)
     }
 
     pub(super) fn projection(&mut self, rect: Rect, tiles: &TileMap) -> Projection {
         let projection = match self.manual {
-            None => {
-                let room = rect.shrink(20.0);
-                let share = size_of(tiles) / (size_of(tiles) + 2.0 * self.overhang);
-                Projection::fitted(room.scale_from_center2(share), tiles)
-            }
+            None => self.whole(rect, tiles),
             Some((centre, tile_size)) => {
                 let offset = vec2(centre.x as f32 + 0.5, centre.y as f32 + 0.5) * tile_size;
                 Projection { corner: rect.center() - offset, tile_size }

@@ -57,12 +57,48 @@ pub struct Outfit {
     pub facing: Option<Vec2>,
     /// In tiles.
     pub range: f32,
+    /// It fires more than one shot at a time.
+    pub is_twin: bool,
 }
 
 impl Outfit {
     fn new(kit: Kit, loadout: &Loadout) -> Self {
         let facing = loadout.facing.map(|way| vec2(way.x as f32, way.y as f32));
-        Self { kit, facing, range: loadout.stats[Stat::Range] as f32 }
+        let is_twin = loadout.stats[Stat::ExtraTargets] + loadout.stats[Stat::ExtraShots] > 0.0;
+        Self { kit, facing, range: loadout.stats[Stat::Range] as f32, is_twin }
+    }
+
+    /// With what an upgrade changes of it.
+    pub fn refitted(self, refit: &Refit) -> Self {
+        let (range, is_twin) = (refit.range.unwrap_or(self.range), self.is_twin || refit.is_twin);
+        Self { kit: refit.kit.unwrap_or(self.kit), range, is_twin, ..self }
+    }
+}
+
+/// What one upgrade changes of an [`Outfit`].
+pub struct Refit {
+    kit: Option<Kit>,
+    range: Option<f32>,
+    is_twin: bool,
+}
+
+impl Refit {
+    fn between(before: Outfit, after: Outfit) -> Self {
+        // A bow that comes to slow or to fire faster is still a bow.
+        let is_new_kit = after.kit != before.kit && (before.kit == Kit::Wall || !Kit::PLAIN.contains(&after.kit));
+        let range = (after.range != before.range).then_some(after.range);
+        Self { kit: is_new_kit.then_some(after.kit), range, is_twin: after.is_twin }
+    }
+
+    /// One for each of the tower's upgrades.
+    pub fn all(preset: &Preset, tower: &Tower) -> Vec<Self> {
+        let refit = |upgrade: usize| {
+            let with = tower.lineage(upgrade);
+            let [before, after] =
+                [UpgradeSet(with.0 & !(1 << upgrade)), with].map(|it| tower_outfit(preset, tower, it));
+            Self::between(before, after)
+        };
+        (0..tower.upgrades.len()).map(refit).collect()
     }
 }
 
@@ -75,7 +111,7 @@ type Cast = Vec<(Color32, Shape, Outfit)>;
 /// The towers', and the allies'. Troops wear the colour of their tower.
 pub fn defenders(preset: &Preset) -> (Cast, Cast) {
     let (towers, allies) = (&preset.towers, &preset.allies);
-    let outfits: Vec<_> = towers.iter().map(|tower| tower_outfit(preset, tower)).collect();
+    let outfits: Vec<_> = towers.iter().map(|tower| tower_outfit(preset, tower, UpgradeSet::NONE)).collect();
     let kits = spread(outfits.iter().map(|outfit| outfit.kit), &[], &Kit::PLAIN);
     let mut painter = Colors::default();
     let colors = painter.choose(towers.iter().map(|row| (&*row.id, chosen_color(&row.look))));
@@ -98,15 +134,16 @@ pub fn enemies(preset: &Preset) -> Vec<(Color32, Shape)> {
     colors.into_iter().zip(preset.enemies.iter().map(enemy_shape)).collect()
 }
 
-fn tower_outfit(preset: &Preset, tower: &Tower) -> Outfit {
-    let loadout = tower.loadout(UpgradeSet::NONE);
+fn tower_outfit(preset: &Preset, tower: &Tower, owned: UpgradeSet) -> Outfit {
+    let loadout = tower.loadout(owned);
     let (stats, has) = (&loadout.stats, |stat| loadout.stats[stat] > 0.0);
-    let has_skill = |test: fn(&Skill) -> bool| preset.skills.iter().any(|it| tower.skills.contains(&it.id) && test(it));
+    let has_skill =
+        |test: fn(&Skill) -> bool| preset.skills.iter().any(|it| loadout.skills.contains(&it.id) && test(it));
     let is_idle = !has(Stat::FireRate);
     let kits = [
         (has(Stat::Troops), Kit::Barracks),
         (is_idle && (has(Stat::WaveIncome) || has_skill(|skill| skill.gold > 0)), Kit::Farm),
-        (is_idle && (has(Stat::BoostDamage) || has(Stat::BoostRate) || !tower.aura.is_empty()), Kit::Banner),
+        (is_idle && (has(Stat::BoostDamage) || has(Stat::BoostRate) || !loadout.aura.is_empty()), Kit::Banner),
         (is_idle && has_skill(|skill| skill.on == SkillTarget::Friends), Kit::Medic),
         (is_idle && has_skill(|skill| skill.on == SkillTarget::Foes && !skill.on_death), Kit::Orb),
         (is_idle, Kit::Wall),
@@ -207,7 +244,8 @@ impl Colors {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::Ally;
+    use crate::app::canvas::Art;
+    use crate::level::{Ally, Level, Upgrade};
 
     fn shooter(id: &str) -> Tower {
         let stats = [(Stat::Damage, 5.0), (Stat::Range, 3.0), (Stat::FireRate, 1.0), (Stat::ShotSpeed, 8.0)];
@@ -222,6 +260,21 @@ mod tests {
             let gap: u32 = (0..3).map(|channel| u32::from(a.0[channel].abs_diff(b.0[channel]))).sum();
             assert!(gap > 120 && a.1 != b.1 && a.2.kit != b.2.kit, "{a:?} and {b:?}");
         }
+    }
+
+    #[test]
+    fn a_tower_is_drawn_with_the_weapon_that_its_upgrades_give_it() {
+        let mut archer = shooter("archer");
+        let upgrade = |id: &str, stat| Upgrade { id: id.into(), add: [(stat, 1.0)].into(), ..Upgrade::default() };
+        archer.upgrades =
+            vec![upgrade("bombs", Stat::Splash), upgrade("twin", Stat::ExtraShots), upgrade("ice", Stat::Slow)];
+        let art = Art::new(
+            &Level { preset: Preset { towers: vec![archer], ..Preset::default() }, ..Level::default() },
+            &|_| None,
+        );
+        let drawn = [0b000, 0b001, 0b010, 0b100, 0b011].map(|owned| art.tower_outfit(0, UpgradeSet(owned)));
+        assert_eq!(drawn.map(|it| it.kit), [Kit::Bow, Kit::Cannon, Kit::Bow, Kit::Bow, Kit::Cannon]);
+        assert_eq!(drawn.map(|it| it.is_twin), [false, false, true, false, true]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod atlas;
 mod camera;
 mod casting;
 mod ground;
+mod pictures;
 mod routes;
 mod surface;
 
@@ -13,6 +14,7 @@ pub use atlas::drawn_once;
 pub use camera::{Camera, Projection};
 pub use casting::{Kit, Outfit};
 pub use ground::{Ground, WHOLE_IMAGE, shade};
+pub use pictures::picture;
 pub use routes::route_color;
 pub use surface::Surface;
 

@@ -1,14 +1,17 @@
-//! Importing and exporting.
+//! Importing, exporting and publishing.
 
 mod columns;
 mod export;
 mod map;
+mod publish;
 mod table;
+
+pub use publish::edition_of_level;
 
 use super::{file_dialog::FileDialog, job::Job, workspace::Workspace};
 use crate::format::maps::{ImportedMap, ReadOptions};
 use crate::format::tables::{self, Book, Table};
-use crate::store::{FileError, settings::ImportChoices, transfer, transfer::Content};
+use crate::store::{FileError, page::Edition, settings::ImportChoices, transfer, transfer::Content};
 use crate::ui::words::{file_name, sentence};
 use crate::ui::{self, Tone};
 use egui::Context;
@@ -28,6 +31,7 @@ enum Dialog {
     Map(Box<map::MapImport>),
     Table(Box<table::TableImport>),
     Export(Box<export::Export>),
+    Publish(Box<publish::Publish>),
 }
 
 enum Opened {
@@ -110,6 +114,7 @@ impl Exchange {
             Some(Dialog::Map(dialog)) => dialog.show(ctx, workspace),
             Some(Dialog::Table(dialog)) => dialog.show(ctx, workspace),
             Some(Dialog::Export(dialog)) => dialog.show(ctx, workspace),
+            Some(Dialog::Publish(dialog)) => dialog.show(ctx, workspace),
             None => return,
         };
         if !stays_open {
@@ -127,6 +132,11 @@ impl Exchange {
     /// The Export command.
     pub fn export(&mut self) {
         *self = Self { choosing: None, dialog: Some(Dialog::Export(Box::default())) };
+    }
+
+    /// The Publish command, with what it is about and the page to suggest, or why there can be none.
+    pub fn publish(&mut self, edition: Result<(Edition, PathBuf), String>) {
+        *self = Self { choosing: None, dialog: Some(Dialog::Publish(Box::new(publish::Publish::new(edition)))) };
     }
 
     /// A file was dropped on the window, or chosen to be imported.

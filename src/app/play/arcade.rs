@@ -1,6 +1,6 @@
 //! `towerlab play`: levels one after another, with no editor around them.
 
-use super::saving::PlanSaver;
+use super::{keeping::Keeper, saving::PlanSaver};
 use crate::app::playtest::session::{Opening, Session};
 use crate::app::playtest::{GameScreen, Seat, Wish};
 use crate::app::window::{apply_settings, open_window};
@@ -31,21 +31,25 @@ pub struct Arcade {
     current: usize,
     screen: GameScreen,
     saver: PlanSaver,
+    keeper: Keeper,
     notice: Option<(Tone, String)>,
 }
 
 /// Runs the game until its window closes.
 pub fn run_arcade(programme: Programme) -> Result<(), String> {
-    let settings = Settings::home().as_deref().map(Settings::load).unwrap_or_default();
+    let home = Settings::home();
+    let settings = home.as_deref().map(Settings::load).unwrap_or_default();
     let title = format!("{} – Towerlab", programme.title);
     open_window(ViewportBuilder::default().with_inner_size([1280.0, 760.0]).with_title(title), |ctx| {
         apply_settings(ctx, &settings);
-        Arcade::new(ctx, programme)
+        Arcade::new(ctx, programme, home)
     })
 }
 
 impl Arcade {
-    pub fn new(ctx: &Context, Programme { title, levels, first, seed, plan }: Programme) -> Self {
+    /// Its games are recorded under `home`.
+    pub fn new(ctx: &Context, programme: Programme, home: Option<PathBuf>) -> Self {
+        let Programme { title, levels, first, seed, plan } = programme;
         // Ctrl+0 fits the map.
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let rules = &levels[first].0;
@@ -54,7 +58,7 @@ impl Arcade {
             None => Session::new(rules, Opening::plain(seed)),
         };
         let (screen, notice) = screen_for(ctx, &levels, first, session);
-        Self { title, levels, current: first, screen, saver: PlanSaver::default(), notice }
+        Self { title, levels, current: first, screen, saver: PlanSaver::default(), keeper: Keeper::new(home), notice }
     }
 
     /// `lead` may add to the start of the heading.
@@ -69,10 +73,16 @@ impl Arcade {
             }
             _ => {}
         }
+        match self.keeper.follow(&mut self.screen) {
+            Some(Ok(path)) => _ = self.notice.get_or_insert((Tone::Neutral, format!("Recorded in {}", path.display()))),
+            Some(Err(error)) => self.notice = Some((Tone::Warning, format!("Not recorded: {error}"))),
+            None => {}
+        }
         self.notice = self.saver.show(ui).or(self.notice.take());
     }
 
     fn begin(&mut self, ctx: &Context, level: usize) {
+        self.keeper.finish(&mut self.screen);
         let session = Session::new(&self.levels[level].0, self.screen.session().opening());
         (self.screen, self.notice) = screen_for(ctx, &self.levels, level, session);
         self.current = level;
@@ -114,6 +124,12 @@ fn screen_for(
     (screen, warning)
 }
 
+impl Drop for Arcade {
+    fn drop(&mut self) {
+        self.keeper.finish(&mut self.screen);
+    }
+}
+
 impl eframe::App for Arcade {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame(ui, |_| {});
@@ -124,11 +140,13 @@ impl eframe::App for Arcade {
 mod tests {
     use super::*;
     use crate::app::tests::small_level;
+    use crate::level::{Ending, Recording};
     use egui::Key;
     use egui_kittest::{Harness, kittest::Queryable};
 
     #[test]
-    fn a_win_leads_to_the_next_level_and_a_loss_does_not() {
+    fn a_win_leads_to_the_next_level_a_loss_does_not_and_every_game_is_kept() {
+        let home = tempfile::tempdir().unwrap();
         let level = |lives| {
             let mut level = small_level();
             level.economy.lives = lives;
@@ -137,7 +155,7 @@ mod tests {
         let programme =
             || Programme { title: "Tour".into(), levels: [20, 1, 20].map(level).into(), first: 0, seed: 1, plan: None };
         let frame = |ui: &mut Ui, it: &mut Option<Arcade>| {
-            it.get_or_insert_with(|| Arcade::new(ui, programme())).frame(ui, |_| {})
+            it.get_or_insert_with(|| Arcade::new(ui, programme(), Some(home.path().into()))).frame(ui, |_| {})
         };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_context_setup(theme::install);
         let mut harness = builder.build_ui_state(frame, None);
@@ -157,5 +175,16 @@ mod tests {
         }
         harness.get_by_label("Level 2 of 3");
         harness.get_by_label("Wave 0 / 2");
+        harness.key_press(Key::N);
+        harness.run_steps(3);
+        drop(harness);
+        let kept = |lives, file| {
+            let path = crate::store::own_games::folder(home.path(), level(lives).0.level()).join(file);
+            serde_json::from_str::<Recording>(&std::fs::read_to_string(path).unwrap()).unwrap()
+        };
+        let games = [kept(20, "1.jsonl"), kept(1, "1.jsonl"), kept(1, "2.jsonl")];
+        let told = games.each_ref().map(|game| (game.end.how, game.attempt, game.steps.len()));
+        assert_eq!(told, [(Ending::Won, 1, 0), (Ending::Lost, 1, 0), (Ending::Abandoned, 2, 1)]);
+        assert!(games.iter().all(|game| game.player == games[0].player && !game.rewound));
     }
 }

@@ -2,6 +2,7 @@
 
 mod arcade;
 mod bot_games;
+mod keeping;
 mod saving;
 mod setup;
 
@@ -16,6 +17,7 @@ use crate::sim::Rules;
 use crate::store;
 use crate::ui::{self, Tone, icons};
 use egui::{Context, Ui};
+use keeping::Keeper;
 use saving::PlanSaver;
 use setup::{Answer, Purpose, Setup};
 use std::sync::{Arc, LazyLock};
@@ -39,6 +41,13 @@ pub struct PlaytestView {
     setup: Option<Setup>,
     plan_to_open: Option<FileDialog>,
     saver: PlanSaver,
+    keeper: Keeper,
+}
+
+impl Drop for PlaytestView {
+    fn drop(&mut self) {
+        self.screen.iter_mut().for_each(|screen| self.keeper.finish(screen));
+    }
 }
 
 impl PlaytestView {
@@ -59,6 +68,10 @@ impl PlaytestView {
         let wish =
             ui.scope_builder(egui::UiBuilder::new().scope_id(egui::Id::unique("screen")), |ui| screen.show(ui)).inner;
         workspace.hint(screen.hint());
+        self.keeper.home.clone_from(&workspace.home);
+        if let Some(Err(error)) = self.keeper.follow(screen) {
+            workspace.note(format!("The game is not recorded: {error}"));
+        }
         if let Some(trace) = Trace::of(screen.session(), self.revision) {
             workspace.playtest = Some(trace);
         }
@@ -79,6 +92,7 @@ impl PlaytestView {
             return;
         }
         (self.setup, self.obstacle) = (None, None);
+        self.screen.iter_mut().for_each(|screen| self.keeper.finish(screen));
         match (Rules::new(&workspace.level()), &mut self.screen) {
             (Err(problems), _) => self.obstacle = problems.into_iter().next(),
             (Ok(rules), Some(screen)) => _ = screen.load(screen.session().replayed_on(&rules), workspace.art()),
@@ -96,6 +110,7 @@ impl PlaytestView {
     /// A game to watch starts at once, and one to play waits for the player.
     pub fn load(&mut self, session: Session, workspace: &mut Workspace) {
         let Some(screen) = &mut self.screen else { return };
+        self.keeper.finish(screen);
         let replaced = screen.load(session, workspace.art());
         if replaced.has_own_actions() {
             self.earlier = Some(replaced);
@@ -121,7 +136,7 @@ impl PlaytestView {
                 }
             }
             Wish::Plot => workspace.run(Command::Simulate),
-            Wish::NextLevel => {}
+            Wish::NextLevel | Wish::Menu | Wish::SendGames => {}
         }
     }
 

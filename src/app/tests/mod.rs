@@ -10,6 +10,7 @@ mod frame_times;
 mod map;
 mod monkey;
 mod playtest;
+mod publishing;
 mod safety;
 mod shell;
 mod tables;

@@ -2,7 +2,9 @@
 
 mod write;
 
-pub use write::{write_file, write_text};
+pub use write::write_file;
+#[allow(unused_imports, reason = "only the player in a page writes text")]
+pub use write::write_text;
 
 use crate::level::Recording;
 use serde::{Deserialize, Serialize};

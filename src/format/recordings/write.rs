@@ -18,6 +18,7 @@ pub fn write_file(recordings: &[Recording]) -> String {
 }
 
 /// It has no sign that a chat window takes for emphasis or a smiley.
+#[allow(dead_code, reason = "only the player in a page writes text")]
 pub fn write_text(recordings: &[Recording]) -> String {
     recordings.iter().map(block).collect::<Vec<_>>().join("\n")
 }

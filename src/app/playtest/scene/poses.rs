@@ -117,7 +117,7 @@ impl Poses {
         }
         let swing = self.seconds * TURN_RATE;
         for tower in game.towers().filter(|tower| !tower.condition.is_stunned && tower.building == 0) {
-            if art.tower_outfit(tower.kind).facing.is_some() {
+            if art.tower_outfit(tower.kind, tower.upgrades).facing.is_some() {
                 continue;
             }
             let target = next_target(&tower, &game.rules().level().preset, enemies);

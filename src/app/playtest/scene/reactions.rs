@@ -34,7 +34,7 @@ fn is_a_blow(source: Source, rules: &Rules, art: &Art) -> bool {
         _ if source.skill.is_some() => false,
         Actor::Enemy { kind, .. } => is_short(rules.level().preset.enemies[kind].stats.get(&Stat::Range)),
         Actor::Ally { kind, .. } => matches!(art.ally_outfit(kind).kit, Kit::Sword | Kit::Trap),
-        Actor::Tower { kind, .. } => art.tower_outfit(kind).kit == Kit::Trap,
+        Actor::Tower { kind, upgrades, .. } => art.tower_outfit(kind, upgrades).kit == Kit::Trap,
         Actor::Ability(_) => false,
     }
 }
@@ -107,8 +107,10 @@ impl Effects {
                 self.add(Kind::Burst, at, color);
                 self.add(Kind::Float(icons::SKULL.into()), at, STEEL);
             }
-            (Actor::Tower { kind, .. }, Departure::UsedUp) if art.tower_outfit(kind).kit == Kit::Bomb => {
-                self.add(Kind::Blast { radius: art.tower_outfit(kind).range.min(4.0) }, at, FIRE);
+            (Actor::Tower { kind, upgrades, .. }, Departure::UsedUp)
+                if art.tower_outfit(kind, upgrades).kit == Kit::Bomb =>
+            {
+                self.add(Kind::Blast { radius: art.tower_outfit(kind, upgrades).range.min(4.0) }, at, FIRE);
             }
             (_, Departure::UsedUp) => self.add(Kind::Blast { radius: 0.4 }, at, STEEL),
             (_, Departure::Sold | Departure::Disbanded) => {}

@@ -19,9 +19,7 @@ pub(super) fn paint(brush: &mut Brush, stage: &Stage, statuses: &mut Vec<Status>
     let in_sight: Vec<_> = placed.filter(|(centre, side, _)| brush.sees(*centre, *side)).collect();
     for &(centre, side, ref tower) in &in_sight {
         let (stats, pose) = (tower.stats, stage.poses.tower(tower.id));
-        let is_twin = stats[Stat::ExtraTargets] + stats[Stat::ExtraShots] > 0.0;
-        let turret =
-            Turret { is_twin, pose, time: stage.time, ..Turret::at_rest(stage.art, tower.kind, tower.upgrades) };
+        let turret = Turret { pose, time: stage.time, ..Turret::at_rest(stage.art, tower.kind, tower.upgrades) };
         if turret.outfit.kit == Kit::Banner || stats[Stat::BoostDamage] + stats[Stat::BoostRate] > 0.0 {
             let (phase, range) = ((stage.time * 0.45).fract(), stats[Stat::Range] as f32 * stage.tile);
             brush.stamp(Stencil::Ring, centre, range * phase, turret.figure.color.gamma_multiply(0.4 * (1.0 - phase)));

@@ -13,8 +13,6 @@ pub struct Turret {
     pub figure: Figure,
     pub outfit: Outfit,
     pub upgrades: usize,
-    /// It fires more than one shot at a time.
-    pub is_twin: bool,
     pub pose: Pose,
     /// The game's time, for what moves by itself.
     pub time: f32,
@@ -59,8 +57,8 @@ impl Easel<'_, '_> {
 
 impl Turret {
     pub fn at_rest(art: &Art, kind: usize, upgrades: UpgradeSet) -> Self {
-        let (figure, outfit) = (art.tower(kind, upgrades), art.tower_outfit(kind));
-        Self { figure, outfit, upgrades: upgrades.len(), is_twin: false, pose: Pose::default(), time: 0.0 }
+        let (figure, outfit) = (art.tower(kind, upgrades), art.tower_outfit(kind, upgrades));
+        Self { figure, outfit, upgrades: upgrades.len(), pose: Pose::default(), time: 0.0 }
     }
 
     /// `side` is that of its footprint, on screen.
@@ -95,7 +93,7 @@ impl Turret {
     fn weapon(&self, easel: &mut Easel, forward: Vec2) {
         let (Self { figure, outfit, .. }, recoil) = (self, self.pose.recoil);
         let (light, length) = (shade(figure.color, 0.65), (0.15 + 0.018 * outfit.range).min(0.26));
-        let sides: &[f32] = if self.is_twin { &[-0.085, 0.085] } else { &[0.0] };
+        let sides: &[f32] = if outfit.is_twin { &[-0.085, 0.085] } else { &[0.0] };
         let ahead = |along: f32, aside: f32| forward * along + forward.rot90() * aside;
         easel.put(Stencil::Glow, vec2(0.02, 0.07), 0.4, SHADOW);
         match outfit.kit {

@@ -1,14 +1,14 @@
 //! The map: what the pointer shows on it, and what a click does there.
 
 use super::building::reaches;
-use super::{GameScreen, Hand};
+use super::{GameScreen, Hand, Seat};
 use crate::app::canvas::Surface;
 use crate::app::playtest::scene::{DANGER, FIRE, FRIEND, GOLD};
 use crate::app::playtest::words;
 use crate::level::{Cell, Point, Stat};
 use crate::sim::{AllyView, Command, Home, TowerView};
 use crate::ui::{icons, theme};
-use egui::{Align2, Color32, CursorIcon, PointerButton, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, CursorIcon, Event, PointerButton, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use std::sync::Arc;
 
 /// How near the pointer must be to an enemy, an ally or a flag to mean it, in tiles.
@@ -29,6 +29,7 @@ impl GameScreen {
         let rules = Arc::clone(self.game().rules());
         let tiles = &rules.level().tiles;
         self.canvas.camera.make_room_for(ui, rules.level());
+        self.canvas.camera.is_snug = self.is_compact;
         let surface = self.canvas.show(ui, "Game", tiles, &self.art);
         self.take_pointer(ui, &surface);
         if let Hand::Tower(tower) = self.hand {
@@ -80,6 +81,13 @@ impl GameScreen {
         let dragging = response.dragged_by(PointerButton::Primary);
         let clicked = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
         let last = self.dragged_over.take();
+        ui.input(|input| {
+            if input.pointer.any_pressed() {
+                self.is_touched = input.events.iter().any(|event| matches!(event, Event::Touch { .. }));
+            }
+        });
+        // A finger cannot hover, so it aims a tower by dragging, and builds when it lifts.
+        let places = response.clicked() || self.is_touched;
         let Some(pointer) = surface.pointer() else { return };
         let origin = ui.input(|input| input.pointer.press_origin());
         let pressed_on = origin.map_or(pointer, |origin| surface.projection.to_map(origin));
@@ -87,11 +95,12 @@ impl GameScreen {
         let at = Point::new((pointer.x * 100.0).round() / 100.0, (pointer.y * 100.0).round() / 100.0);
         match self.hand {
             _ if response.secondary_clicked() => self.let_go(),
-            Hand::Tower(tower) if dragging => self.build_row(tower, last, pressed_on, pointer),
+            Hand::Tower(tower) if dragging && !self.is_touched => self.build_row(tower, last, pressed_on, pointer),
             // A hero or a flag can be dragged to its place.
             Hand::Empty if response.drag_started_by(PointerButton::Primary) => {
                 self.pick_at(pressed_on).into_iter().for_each(|pick| self.select(pick));
             }
+            Hand::Empty if dragging && self.is_touched => self.canvas.camera.slide(response.drag_delta()),
             _ if !clicked => {}
             _ if let Some(pick) = self.pick_at(pointer).filter(|_| response.clicked()) => self.select(pick),
             Hand::Ability(ability) => {
@@ -100,11 +109,11 @@ impl GameScreen {
                 }
             }
             Hand::Hero(_) | Hand::Flag => self.give_order(at),
-            _ if !response.clicked() => {}
-            Hand::Tower(tower) if self.game().rules().level().tiles.holds(pointer) => {
+            Hand::Tower(tower) if places && self.game().rules().level().tiles.holds(pointer) => {
                 self.act(Command::Build { tower, at: self.corner_for(tower, pointer) });
             }
-            Hand::Tower(_) | Hand::Empty => self.selected = None,
+            Hand::Tower(_) | Hand::Empty if response.clicked() => self.selected = None,
+            Hand::Tower(_) | Hand::Empty => {}
         }
     }
 
@@ -161,7 +170,7 @@ impl GameScreen {
                 if self.selected_tower().is_none_or(|selected| selected.id != tower.id) {
                     self.mark_reach(surface, &tower, Color32::WHITE.gamma_multiply(0.5));
                 }
-                format!("Click to select this {}  ·  tile {}, {}", preset.towers[tower.kind].label(), cell.x, cell.y)
+                format!("Click to select this {}{}", preset.towers[tower.kind].label(), self.tile_note(cell))
             }
         };
     }
@@ -203,8 +212,10 @@ impl GameScreen {
         let text = match self.session.actions_ahead() {
             _ if self.session.is_seeking() => "Replaying…",
             _ if self.game().outcome().is_some() => return,
+            _ if let Some((reason, _)) = self.refusal.as_ref().filter(|_| !self.has_hint_line()) => reason,
             1.. if self.clock.paused => "Paused. Space plays the recording on, and any action of yours takes over.",
             _ if !self.clock.paused => return,
+            _ if self.game().tick() == 0 && self.seat != Seat::Designer => "Build your defence, then call the wave.",
             _ if self.game().tick() == 0 => "Build your defence, then press Space to start.",
             _ => "Paused. You can still build.",
         };

@@ -113,6 +113,6 @@ impl GameScreen {
         }
         let offer =
             || format!("Click to build {} for {} gold, or drag for a row", row.label(), words::amount(row.cost));
-        self.hint = format!("{}  ·  tile {}, {}", objection.unwrap_or_else(offer), at.x, at.y);
+        self.hint = objection.unwrap_or_else(offer) + &self.tile_note(at);
     }
 }

@@ -5,6 +5,10 @@ use crate::level::TICK_RATE;
 pub const SPEEDS: [(f64, &str); 7] =
     [(0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (8.0, "8×"), (16.0, "16×"), (32.0, "32×")];
 
+const NORMAL_GEAR: usize = 1;
+/// The fastest that a single button reaches.
+const TOP_CYCLED_GEAR: usize = 4;
+
 pub struct Clock {
     pub paused: bool,
     /// An index into `SPEEDS`.
@@ -15,7 +19,7 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { paused: true, gear: 1, owed: 0.0 }
+        Self { paused: true, gear: NORMAL_GEAR, owed: 0.0 }
     }
 }
 
@@ -26,6 +30,15 @@ impl Clock {
 
     pub fn shift(&mut self, gears: isize) {
         self.gear = self.gear.saturating_add_signed(gears).min(SPEEDS.len() - 1);
+    }
+
+    pub fn is_fast(&self) -> bool {
+        self.gear > NORMAL_GEAR
+    }
+
+    /// The next speed, and after the fastest the normal one.
+    pub fn cycle(&mut self) {
+        self.gear = if self.gear < TOP_CYCLED_GEAR { self.gear + 1 } else { NORMAL_GEAR };
     }
 
     pub fn ticks_in(&mut self, seconds: f32) -> u64 {

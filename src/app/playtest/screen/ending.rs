@@ -4,7 +4,7 @@ use super::{GameScreen, Seat, Wish};
 use crate::app::playtest::{session::Credit, words};
 use crate::level::UpgradeSet;
 use crate::sim::Outcome;
-use crate::ui::{self, icons, numbers, theme, tokens};
+use crate::ui::{self, Tone, icons, numbers, theme, tokens};
 use egui::{Align2, Area, Color32, Frame, Id, Key, Label, Rect, RichText, Sense, Ui, vec2};
 
 const WIDTH: f32 = 440.0;
@@ -22,13 +22,25 @@ impl GameScreen {
     pub(super) fn ending(&mut self, ui: &Ui, map: Rect) {
         let Some(outcome) = self.game().outcome().filter(|_| !self.ending_is_hidden) else { return };
         ui.painter().rect_filled(map, 0, tokens(ui).canvas.gamma_multiply(0.55));
+        let margin = if self.is_compact { theme::SPACE_L } else { theme::SPACE_XL };
         Area::new(Id::unique("ending")).pivot(Align2::CENTER_CENTER).fixed_pos(map.center()).show(ui, |ui| {
-            Frame::popup(ui.style()).inner_margin(theme::SPACE_XL).show(ui, |ui| {
+            Frame::popup(ui.style()).inner_margin(margin).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.vertical_centered(|ui| self.verdict(ui, outcome));
                 ui.add_space(theme::SPACE_M);
                 self.totals(ui);
-                self.damage_bars(ui);
+                if !self.is_compact {
+                    self.damage_bars(ui);
+                }
+                if self.seat.is_tester() {
+                    ui.add_space(theme::SPACE_M);
+                    ui::banner(
+                        ui,
+                        Tone::Accent,
+                        "Won or lost, the designer wants to see this game. Please send it back.",
+                    );
+                    ui.spacing_mut().interact_size.y = 34.0;
+                }
                 ui::dialog_buttons(ui, |ui| self.ways_on(ui));
             });
         });
@@ -52,10 +64,12 @@ impl GameScreen {
         };
         let (icon, color) =
             if self.has_passed() { (icons::TROPHY, tokens.gold) } else { (icons::SKULL, tokens.danger) };
-        ui.label(RichText::new(icon).size(38.0).color(color));
+        if !self.is_compact {
+            ui.label(RichText::new(icon).size(38.0).color(color));
+        }
         ui.label(RichText::new(title).font(theme::bold_font(26.0)).strong());
         ui.weak(detail);
-        if self.has_passed() && self.seat == (Seat::Player { has_next_level: false }) {
+        if self.has_passed() && self.seat.has_next_level() == Some(false) {
             ui.colored_label(tokens.good, "Thanks for playing.");
         }
     }
@@ -68,7 +82,7 @@ impl GameScreen {
         let totals = [
             ("Score", words::amount(tally.kills)),
             ("Lives", words::amount(game.lives())),
-            ("Leaks", words::amount(tally.leaks)),
+            (if self.seat == Seat::Designer { "Leaks" } else { "Got through" }, words::amount(tally.leaks)),
             ("Earned", words::amount(tally.earned)),
             ("Spent", words::amount(tally.spent)),
             ("Time", words::clock_time(game.tick())),
@@ -107,18 +121,22 @@ impl GameScreen {
 
     /// From the right.
     fn ways_on(&mut self, ui: &mut Ui) {
-        if self.has_passed() && self.seat == (Seat::Player { has_next_level: true }) {
-            if ui::primary_button(ui, "", "Next level").clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
-                self.wish = Some(Wish::NextLevel);
+        let goes_on = self.has_passed() && self.seat.has_next_level() == Some(true);
+        let mut ways = vec![if goes_on { (Wish::NextLevel, "Next level") } else { (Wish::Restart, "Play again") }];
+        if self.seat.is_tester() {
+            ways.insert(usize::from(goes_on), (Wish::SendGames, "Send my games"));
+        }
+        for (place, (wish, label)) in ways.into_iter().enumerate() {
+            let button = if place == 0 { ui::primary_button(ui, "", label) } else { ui.button(label) };
+            if button.clicked() || (wish == Wish::NextLevel && ui.input(|input| input.key_pressed(Key::Enter))) {
+                self.wish = Some(wish);
             }
-        } else if ui::primary_button(ui, "", "Play again").clicked() {
-            self.wish = Some(Wish::Restart);
         }
         let help = "Has the bots play the level, and draws your game over their curves (F6)";
         if self.seat == Seat::Designer && ui::button(ui, icons::CHART_LINE, "Plot it").on_hover_text(help).clicked() {
             self.wish = Some(Wish::Plot);
         }
-        if self.session.opening().is_plain() && ui.button("Save the replay…").clicked() {
+        if !self.seat.is_tester() && self.session.opening().is_plain() && ui.button("Save the replay…").clicked() {
             self.wish = Some(Wish::SaveReplay);
         }
         self.ending_is_hidden = ui.button("See the map").clicked();

@@ -8,10 +8,16 @@ use egui::{Align, Align2, Color32, Frame, Layout, Margin, Panel, Role, Sense, Ui
 
 impl GameScreen {
     pub(super) fn hud(&mut self, ui: &mut Ui) {
-        let frame =
-            Frame::new().fill(tokens(ui).canvas).inner_margin(Margin { left: 16, right: 16, top: 8, bottom: 0 });
-        Panel::top("hud").exact_size(48.0).show_separator_line(false).frame(frame).show(ui, |ui| {
+        let (height, margin) = match self.is_compact {
+            true => (42.0, Margin::symmetric(6, 3)),
+            false => (48.0, Margin { left: 16, right: 16, top: 8, bottom: 0 }),
+        };
+        let frame = Frame::new().fill(tokens(ui).canvas).inner_margin(margin);
+        Panel::top("hud").exact_size(height).show_separator_line(false).frame(frame).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
+                if self.is_compact {
+                    ui.scope(|ui| self.compact_controls(ui));
+                }
                 self.counters(ui);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.next_wave(ui));
             });
@@ -35,7 +41,9 @@ impl GameScreen {
             false => (icons::HEART, "Lives"),
         };
         counter(ui, icon, tokens.lives, name, &words::amount(game.lives()));
-        counter(ui, icons::SKULL, tokens.text_weak, "Score", &words::amount(game.tally().kills));
+        if !self.is_compact {
+            counter(ui, icons::SKULL, tokens.text_weak, "Score", &words::amount(game.tally().kills));
+        }
         counter(ui, icons::FLAG, tokens.accent_text, "Wave", &wave);
     }
 
@@ -54,6 +62,7 @@ impl GameScreen {
         }
         let text = match (self.game().countdown(), self.game().early_bonus()) {
             (None, _) => format!("Wave {} is next", next + 1),
+            (Some(ticks), _) if self.is_compact => format!("Call wave {}  ·  {}", next + 1, words::seconds_left(ticks)),
             (Some(ticks), 0) => format!("Call wave {}  ·  {}", next + 1, words::seconds_left(ticks)),
             (Some(ticks), bonus) => {
                 format!("Call wave {}  ·  {}  ·  +{} gold", next + 1, words::seconds_left(ticks), words::amount(bonus))

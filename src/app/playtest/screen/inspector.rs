@@ -20,10 +20,16 @@ impl GameScreen {
                 let recharge = (row.recharge > 0.0).then(|| format!("  ·  one in {} s", numbers::brief(row.recharge)));
                 let terms =
                     format!("{} gold{}", words::amount(row.cost), size.into_iter().chain(recharge).collect::<String>());
-                self.tower_sheet(ui, kind, None, &terms);
+                self.tower_heading(ui, kind, UpgradeSet::NONE, &terms);
+                self.tower_stats(ui, kind, None);
                 self.upgrade_tree(ui, kind, Holder::Shop, UpgradeSet::NONE, 0);
             }
             (None, Hand::Hero(hero), _) => self.hero(ui, hero),
+            (None, Hand::Ability(ability), _) => {
+                let preset = &self.game().rules().level().preset;
+                ui.label(theme::bold(preset.abilities[ability].label()));
+                ui.add(Label::new(words::ability(&preset.abilities[ability], preset)).wrap());
+            }
             (None, _, Some(cell)) => self.built_tower(ui, cell),
             (None, _, None) => self.briefing(ui),
         }
@@ -37,7 +43,12 @@ impl GameScreen {
             0 => record(self.session.ledger().of_tower(tower.id)),
             ticks => format!("Ready in {}", words::seconds_left(ticks)),
         };
-        self.tower_sheet(ui, kind, Some(&tower), &subtitle);
+        self.tower_heading(ui, kind, upgrades, &subtitle);
+        if self.is_compact {
+            ui.spacing_mut().interact_size.y = 30.0;
+        } else {
+            self.tower_stats(ui, kind, Some(&tower));
+        }
         ui.add_space(theme::SPACE_XS);
         if fires {
             let objection = self.objection(Command::Target { at, mode: targeting });
@@ -64,6 +75,10 @@ impl GameScreen {
             }
         });
         self.upgrade_tree(ui, kind, Holder::Tower(at), upgrades, kills);
+        // On a small screen, what can be done comes before what can be read.
+        if let Some(tower) = self.game().tower_at(at).filter(|_| self.is_compact) {
+            self.tower_stats(ui, kind, Some(&tower));
+        }
     }
 
     /// A button that is greyed, with the reason, while its command would be refused. Returns whether it was clicked.
@@ -71,11 +86,14 @@ impl GameScreen {
         ui.unless(self.objection(command).as_deref(), |ui| ui::button(ui, icon, label)).clicked()
     }
 
-    fn tower_sheet(&self, ui: &mut Ui, kind: usize, built: Option<&TowerView>, subtitle: &str) {
-        let (preset, owned) = (&self.game().rules().level().preset, built.map_or(UpgradeSet::NONE, |it| it.upgrades));
-        sheet::heading(ui, preset.towers[kind].label(), subtitle, |painter, centre| {
+    fn tower_heading(&self, ui: &mut Ui, kind: usize, owned: UpgradeSet, subtitle: &str) {
+        sheet::heading(ui, self.game().rules().level().preset.towers[kind].label(), subtitle, |painter, centre| {
             tower_portrait(painter, centre, 40.0, &self.art, kind, owned, Color32::WHITE);
         });
+    }
+
+    fn tower_stats(&self, ui: &mut Ui, kind: usize, built: Option<&TowerView>) {
+        let (preset, owned) = (&self.game().rules().level().preset, built.map_or(UpgradeSet::NONE, |it| it.upgrades));
         let mut loadout = preset.towers[kind].loadout(owned);
         let boosts = built.map_or([0.0; 2], |tower| [tower.damage_boost, tower.rate_boost]);
         for (stat, boost) in [Stat::Damage, Stat::FireRate].into_iter().zip(boosts) {
@@ -143,8 +161,11 @@ impl GameScreen {
         if !level.notes.is_empty() {
             ui.add(Label::new(&level.notes).wrap());
         }
+        if self.is_compact {
+            return;
+        }
         ui.add_space(theme::SPACE_S);
-        let shown = KEY_HELP.len() - usize::from(!self.has_timeline());
+        let shown = KEY_HELP.len() - if self.has_timeline() { 0 } else { 2 };
         Grid::new("keys").min_row_height(17.0).spacing(vec2(theme::SPACE_L, 2.0)).show(ui, |ui| {
             for &(meaning, keys) in &KEY_HELP[..shown] {
                 ui.label(RichText::new(keys).font(theme::bold_font(12.0)).weak());

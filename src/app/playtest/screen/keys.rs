@@ -13,7 +13,7 @@ const JUMP_TICKS: u64 = 5 * TICK_RATE as u64;
 
 type Shortcut = (Key, fn(&mut GameScreen));
 
-/// What each key does, for the lists that the user reads. The last needs a timeline.
+/// What each key does, for the lists that the user reads. The last two need a timeline.
 pub const KEY_HELP: &[(&str, &str)] = &[
     ("Pause or play", "Space"),
     ("Pick a tower", "1 to 9"),
@@ -23,8 +23,8 @@ pub const KEY_HELP: &[(&str, &str)] = &[
     ("Repair, move the flag", "X, F"),
     ("Pick a hero", "H"),
     ("Slower, faster", "[ and ]"),
-    ("Step one tick", "Period"),
     ("Put down, or deselect", "Esc"),
+    ("Step one tick", "Period"),
     ("Back or on by 5 s", "← and →"),
 ];
 

@@ -1,4 +1,5 @@
-//! The game's screen: the map with its shop, counters and controls. The editor and `towerlab play` both show it.
+//! The game's screen: the map with its shop, counters and controls. The editor, `towerlab play` and a published
+//! page all show it.
 
 mod board;
 mod building;
@@ -19,15 +20,18 @@ pub use keys::KEY_HELP;
 
 use super::{scene::Scene, session::Session, words};
 use crate::app::canvas::{Art, MapCanvas};
-use crate::level::{Cell, TICK_RATE, UpgradeSet};
+use crate::level::{Cell, Recording, TICK_RATE, UpgradeSet};
 use crate::sim::{Command, Game, TowerView};
-use crate::ui;
+use crate::ui::{self, icons};
 use clock::Clock;
-use egui::{Panel, Ui};
+use egui::{Panel, Ui, Vec2, vec2};
 use std::sync::Arc;
 use std::time::Duration;
 
 const PANEL_WIDTH: f32 = 292.0;
+const COMPACT_PANEL_WIDTH: f32 = 232.0;
+/// With less room than this either way, as on a phone, a player gets the compact layout.
+const FULL_LAYOUT: Vec2 = vec2(880.0, 480.0);
 /// The share of a frame that the engine may take. A game that needs more runs slower, and the window stays smooth.
 const ENGINE_TIME: Duration = Duration::from_millis(3);
 /// After a longer gap between two frames the game goes on from where it was, without a leap.
@@ -39,7 +43,33 @@ const REFUSAL_TIME: Duration = Duration::from_secs(3);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Seat {
     Designer,
-    Player { has_next_level: bool },
+    Player {
+        has_next_level: bool,
+    },
+    /// A player of a published page, who is asked to send the game back.
+    #[cfg_attr(not(any(test, target_arch = "wasm32")), expect(dead_code))]
+    Tester {
+        has_next_level: bool,
+        may_rewind: bool,
+    },
+}
+
+impl Seat {
+    /// `None` for the designer, who plays one level.
+    fn has_next_level(self) -> Option<bool> {
+        match self {
+            Self::Designer => None,
+            Self::Player { has_next_level } | Self::Tester { has_next_level, .. } => Some(has_next_level),
+        }
+    }
+
+    fn may_rewind(self) -> bool {
+        matches!(self, Self::Designer | Self::Tester { may_rewind: true, .. })
+    }
+
+    fn is_tester(self) -> bool {
+        matches!(self, Self::Tester { .. })
+    }
 }
 
 /// What the user asked for that the screen cannot do by itself.
@@ -55,6 +85,8 @@ pub enum Wish {
     SaveReplay,
     SaveBuildOrder,
     NextLevel,
+    Menu,
+    SendGames,
 }
 
 /// What a click on the map would put or send there.
@@ -88,9 +120,14 @@ pub struct GameScreen {
     asks_to_restart: bool,
     /// Why the last action was refused, and when. A key has no greyed button to say so.
     refusal: Option<(String, Duration)>,
+    /// The last press was a finger's.
+    is_touched: bool,
+    /// Since when the game has held play that no recording has been taken of.
+    unrecorded_since: Option<Duration>,
     /// Whether [`Wish::EarlierGame`] can be granted.
     pub has_earlier_game: bool,
     /// The rest last for one frame.
+    is_compact: bool,
     wish: Option<Wish>,
     hint: String,
     browsed_tower: Option<usize>,
@@ -115,7 +152,10 @@ impl GameScreen {
             ending_is_hidden: false,
             asks_to_restart: false,
             refusal: None,
+            is_touched: false,
+            unrecorded_since: None,
             has_earlier_game: false,
+            is_compact: false,
             wish: None,
             hint: String::new(),
             browsed_tower: None,
@@ -151,7 +191,19 @@ impl GameScreen {
         &self.hint
     }
 
+    /// The game so far, if it has gone on since this last gave it. While it runs, that comes no more often than `every`.
+    pub fn fresh_recording(&mut self, every: Duration) -> Option<Recording> {
+        let is_still = self.clock.paused || self.game().outcome().is_some();
+        let is_due = |since: &mut Duration| !self.session.is_seeking() && (is_still || (self.now)() >= *since + every);
+        self.unrecorded_since.take_if(is_due).and_then(|_| self.session.record())
+    }
+
+    fn note_play(&mut self) {
+        self.unrecorded_since.get_or_insert((self.now)());
+    }
+
     pub fn show(&mut self, ui: &mut Ui) -> Option<Wish> {
+        self.is_compact = self.seat != Seat::Designer && (ui.available_size() - FULL_LAYOUT).min_elem() < 0.0;
         (self.browsed_tower, self.browsed_upgrades) = (None, None);
         self.take_keys(ui);
         self.refusal.take_if(|(_, since)| (self.now)() > *since + REFUSAL_TIME);
@@ -160,24 +212,39 @@ impl GameScreen {
         if self.hand == Hand::Flag && self.selected_tower().is_none_or(|tower| tower.rally.is_none()) {
             self.hand = Hand::Empty;
         }
-        ui::side_panel(ui, Panel::right("shop"), PANEL_WIDTH, |ui| {
-            self.shop(ui);
-            self.inspector(ui);
-        });
-        self.hud(ui);
+        let whole = ui.available_rect_before_wrap();
+        if self.is_compact {
+            self.hud(ui);
+            self.side_panel(ui, COMPACT_PANEL_WIDTH);
+        } else {
+            self.side_panel(ui, PANEL_WIDTH);
+            self.hud(ui);
+        }
         self.transport(ui);
         let map = ui::central(ui, |ui| self.board(ui));
         if let Some((reason, _)) = &self.refusal {
             self.hint.clone_from(reason);
             ui.request_repaint_after(REFUSAL_TIME / 3);
         }
-        self.ending(ui, map);
+        self.ending(ui, if self.is_compact { whole } else { map });
         self.confirm_restart(ui);
         let is_over = self.game().outcome().is_some();
         if !(self.clock.paused || is_over) || self.session.has_work() || self.scene.is_astir(is_over) {
             ui.request_repaint();
         }
         self.wish.take()
+    }
+
+    fn side_panel(&mut self, ui: &mut Ui, width: f32) {
+        ui::side_panel(ui, Panel::right("shop"), width, |ui| {
+            // A small screen has room for the shop or for a tower's upgrades.
+            if !(self.is_compact && self.selected_tower().is_some()) {
+                self.shop(ui);
+            } else if ui::button(ui, icons::ARROW_LEFT, "Back to the shop").clicked() {
+                self.let_go();
+            }
+            self.inspector(ui);
+        });
     }
 
     fn pass_time(&mut self, ui: &Ui) {
@@ -201,8 +268,11 @@ impl GameScreen {
     }
 
     fn play(&mut self, ticks: u64, has_time: &dyn Fn() -> bool) {
-        let rules = Arc::clone(self.game().rules());
+        let (rules, end) = (Arc::clone(self.game().rules()), self.session.timeline().end.tick);
         self.session.advance(ticks, has_time, &mut |event| self.scene.witness(event, &rules, &self.art));
+        if self.game().tick() > end && !self.session.is_seeking() {
+            self.note_play();
+        }
     }
 
     fn step(&mut self) {
@@ -213,7 +283,7 @@ impl GameScreen {
     }
 
     fn has_timeline(&self) -> bool {
-        self.seat == Seat::Designer || self.session.is_watching()
+        self.seat.may_rewind() || self.session.is_watching()
     }
 
     fn scrub_to(&mut self, tick: u64) {
@@ -228,6 +298,7 @@ impl GameScreen {
     fn take_back(&mut self) {
         (self.clock.paused, self.scene) = (true, Scene::default());
         self.session.take_back();
+        self.note_play();
     }
 
     /// Why a command would be refused, as a sentence.
@@ -240,7 +311,15 @@ impl GameScreen {
         let rules = Arc::clone(self.game().rules());
         let result = self.session.act(command, &mut |event| self.scene.witness(event, &rules, &self.art));
         self.refusal = result.err().map(|refusal| (words::refusal(refusal, self.game().gold()), (self.now)()));
-        self.refusal.is_none()
+        if result.is_ok() {
+            self.note_play();
+        }
+        result.is_ok()
+    }
+
+    /// What ends a hint about a tile. Only a designer thinks in coordinates.
+    fn tile_note(&self, cell: Cell) -> String {
+        if self.seat == Seat::Designer { format!("  ·  tile {}, {}", cell.x, cell.y) } else { String::new() }
     }
 
     /// Shows why something cannot be done.

@@ -74,6 +74,9 @@ impl GameScreen {
     fn tower_card(&mut self, ui: &Ui, rect: Rect, tower: usize, key: Option<&Key>) {
         let (rules, tokens) = (Arc::clone(self.game().rules()), tokens(ui));
         let row = &rules.level().preset.towers[tower];
+        // A narrow card has its price where the key would be.
+        let (key, portrait, price_line) =
+            if self.is_compact { (None, vec2(22.0, 30.0), 11.0) } else { (key, vec2(24.0, 25.0), 33.0) };
         let response = card(ui, rect, &format!("Build {}", row.label()), key, self.hand == Hand::Tower(tower));
         let recharge = self.game().recharge(tower);
         let affordable = row.cost <= self.game().gold() && recharge == 0;
@@ -81,8 +84,8 @@ impl GameScreen {
         sweep(ui, rect, recharge, row.recharge, tokens.accent_text);
         tower_portrait(
             ui.painter(),
-            rect.left_top() + vec2(24.0, 25.0),
-            38.0,
+            rect.left_top() + portrait,
+            if self.is_compact { 32.0 } else { 38.0 },
             &self.art,
             tower,
             UpgradeSet::NONE,
@@ -92,7 +95,7 @@ impl GameScreen {
         let (cost, price) =
             if recharge > 0 { (words::seconds_left(recharge), tokens.text) } else { (words::amount(row.cost), price) };
         let font = theme::bold_font(if cost.len() > 4 { 9.0 } else { theme::TEXT_SIZE });
-        ui.painter().text(rect.right_top() + vec2(-7.0, 33.0), Align2::RIGHT_CENTER, cost, font, price);
+        ui.painter().text(rect.right_top() + vec2(-7.0, price_line), Align2::RIGHT_CENTER, cost, font, price);
         name(ui, rect, row.label(), ink);
         if response.hovered() {
             self.browsed_tower = Some(tower);

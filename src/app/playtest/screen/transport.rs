@@ -9,14 +9,28 @@ use egui::{Align, Frame, Label, Layout, Margin, Panel, Popup, RichText, Ui};
 const ONE_ROW_WIDTH: f32 = 820.0;
 
 impl GameScreen {
+    /// Whether hints and refusals are written out below the map. The editor has its status bar for that.
+    pub(super) fn has_hint_line(&self) -> bool {
+        self.seat == Seat::Designer || !(self.is_compact || self.has_timeline())
+    }
+
     pub(super) fn transport(&mut self, ui: &mut Ui) {
+        if self.is_compact {
+            if self.has_timeline() {
+                bar(ui, "timeline", |ui| self.timeline(ui));
+            }
+            return;
+        }
         let has_two_rows = self.has_timeline() && ui.available_width() < ONE_ROW_WIDTH;
         bar(ui, "transport", |ui| {
             self.pace_controls(ui);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.game_controls(ui);
                 ui.add_space(theme::SPACE_S);
-                ui.weak(words::clock_time(self.game().tick())).on_hover_text(format!("Tick {}", self.game().tick()));
+                let time = ui.weak(words::clock_time(self.game().tick()));
+                if self.seat == Seat::Designer {
+                    time.on_hover_text(format!("Tick {}", self.game().tick()));
+                }
                 ui.add_space(theme::SPACE_S);
                 if !self.has_timeline() {
                     let hint = Label::new(RichText::new(&self.hint).size(12.0).weak()).truncate();
@@ -37,11 +51,31 @@ impl GameScreen {
         }
     }
 
-    fn pace_controls(&mut self, ui: &mut Ui) {
+    /// The few controls that the compact layout keeps, large enough for a finger.
+    pub(super) fn compact_controls(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().interact_size = egui::Vec2::splat(36.0);
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if self.seat.is_tester() {
+            self.menu_button(ui)
+        } else {
+            self.restart_button(ui)
+        }
+        self.pause_button(ui);
+        let speed = ui::icon_toggle(ui, SPEEDS[self.clock.gear].1, "Change the speed", self.clock.is_fast());
+        if speed.clicked() {
+            self.clock.cycle();
+        }
+    }
+
+    fn pause_button(&mut self, ui: &mut Ui) {
         let (icon, name) =
             if self.clock.paused { (icons::PLAY, "Resume (Space)") } else { (icons::PAUSE, "Pause (Space)") };
         self.clock.paused ^= ui::icon_toggle(ui, icon, name, self.clock.paused).clicked();
-        if ui::icon_button(ui, icons::STEP_FORWARD, "Step one tick (.)").clicked() {
+    }
+
+    fn pace_controls(&mut self, ui: &mut Ui) {
+        self.pause_button(ui);
+        if self.seat == Seat::Designer && ui::icon_button(ui, icons::STEP_FORWARD, "Step one tick (.)").clicked() {
             self.step();
         }
         ui.add_space(theme::SPACE_XS);
@@ -77,11 +111,29 @@ impl GameScreen {
             if ui::icon_button(ui, icons::FLAG, "Start at a wave…").clicked() {
                 self.wish = Some(Wish::StartAtWave);
             }
+        }
+        if self.seat.is_tester() {
+            self.menu_button(ui);
+            if ui::icon_button(ui, icons::UPLOAD, "Send my games").clicked() {
+                self.wish = Some(Wish::SendGames);
+            }
+        }
+        if self.seat.may_rewind() {
             let nothing = (self.session.actions_taken() == 0).then_some("There is no action to take back.");
             if ui.unless(nothing, |ui| ui::icon_button(ui, icons::UNDO, "Take back the last action")).clicked() {
                 self.take_back();
             }
         }
+        self.restart_button(ui);
+    }
+
+    fn menu_button(&mut self, ui: &mut Ui) {
+        if ui::icon_button(ui, icons::HOUSE, "Menu").clicked() {
+            self.wish = Some(Wish::Menu);
+        }
+    }
+
+    fn restart_button(&mut self, ui: &mut Ui) {
         if ui::icon_button(ui, icons::ROTATE_CCW, "Restart").clicked() {
             self.asks_to_restart = self.session.has_own_actions();
             self.wish = (!self.asks_to_restart).then_some(Wish::Restart);

@@ -12,7 +12,7 @@ mod timeline;
 pub use ledger::{Credit, Ledger};
 pub use timeline::Timeline;
 
-use crate::level::{Action, Cell, Plan, Point, Step};
+use crate::level::{Action, Cell, Plan, Point, Recording, Step};
 use crate::sim::{Command, Event, Fate, Follower, Game, Refusal, Rules};
 use moment::Moment;
 use script::Actions;
@@ -60,6 +60,8 @@ pub struct Session {
     /// Plays ahead as far as `horizon`, so that the timeline shows what is still to come.
     scout: Option<Moment>,
     horizon: u64,
+    /// Not all of it is one try of the player's, straight through.
+    is_rewound: bool,
 }
 
 impl Session {
@@ -86,7 +88,13 @@ impl Session {
     pub fn taking_over(rules: &Arc<Rules>, recording: Plan, tick: u64) -> Self {
         let mut session = Self::following(rules, Opening::plain(recording.seed), Actions::Recorded(recording.steps), 0);
         session.seek(tick);
-        session
+        Self { is_rewound: true, ..session }
+    }
+
+    /// The player's own game, to be played on from where it was left.
+    #[cfg_attr(not(any(test, target_arch = "wasm32")), expect(dead_code, reason = "only a published page resumes"))]
+    pub fn resuming(rules: &Arc<Rules>, recording: &Recording) -> Self {
+        Self { is_rewound: recording.rewound, ..Self::taking_over(rules, recording.plan(), recording.end.tick) }
     }
 
     /// The same actions on another level, up to the same moment.
@@ -95,7 +103,7 @@ impl Session {
         let horizon = self.horizon.max(self.timeline.end.tick);
         let mut session = Self::following(rules, self.opening, self.script.clone(), horizon);
         session.seek(self.destination);
-        Self { author: self.author.clone(), ..session }
+        Self { author: self.author.clone(), is_rewound: self.is_rewound || horizon > 0, ..session }
     }
 
     fn following(rules: &Arc<Rules>, opening: Opening, script: Actions, horizon: u64) -> Self {
@@ -104,7 +112,7 @@ impl Session {
         now.settle(&script, &mut drop);
         timeline.extend(&now);
         let scout = (horizon > 0).then(|| now.clone());
-        Self { opening, script, author: None, scout, now, timeline, destination: 0, horizon }
+        Self { opening, script, author: None, scout, now, timeline, destination: 0, horizon, is_rewound: false }
     }
 
     pub fn game(&self) -> &Game {
@@ -163,6 +171,7 @@ impl Session {
     /// The player's own action. Whatever came after this moment is forgotten.
     pub fn act(&mut self, command: Command, witness: &mut dyn FnMut(Event)) -> Result<(), Refusal> {
         self.now.game.act(command)?;
+        self.is_rewound |= self.is_watching() || self.game().tick() < self.timeline.end.tick;
         let steps = self.game().recording().steps;
         self.now.follower = Follower::after(steps.len());
         self.rewrite(steps, self.game().tick());
@@ -175,6 +184,7 @@ impl Session {
     pub fn take_back(&mut self) {
         let mut steps = self.game().recording().steps;
         if let Some(last) = steps.pop() {
+            self.is_rewound = true;
             self.rewrite(steps, last.tick);
             self.restore(last.tick);
         }
@@ -244,13 +254,28 @@ impl Session {
 
     /// Every action on the timeline, at the tick that it really had.
     pub fn recording(&self) -> Plan {
+        self.farthest().recording()
+    }
+
+    /// The game as it is handed back, but for who played it. `None` unless it is the player's own, from the level's start.
+    pub fn record(&self) -> Option<Recording> {
+        (self.opening.is_plain() && !self.is_watching() && !self.is_seeking()).then(|| {
+            let (game, level) = (self.farthest(), self.game().rules().level());
+            let Plan { seed, steps } = game.recording();
+            let (name, fingerprint, rewound) = (level.name.clone(), level.fingerprint(), self.is_rewound);
+            Recording { level: name, fingerprint, rewound, seed, end: game.end(), steps, ..Recording::default() }
+        })
+    }
+
+    /// The game at the end of the timeline.
+    fn farthest(&self) -> Game {
         let end = self.timeline.end.tick;
         let mut last = self.timeline.snapshot(end).clone();
         last.settle(&self.script, &mut drop);
         while last.is_before(end) {
             last.stride(&self.script, end, &mut drop);
         }
-        last.game.recording()
+        last.game
     }
 
     /// The recording, with every purchase made as soon as it can be. Abilities, early calls, repairs and orders mean nothing without

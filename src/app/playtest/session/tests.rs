@@ -218,3 +218,31 @@ proptest! {
         prop_assert_eq!(session.go_to(0).final_hash(), hash);
     }
 }
+
+#[test]
+fn a_game_that_is_left_and_resumed_is_the_same_game() {
+    let rules = rules(|_| {});
+    let mut session = Session::new(&rules, Opening::plain(7));
+    session.take(archer(3, 1)).play(700).take(archer(5, 3));
+    let left = session.record().unwrap();
+    assert_eq!((left.seed, left.end.tick, left.steps.len(), left.rewound), (7, 700, 2, false));
+    let mut resumed = Session::resuming(&rules, &left);
+    assert_eq!(resumed.settled().record(), Some(left));
+    assert_eq!(resumed.final_hash(), session.final_hash());
+}
+
+#[test]
+fn a_recording_tells_whether_the_player_had_second_chances() {
+    let rules = rules(|_| {});
+    let rewound = |change: &dyn Fn(&mut Session)| {
+        let mut session = Session::new(&rules, Opening::plain(1));
+        change(session.take(archer(3, 1)).play(600));
+        session.settled().record().map(|recording| recording.rewound)
+    };
+    assert_eq!(rewound(&|it| _ = it.go_to(100).play(900).take(archer(5, 3))), Some(false));
+    assert_eq!(rewound(&|it| _ = it.go_to(100).take(archer(5, 3))), Some(true));
+    assert_eq!(rewound(&|it| it.take_back()), Some(true));
+    assert_eq!(rewound(&|it| *it = it.replayed_on(&rules)), Some(true));
+    assert_eq!(rewound(&|it| *it = Session::watching(&rules, it.recording())), None);
+    assert_eq!(rewound(&|it| *it = Session::new(&rules, Opening { wave: 1, ..it.opening() })), None);
+}
