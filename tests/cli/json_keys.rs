@@ -65,7 +65,7 @@ fn simulate() {
             ("/results/0/details", "runs by_time headroom lives_lost_by_wave lives_lost_by_enemy towers"),
             ("/results/0/details/by_time/0", "seconds alive lives gold earned spent lives_ci"),
             ("/results/0/details/headroom/0", "wave games without_leak without_defeat alive_before defeated"),
-            ("/results/0/details/towers/0", "id pick_rate bought gold damage measured paper idle overkill armor extra"),
+            ("/results/0/details/towers/0", "id pick_rate bought gold damage measured paper idle overkill armor extra idle_share kills healed seconds_held damage_taken lost"),
         ],
     );
     prints("simulate level.ron --runs 1 --plan plan.ron", &[("/results/0/skipped_steps/0", "step reason runs")]);

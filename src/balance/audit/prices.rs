@@ -8,21 +8,19 @@ use crate::balance::{GameRunner, Halt};
 use crate::level::{Layer, Level, Place, Stat, Tower, Upgrade, UpgradeSet};
 
 /// A tower is neglected when it is built in less than this share of games, and takes less than this share of the gold.
+/// It sells once it is built in more.
 const RARELY_BUILT: f64 = 0.3;
 const LITTLE_GOLD: f64 = 0.03;
-/// One that takes more than this, and sells at the first discount, is only noted.
-const SOME_GOLD: f64 = 0.015;
 /// With the dominant towers banned, a neglected one still takes less than this much of an even share of the gold.
 const STILL_NEGLECTED: f64 = 0.4;
-/// It sells once it is built in this share.
-const OFTEN_BUILT: f64 = 0.5;
 /// Nobody buys an upgrade that is bought in less than this share of games, and surely less than the second.
 const UNBOUGHT: f64 = 0.02;
 const SURELY_RARE: f64 = 0.08;
 /// It sells once it is bought in this share of the games that have its tower.
 const OFTEN_BOUGHT: f64 = 0.2;
-/// The shares of its price that are tried, in order.
-const DISCOUNTS: [f64; 4] = [0.75, 0.5, 0.3, 0.1];
+/// The shares of its price that are tried, in order. A tower that sells at the first is only noted: of several that are
+/// about as good, a bot may pass one over.
+const DISCOUNTS: [f64; 5] = [0.85, 0.7, 0.5, 0.3, 0.1];
 /// All that are unsold are discounted together. When this many sell, they may have crowded out others.
 const CROWD: usize = 3;
 /// How often a discount is tried again for that reason, in all.
@@ -76,7 +74,7 @@ fn find_sales(case: &Case, market: &Level, rows: &[Usage]) -> Result<Vec<Sale>, 
         let (usage, mut sold) = (usage(case, &level)?, Vec::new());
         for (row, sale) in rows.iter().zip(&mut sales).filter(|(_, sale)| sale.is_none()) {
             let rate = pick_rate(&usage, row.tower, row.upgrade);
-            let wanted = row.upgrade.map_or(OFTEN_BUILT, |_| OFTEN_BOUGHT * pick_rate(&usage, row.tower, None));
+            let wanted = row.upgrade.map_or(RARELY_BUILT, |_| OFTEN_BOUGHT * pick_rate(&usage, row.tower, None));
             if rate > 0.0 && rate >= wanted {
                 *sale = Some(Sale::At(*price(&mut level, row), step, rate));
                 sold.push(row.tower);
@@ -138,7 +136,7 @@ fn towers(case: &mut Case) -> Result<(), Halt> {
             sale.describe(tower.cost)
         );
         match sale {
-            Sale::At(_, 0, _) if gold_share(&case.fair.towers, row) > SOME_GOLD => case.note(text),
+            Sale::At(_, 0, _) => case.note(text),
             _ => case.report(Kind::Useless, About::Tower(row.tower), text),
         }
     }

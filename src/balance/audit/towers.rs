@@ -22,7 +22,7 @@ const NEEDED: f64 = 0.8;
 /// A ban that raises the strength to this is a finding, and one that raises it to the second is a note.
 const TRAP: f64 = 1.1;
 const SMALL_TRAP: f64 = 1.05;
-/// A tower that is built in less than this share of games tempts too few to be a trap.
+/// A tower that is built in less than this share of games tempts too few to explain why its ban helps.
 const TEMPTING: f64 = 0.3;
 /// The win rate from which a level counts as won by one tower.
 const SURE_WIN: f64 = 0.9;
@@ -179,7 +179,7 @@ impl<'a> Contest<'a> {
 
 /// Of several bans, one may seem to help by luck, so a second set of players must agree.
 fn trap(case: &mut Case, trial: &TowerTrial, without: &Level) -> Result<(), Halt> {
-    if trial.banned.value < SMALL_TRAP || trial.pick_rate.value < TEMPTING {
+    if trial.banned.value < SMALL_TRAP {
         return Ok(());
     }
     let (again, mut with_all, mut banned) =
@@ -188,18 +188,22 @@ fn trap(case: &mut Case, trial: &TowerTrial, without: &Level) -> Result<(), Halt
     let agrees = second[1].relative_to(&second[0]).value >= SMALL_TRAP;
     [&mut with_all, &mut banned].into_iter().zip(second).for_each(|(first, second)| first.join(second));
     let strength = banned.relative_to(&with_all);
-    let text = format!(
+    let mut text = format!(
         "Banning {} helps: {} builds it in {} of games, and is {} as strong without it.",
         case.level.preset.towers[trial.tower].label(),
         case.audit.player,
         percent(trial.pick_rate.value),
         interval(strength, percent)
     );
+    let is_tempting = trial.pick_rate.value >= TEMPTING;
+    if !is_tempting {
+        text += " So the bot is at fault, and the level is easier than its figures say.";
+    }
     case.audit.towers.last_mut().into_iter().for_each(|trial| trial.banned = strength);
     match agrees && strength.low > 1.0 {
         true if strength.value >= TRAP => case.report(Kind::Trap, About::Tower(trial.tower), text),
-        true => case.note(text),
-        false => {}
+        true if is_tempting => case.note(text),
+        _ => {}
     }
     Ok(())
 }
