@@ -29,6 +29,8 @@ pub struct Figures {
     pub observed: Observed,
     pub batch: Batch,
     persona: Persona,
+    /// Played with the opinions that the bot had before an edit, to show until it has practised anew.
+    is_guess: bool,
     /// Plays more of them, or one of them again.
     pub runner: Arc<GameRunner>,
 }
@@ -60,11 +62,18 @@ struct Follower<'a> {
 
 impl Follower<'_> {
     fn begin(&self, level: &Level, persona: &Persona) -> Result<Figures, Halt> {
-        let runner = GameRunner::new(level, &Contestant::Bot(persona.clone()), self.progress)?;
+        self.first_look(GameRunner::new(level, &Contestant::Bot(persona.clone()), self.progress)?, persona, false)
+    }
+
+    fn guess(&self, level: &Level, persona: &Persona) -> Result<(), Halt> {
+        GameRunner::provisional(level, persona).map_or(Ok(()), |runner| self.first_look(runner, persona, true).map(drop))
+    }
+
+    fn first_look(&self, runner: GameRunner, persona: &Persona, is_guess: bool) -> Result<Figures, Halt> {
         let mut batch = Batch::empty(&runner, self.sample.seed);
         batch.extend_to(&runner, FIRST_LOOKS[0].min(self.sample.runs), self.progress)?;
         let observed = Observed { summary: Summary::of(&runner, &batch), insight: None };
-        let figures = Figures { observed, batch, persona: persona.clone(), runner: Arc::new(runner) };
+        let figures = Figures { observed, batch, persona: persona.clone(), is_guess, runner: Arc::new(runner) };
         (self.report)(figures.clone());
         Ok(figures)
     }
@@ -91,7 +100,7 @@ impl Follower<'_> {
     }
 }
 
-/// Goes on from the `known` figures of this level. Personas that practise come last, so that they hold nobody up.
+/// Goes on from the `known` figures of this level. Personas that study come last, so that they hold nobody up.
 pub fn follow(
     level: &Level,
     (personas, sample, depth): (&[Persona], Sample, Depth),
@@ -103,9 +112,11 @@ pub fn follow(
     let glance = Sample { runs: sample.runs.min(GLANCE.0), precision: sample.precision.or(Some(GLANCE.1)), ..sample };
     let (mut quick, slow): (Vec<_>, Vec<_>) = personas.iter().partition(|persona| persona.study == 0);
     quick.sort_by_key(|persona| persona.name != USUAL_BOT);
+    let known = |persona| known.iter().find(|it| it.are_of(persona, sample.seed) && !it.is_guess);
+    quick.iter().filter(|&&persona| known(persona).is_none()).try_for_each(|persona| follower.guess(level, persona))?;
     let mut glanced = Vec::new();
     for group in [&quick[..]].into_iter().chain(slow.chunks(1)) {
-        let resume = |persona: &&Persona| match known.iter().find(|it| it.are_of(persona, sample.seed)) {
+        let resume = |&persona| match known(persona) {
             Some(figures) => Ok(Figures::clone(figures)),
             None => follower.begin(level, persona),
         };

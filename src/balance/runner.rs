@@ -2,7 +2,7 @@
 
 use super::Halt;
 use crate::bots::{Contestant, PlayerFactory, Progress};
-use crate::level::{Level, Plan};
+use crate::level::{Level, Persona, Plan};
 use crate::sim::{Game, Lapse, Outcome, PlanPlayer, Player, Rules, Wake};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -61,6 +61,13 @@ impl GameRunner {
             bot => Games::Bot(PlayerFactory::new(&rules, bot, progress).ok_or(Halt::Cancelled)?),
         };
         Ok(Self::of(rules, contestant.name(), games))
+    }
+
+    /// For a first guess, while the bot has yet to practise an edited level.
+    pub fn provisional(level: &Level, persona: &Persona) -> Option<Self> {
+        let rules = Rules::new(level).ok()?;
+        let factory = PlayerFactory::provisional(&rules, persona)?;
+        Some(Self::of(rules, &persona.name, Games::Bot(factory)))
     }
 
     /// One whose seeds, from 1, are the numbers of these games.

@@ -3,7 +3,7 @@
 use super::outlook::Squad;
 use super::sites::Reach;
 use super::survey::Survey;
-use super::trials::Matchup;
+use super::trials::{Matchup, Range};
 use crate::level::{Loadout, UpgradeSet};
 use std::sync::Arc;
 
@@ -25,6 +25,8 @@ pub struct Variant {
     /// Whether it makes other towers better against any of them, and whether its like makes it worse.
     pub supports: bool,
     pub overlaps: bool,
+    /// Whether its help goes to towers around it, and not by way of the enemies.
+    pub helps_towers: bool,
     prospects: Option<Arc<[Prospect]>>,
 }
 
@@ -39,6 +41,8 @@ pub struct Prospect {
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     variants: Vec<Variant>,
+    /// By squad.
+    ranges: Vec<Arc<Range>>,
 }
 
 impl std::ops::Index<usize> for Catalogue {
@@ -60,6 +64,7 @@ impl Catalogue {
                 self.variants.push(Variant {
                     kind,
                     upgrades,
+                    helps_towers: loadout.helps_towers(),
                     loadout,
                     reach,
                     income,
@@ -101,7 +106,9 @@ impl Catalogue {
         prospects
     }
 
-    pub fn forget_matchups(&mut self) {
+    /// Turns to other squads.
+    pub fn face(&mut self, ranges: Vec<Arc<Range>>) {
+        self.ranges = ranges;
         self.variants.iter_mut().for_each(|variant| variant.matchups.clear());
     }
 
@@ -112,9 +119,11 @@ impl Catalogue {
         }
         let may_help = loadout.does_more_than_wound() || survey.blocks(*kind);
         let runs_out = loadout.runs_out();
-        matchups.extend(squads.iter().map(|squad| match runs_out && squad.waves_ahead > 0 {
-            true => Matchup::default(),
-            false => survey.trials.matchup(&squad.range, (*kind, *upgrades), may_help),
+        matchups.extend(squads.iter().zip(&self.ranges).map(|(squad, range)| {
+            match runs_out && squad.waves_ahead > 0 {
+                true => Matchup::default(),
+                false => survey.trials.matchup(range, (*kind, *upgrades), may_help),
+            }
         }));
         *supports = matchups.iter().any(|matchup| matchup.assist > 0.0);
         *overlaps = matchups.iter().any(|matchup| matchup.overlap_loss > 0.0);

@@ -3,7 +3,9 @@
 use super::catalogue::{Catalogue, Variant};
 use super::outlook::{MOST_SQUADS, Squad};
 use super::sites::{Cover, Covers, Track};
+use super::trials::Range;
 use crate::level::Cell;
+use std::sync::Arc;
 
 /// A number for each squad.
 pub type BySquad = [f64; MOST_SQUADS];
@@ -26,13 +28,14 @@ struct Aid {
 pub struct Placement {
     pub cell: Cell,
     pub variant: usize,
-    /// By squad.
-    covers: [Cover; MOST_SQUADS],
-    /// The parts of all those covers, laid over one another.
+    /// A bit for each squad that it reaches.
+    reached: u32,
+    /// By squad: the parts of the track that it covers, and the share of the demand that it deals without aid.
+    parts: [u64; MOST_SQUADS],
+    unaided: [f32; MOST_SQUADS],
+    /// All those parts, laid over one another.
     any_parts: u64,
     aid: Aid,
-    /// How much of its work others of its kind do already, in towers that stand right beside it.
-    doubled: f64,
     /// The share of each squad's demand that it deals.
     pub dealt: BySquad,
 }
@@ -56,10 +59,16 @@ pub struct Defence {
     relief: BySquad,
 }
 
-impl Defence {
-    pub fn reset(&mut self, squads: Vec<Squad>) {
-        self.catalogue.forget_matchups();
+impl Placement {
+    fn aided(&self, aid: &Aid) -> BySquad {
+        let factor = |index: usize| (1.0 + aid.best[index]) * (1.0 + SECOND_AID * aid.second[index]);
+        std::array::from_fn(|index| f64::from(self.unaided[index] * factor(index)))
+    }
+}
 
+impl Defence {
+    pub fn reset(&mut self, (squads, ranges): (Vec<Squad>, Vec<Arc<Range>>)) {
+        self.catalogue.face(ranges);
         (self.squads, self.strength) = (squads, BySquad::default());
         self.placements.clear();
         self.helpers.clear();
@@ -98,15 +107,21 @@ impl Defence {
         near.fold(f64::INFINITY, |least, (_, strength)| least.min(strength))
     }
 
+    /// Whether it does nothing against the waves in view.
+    pub fn is_idle(&self, placement: &Placement) -> bool {
+        let variant = &self.catalogue[placement.variant];
+        !variant.supports && !variant.loadout.runs_out() && placement.dealt.iter().all(|dealt| *dealt == 0.0)
+    }
+
     /// A quick measure by which to compare sites for one gun, which leaves other towers' help out.
     pub fn appeal(&self, tracks: &[Track], cell: Cell, variant: usize) -> f64 {
-        let (variant, mut track, mut tiles) = (&self.catalogue[variant], usize::MAX, 0.0);
+        let (variant, mut track, mut cover) = (&self.catalogue[variant], usize::MAX, Cover::default());
         let mut strength = self.strength;
         for (index, (squad, matchup)) in self.squads.iter().zip(&variant.matchups).enumerate() {
             if std::mem::replace(&mut track, squad.track) != squad.track {
-                tiles = self.covers.get(tracks, track, cell, &variant.reach).tiles;
+                cover = self.covers.get(tracks, track, cell, &variant.reach);
             }
-            strength[index] += squad.share_dealt(matchup.dps, tiles);
+            strength[index] += squad.share_dealt(matchup.dps_over(cover), cover);
         }
         self.merit(&strength) - self.merit_now
     }
@@ -117,31 +132,41 @@ impl Defence {
         let mut placement = Placement {
             cell,
             variant,
-            covers: Default::default(),
+            reached: 0,
+            parts: Default::default(),
+            unaided: Default::default(),
             any_parts: 0,
             aid: Aid::default(),
-            doubled: 0.0,
             dealt: BySquad::default(),
         };
         let (mut track, mut cover) = (usize::MAX, Cover::default());
-        for (slot, squad) in placement.covers.iter_mut().zip(&self.squads) {
+        for (index, (squad, matchup)) in self.squads.iter().zip(&own.matchups).enumerate() {
             if std::mem::replace(&mut track, squad.track) != squad.track {
                 cover = self.covers.get(tracks, track, cell, &own.reach);
                 placement.any_parts |= cover.parts;
             }
-            *slot = cover;
+            if cover.parts != 0 {
+                (placement.parts[index], placement.reached) = (cover.parts, placement.reached | 1 << index);
+                placement.unaided[index] = squad.share_dealt(matchup.dps_over(cover), cover) as f32;
+            }
         }
-        let mut aid = Aid::default();
+        // How much of its work others of its kind do already.
+        let (mut aid, mut doubled) = (Aid::default(), 0.0);
         for helper in self.helpers.iter().map(|&index| &self.placements[index]).filter(|helper| helper.cell != cell) {
             if self.can_aid(&placement, helper) {
                 self.add_aid(&mut aid, &placement, helper);
             }
-            if own.overlaps && self.catalogue[helper.variant].kind == own.kind {
-                placement.doubled += overlap(Cover { parts: placement.any_parts, tiles: 0.0 }, helper.any_parts);
+            if own.overlaps
+                && helper.reached & placement.reached != 0
+                && self.catalogue[helper.variant].kind == own.kind
+            {
+                doubled += overlap(placement.any_parts, helper.any_parts);
             }
         }
-        placement.aid = aid;
-        placement.dealt = self.dealt(&placement, &aid);
+        for (unaided, matchup) in placement.unaided.iter_mut().zip(&own.matchups).filter(|_| doubled > 0.0) {
+            *unaided *= (1.0 - matchup.overlap_loss as f32 * doubled.min(1.0 + 0.2 * doubled)).max(0.1);
+        }
+        (placement.aid, placement.dealt) = (aid, placement.aided(&aid));
         placement
     }
 
@@ -152,7 +177,11 @@ impl Defence {
         let is_near =
             || other.reach.centre(helper.cell).distance(own.reach.centre(placement.cell)) <= other.reach.range;
         let meets = || {
-            if other.loadout.helps_towers() { is_near() } else { affected(helper.any_parts) & placement.any_parts != 0 }
+            if other.helps_towers {
+                is_near()
+            } else {
+                helper.reached & placement.reached != 0 && affected(helper.any_parts) & placement.any_parts != 0
+            }
         };
         other.supports && other.kind != own.kind && meets()
     }
@@ -166,13 +195,18 @@ impl Defence {
 
     /// False if the helper adds nothing.
     fn add_aid(&self, aid: &mut Aid, placement: &Placement, helper: &Placement) -> bool {
-        let Variant { loadout, matchups, kind, .. } = &self.catalogue[helper.variant];
-        let (mut track, mut share, mut added, kind) = (usize::MAX, 1.0, false, *kind as u16);
-        for (index, (squad, matchup)) in self.squads.iter().zip(matchups).enumerate() {
-            if !loadout.helps_towers() && std::mem::replace(&mut track, squad.track) != squad.track {
-                share = overlap(placement.covers[index], affected(helper.covers[index].parts));
+        let Variant { helps_towers, matchups, kind, .. } = &self.catalogue[helper.variant];
+        let (mut parts, mut share, mut added, kind) = ((0, 0), 1.0, false, *kind as u16);
+        let mut squads = placement.reached & if *helps_towers { u32::MAX } else { helper.reached };
+        while squads != 0 {
+            let index = squads.trailing_zeros() as usize % MOST_SQUADS;
+            squads &= squads - 1;
+            if !helps_towers && parts != (placement.parts[index], helper.parts[index]) {
+                parts = (placement.parts[index], helper.parts[index]);
+                share = overlap(parts.0, affected(parts.1));
             }
-            let (gain, is_same_kind) = (((share * matchup.assist) as f32).min(MOST_AID), aid.kinds[index] == kind);
+            let (gain, is_same_kind) =
+                ((share * matchups[index].assist as f32).min(MOST_AID), aid.kinds[index] == kind);
             if gain > aid.best[index] {
                 let outdone = std::mem::replace(&mut aid.best[index], gain);
                 aid.second[index] = if is_same_kind { aid.second[index] } else { outdone };
@@ -182,17 +216,6 @@ impl Defence {
             }
         }
         added
-    }
-
-    fn dealt(&self, placement: &Placement, aid: &Aid) -> BySquad {
-        let mut dealt = BySquad::default();
-        for (index, (squad, matchup)) in self.squads.iter().zip(&self.catalogue[placement.variant].matchups).enumerate()
-        {
-            let aided = f64::from((1.0 + aid.best[index]) * (1.0 + SECOND_AID * aid.second[index]));
-            let kept = 1.0 - matchup.overlap_loss * placement.doubled.min(1.0 + 0.2 * placement.doubled);
-            dealt[index] = squad.share_dealt(matchup.dps * aided * kept.max(0.1), placement.covers[index].tiles);
-        }
-        dealt
     }
 
     /// The strengths with this placement added, or put in the place of the one of index `replaced`.
@@ -206,7 +229,7 @@ impl Defence {
         if self.catalogue[placement.variant].supports {
             for other in self.placements.iter().filter(|other| other.cell != placement.cell) {
                 if let Some(aid) = self.better_aid(other, placement) {
-                    exchange(&mut strength, &other.dealt, &self.dealt(other, &aid));
+                    exchange(&mut strength, &other.dealt, &other.aided(&aid));
                 }
             }
         }
@@ -220,7 +243,7 @@ impl Defence {
             for index in (0..self.placements.len()).filter(|&index| Some(index) != replaced) {
                 if let Some(aid) = self.better_aid(&self.placements[index], &placement) {
                     (self.placements[index].dealt, self.placements[index].aid) =
-                        (self.dealt(&self.placements[index], &aid), aid);
+                        (self.placements[index].aided(&aid), aid);
                 }
             }
         }
@@ -247,7 +270,7 @@ fn affected(parts: u64) -> u64 {
     parts | parts >> 2
 }
 
-/// The share of a cover that lies in these parts of its track.
-fn overlap(cover: Cover, parts: u64) -> f64 {
-    f64::from((cover.parts & parts).count_ones()) / f64::from(cover.parts.count_ones().max(1))
+/// The share of some parts of a track that lies in others.
+fn overlap(own: u64, others: u64) -> f32 {
+    (own & others).count_ones() as f32 / own.count_ones().max(1) as f32
 }

@@ -2,7 +2,9 @@
 
 use super::Progress;
 use super::bot::Bot;
+use super::experience::Experience;
 use super::personality::Personality;
+use super::practice::Opinions;
 use super::search::Repertoire;
 use super::survey::Survey;
 use crate::level::{Habit, Persona, Plan};
@@ -33,37 +35,46 @@ pub struct PlayerFactory {
 enum Method {
     Idle,
     Plan(Arc<Plan>),
-    Bot { persona: Persona, survey: Arc<Survey>, repertoire: Option<Repertoire> },
+    Bot(Arc<Experience>),
+    Student { persona: Persona, survey: Arc<Survey>, repertoire: Repertoire },
 }
 
 impl PlayerFactory {
-    /// Takes about a millisecond, or seconds for a persona that studies. `None` if cancelled.
+    /// Takes as long as the persona practises or studies, unless it has just practised this level. `None` if cancelled.
     pub fn new(rules: &Arc<Rules>, contestant: &Contestant, progress: &Progress) -> Option<Self> {
         let method = match contestant {
             Contestant::Plan(plan) => Method::Plan(plan.clone()),
             Contestant::Bot(persona) if !Habit::ALL.iter().any(|&habit| persona.may(habit)) => Method::Idle,
-            Contestant::Bot(persona) => {
+            Contestant::Bot(persona) if persona.study > 0 => {
                 let survey = Arc::new(Survey::new(rules));
-                let repertoire =
-                    if persona.study > 0 { Some(Repertoire::study(&survey, persona, progress)?) } else { None };
-                Method::Bot { persona: persona.clone(), survey, repertoire }
+                let repertoire = Repertoire::study(&survey, persona, progress)?;
+                Method::Student { persona: persona.clone(), survey, repertoire }
             }
+            Contestant::Bot(persona) => Method::Bot(Experience::of(rules, persona, progress)?),
         };
         (!progress.is_cancelled()).then(|| Self { rules: rules.clone(), method })
     }
 
+    /// A bot that is ready at once, because it keeps the opinions of its latest practice, on whatever level that was.
+    /// Its games are a first guess at those after an edit. `None` if it has not practised lately.
+    pub fn provisional(rules: &Arc<Rules>, persona: &Persona) -> Option<Self> {
+        let experience = Experience::latest(persona).filter(|_| persona.practice > 0)?.carried_to(rules);
+        Some(Self { rules: rules.clone(), method: Method::Bot(Arc::new(experience)) })
+    }
+
     /// A new game, and its player. Both follow from the seed alone.
     pub fn start(&self, seed: u64) -> (Game, Box<dyn Player + Send>) {
+        let (preset, mut dice) = (&self.rules.level().preset, Dice::new(seed, Stream::Player));
         let player: Box<dyn Player + Send> = match &self.method {
             Method::Idle => Box::new(Idle),
             Method::Plan(plan) => Box::new(PlanPlayer::new(plan.clone())),
-            Method::Bot { persona, survey, repertoire } => {
-                let mut dice = Dice::new(seed, Stream::Player);
-                let personality = Personality::draw(persona, &survey.level().preset, &mut dice);
-                match repertoire {
-                    Some(repertoire) => Box::new(repertoire.player(survey, personality, dice)),
-                    None => Box::new(Bot::new(survey, personality, dice)),
-                }
+            Method::Bot(experience) => {
+                let personality = Personality::draw(&experience.persona, &experience.opinions, preset, &mut dice);
+                Box::new(Bot::new(&experience.survey, personality, dice))
+            }
+            Method::Student { persona, survey, repertoire } => {
+                let personality = Personality::draw(persona, &Opinions::default(), preset, &mut dice);
+                Box::new(repertoire.player(survey, personality, dice))
             }
         };
         (Game::new(&self.rules, seed), player)

@@ -1,6 +1,6 @@
 //! Where a player sends troops, heroes and reinforcements: under the towers' fire, or to whoever has got past it.
 
-use crate::level::{Point, Stat, TICK_RATE};
+use crate::level::{Cell, Point, Stat, TICK_RATE};
 use crate::sim::{Area, Command, Controls, EnemyView, Game, Home, Path, to_length, to_tiles};
 
 /// The ways are weighed at no more than this many points each, and no closer than a tile.
@@ -31,9 +31,20 @@ pub struct Orders {
     weighed_for: Option<(usize, u64)>,
     /// How many enemies had gone at the last look, and since when.
     gone: (u64, u64),
+    /// The towers and heroes that someone else has posted. Only a stand-off moves those.
+    posted_troops: Vec<Cell>,
+    posted_heroes: Vec<usize>,
 }
 
 impl Orders {
+    pub fn defer_to(&mut self, order: Command) {
+        match order {
+            Command::Rally { at, .. } => self.posted_troops.push(at),
+            Command::Move { hero, .. } => self.posted_heroes.push(hero),
+            _ => {}
+        }
+    }
+
     pub fn give(&mut self, game: &mut Controls) {
         let gone = game.tally().kills + game.tally().leaks;
         if gone != self.gone.0 || game.enemy_count() == 0 {
@@ -93,6 +104,7 @@ impl Orders {
             let (rally, reach) = (tower.rally?, Area::circle(tower.footprint.centre(), tower.stats[Stat::RallyRange]));
             let to = match stuck_at {
                 Some(at) if reach.contains(at) => at,
+                _ if self.posted_troops.contains(&tower.cell) => return None,
                 _ => self.hottest(|spot| reach.contains(spot.at)).filter(|spot| spot.fire > 0.0)?.at,
             };
             (to.distance(rally) > WORTH_A_MARCH).then_some(Command::Rally { at: tower.cell, to })
@@ -123,7 +135,7 @@ impl Orders {
         };
         let to = match (stuck_at, self.runaway(game)) {
             (Some(at), _) => at,
-            _ if ally.foe.is_some() || ally.is_marching => return None,
+            _ if ally.foe.is_some() || ally.is_marching || self.posted_heroes.contains(&hero) => return None,
             (None, Some(enemy)) => cut_off(enemy)?,
             (None, None) => self.hottest(|spot| spot.fire > 0.0)?.at,
         };

@@ -1,8 +1,9 @@
 //! The waves that a bot has in mind, as squads of like enemies.
 
-use super::sites::Track;
+use super::sites::{Cover, Track};
 use super::survey::{Member, Survey, members};
 use super::trials::{File, Range};
+use crate::level::Pacing;
 use std::sync::Arc;
 
 /// A bot keeps the heaviest squads of each wave in mind, and of all waves together.
@@ -10,50 +11,84 @@ const SQUADS_A_WAVE: usize = 8;
 pub const MOST_SQUADS: usize = 16;
 const MOST_WAVES: usize = 8;
 
+/// The share of a squad's length that a tower gets to work on, since those in front die upstream, and the share of
+/// that which is left when the track brings them by again.
+const FILE_WORKED: f64 = 0.8;
+const FILE_WORKED_AGAIN: f64 = 0.7;
+/// Waves that are still on the map are kept in mind, this many of them.
+const MOST_BEHIND: usize = 2;
+
 /// Enemies of one kind and wave on one track.
 #[derive(Clone, Debug)]
-pub struct Squad<Tried = Arc<Range>> {
-    pub kind: usize,
+pub struct Squad {
+    kind: usize,
+    wave: usize,
     pub track: usize,
-    /// 0 for the wave in play or about to start.
+    /// 0 for the waves in play or about to start.
     pub waves_ahead: usize,
-    pub count: f64,
+    count: f64,
     /// Each one's, with what it is likely to regain.
     pub hp: f64,
-    pub speed: f64,
-    pub interval: f64,
+    speed: f64,
+    interval: f64,
     /// Enemies on a tile of the track, those of other squads included.
-    pub density: f64,
+    density: f64,
     seconds_a_tile: f64,
+    /// How soon the next wave draws the towers' fire too.
+    period: f64,
     /// The inverse of its demand, which is the hp that towers must deal while it passes: its own, and that of others
     /// who draw their fire.
     per_demand: f64,
     /// How much it matters.
     pub weight: f64,
     starts: f64,
-    /// Where towers are tried against its like.
-    pub range: Tried,
 }
 
 impl Squad {
+    /// Where towers are tried against its like.
+    fn range(&self, survey: &Survey, hp_factor: f64) -> Arc<Range> {
+        let (kind, scale) = (self.kind, survey.rules.waves()[self.wave].scale);
+        let hp = scale.hp_of(&survey.level().preset.enemies[kind]) * hp_factor;
+        // Others that come at the same time make the crowd that splash and chains feed on.
+        let crowd = (self.density * self.speed * self.interval).max(1.0);
+        survey.trials.range(&File { kind, hp, scale, count: self.count * crowd, interval: self.interval / crowd })
+    }
+
     /// The share of its demand that a tower deals which has this much of its track in range.
-    pub fn share_dealt(&self, dps: f64, tiles: f64) -> f64 {
-        let passing = tiles * self.seconds_a_tile;
-        // Once those in front have died upstream, a tower has less of the squad's length to work on.
-        let busy = passing + 0.85 * (self.count - 1.0) * if passing < self.interval { passing } else { self.interval };
+    #[inline]
+    pub fn share_dealt(&self, dps: f64, cover: Cover) -> f64 {
+        let passing = f64::from(cover.tiles) * self.seconds_a_tile;
+        let file = FILE_WORKED * (self.count - 1.0) * if passing < self.interval { passing } else { self.interval };
+        let again = |gap: f32| (f64::from(gap) * self.seconds_a_tile).min(FILE_WORKED_AGAIN * file);
+        let busy = passing + file + again(cover.gaps[0]) + again(cover.gaps[1]);
+        let busy = if busy > self.period { (busy + self.period) / 2.0 } else { busy };
         dps * busy * self.per_demand
     }
 }
 
-pub fn squads(survey: &Survey, tracks: &[Track], first: usize, foresight: usize, hp_factor: f64) -> Vec<Squad> {
+/// Those of wave `first`, of some waves behind it that are not yet cleared, and of some ahead. Each has its range.
+pub fn squads(
+    survey: &Survey,
+    tracks: &[Track],
+    first: usize,
+    behind: usize,
+    foresight: usize,
+    hp_factor: f64,
+) -> (Vec<Squad>, Vec<Arc<Range>>) {
     let last = (first + foresight).min(survey.rules.waves().len() - 1);
-    let mut squads: Vec<Squad<()>> = Vec::new();
+    let mut squads: Vec<Squad> = Vec::new();
     // The nearest waves, and then ever fewer of the later ones.
     let waves = (first..=last).filter(|wave| {
         wave - first < MOST_WAVES / 2 || (last - wave).is_multiple_of((last - first).div_ceil(MOST_WAVES / 2))
     });
     for wave in waves {
         squads.extend(wave_squads(survey, tracks, wave, wave - first, hp_factor));
+    }
+    for wave in (first - behind.min(MOST_BEHIND)..first).rev().filter(|&wave| wave <= last) {
+        // Like squads of the wave at hand stand for the rest.
+        let mut lingering = wave_squads(survey, tracks, wave, 0, hp_factor);
+        lingering.retain(|own| !squads.iter().any(|s| s.waves_ahead == 0 && s.track == own.track && s.hp >= own.hp));
+        squads.splice(0..0, lingering);
     }
     while squads.len() > MOST_SQUADS {
         // A squad whose kind and track come up in a nearer wave teaches the least.
@@ -63,49 +98,15 @@ pub fn squads(survey: &Survey, tracks: &[Track], first: usize, foresight: usize,
         let dropped = (0..squads.len()).rev().find(is_repeat).unwrap_or(squads.len() - 1);
         squads.remove(dropped);
     }
-    let tried = |squad: Squad<()>| {
-        let Squad {
-            kind,
-            track,
-            waves_ahead,
-            count,
-            hp,
-            speed,
-            interval,
-            density,
-            seconds_a_tile,
-            per_demand,
-            weight,
-            starts,
-            ..
-        } = squad;
-        let (scale, row) = (survey.rules.waves()[first + waves_ahead].scale, &survey.level().preset.enemies[kind]);
-        // Others that come at the same time make the crowd that splash and chains feed on.
-        let (layer, crowd) = (scale.hp_of(row) * hp_factor, (density * speed * interval).max(1.0));
-        let range =
-            survey.trials.range(&File { kind, hp: layer, scale, count: count * crowd, interval: interval / crowd });
-        Squad {
-            kind,
-            track,
-            waves_ahead,
-            count,
-            hp,
-            speed,
-            interval,
-            density,
-            seconds_a_tile,
-            per_demand,
-            weight,
-            starts,
-            range,
-        }
-    };
-    squads.into_iter().map(tried).collect()
+    let ranges = squads.iter().map(|squad| squad.range(survey, hp_factor)).collect();
+    (squads, ranges)
 }
 
-fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usize, hp_factor: f64) -> Vec<Squad<()>> {
+fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usize, hp_factor: f64) -> Vec<Squad> {
     let (level, wave) = (survey.level(), &survey.rules.waves()[index]);
     let (enemies, mut squads) = (&level.preset.enemies, Vec::new());
+    let next = survey.rules.waves().get(index + 1).filter(|_| level.pacing == Pacing::Timed);
+    let period = next.map_or(f64::INFINITY, |next| level.waves[next.row].countdown);
     for (group, rules) in level.waves[wave.row].groups.iter().zip(survey.rules.groups(wave.row)) {
         let listed = f64::from(wave.scale.count_of(group));
         for Member { kind, count: each, hp } in members(&survey.families, rules).filter(|_| listed > 0.0) {
@@ -119,6 +120,8 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
                 let weight = (listed * each * share * lives * (1.0 + 0.5 * lives) + 0.5).sqrt();
                 Squad {
                     kind,
+                    wave: index,
+                    period,
                     track,
                     waves_ahead,
                     count,
@@ -130,7 +133,6 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
                     per_demand: 0.0,
                     weight,
                     starts: group.delay,
-                    range: (),
                 }
             }));
         }
@@ -142,8 +144,8 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
     let total_weight: f64 = squads.iter().map(|squad| squad.weight).sum();
     let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * 0.25);
     for squad in &mut squads {
-        let under_fire = |s: &Squad<()>| (tracks[s.track].tiles() / s.speed * 0.25).min(20.0) + 0.1;
-        let ends = |s: &Squad<()>| s.starts + (s.count - 1.0) * s.interval + under_fire(s);
+        let under_fire = |s: &Squad| (tracks[s.track].tiles() / s.speed * 0.25).min(20.0) + 0.1;
+        let ends = |s: &Squad| s.starts + (s.count - 1.0) * s.interval + under_fire(s);
         let (mut demand, mut density, mut healing) = (0.0, 0.0, enemies[squad.kind].regen);
         for other in &alone {
             let shared = (ends(squad).min(ends(other)) - squad.starts.max(other.starts)).max(0.0);

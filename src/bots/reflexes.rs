@@ -1,5 +1,6 @@
 //! What a player does in the thick of a wave: abilities, one-use towers, repairs, and orders to heroes and troops.
 
+use super::attention::Oversight;
 use super::orders::Orders;
 use crate::level::damage::past_armor;
 use crate::level::{Ability, Cell, Loadout, Point, Stat, TICK_RATE, UpgradeSet};
@@ -9,6 +10,8 @@ use crate::sim::{Command, Controls, EnemyView, Game, Rules};
 const MOST_AIMS: usize = 10;
 /// A tower is repaired once it has less than this share of its hp.
 const REPAIR_BELOW: f64 = 0.45;
+/// A tower that wants repair again within this many ticks is given up, since the gold buys next to no time.
+const LOST_CAUSE: u64 = 8 * TICK_RATE as u64;
 /// A tower that lasts no longer than this, in seconds, is put down on enemies as an ability would be.
 const FUSE_SECONDS: f64 = 5.0;
 
@@ -19,13 +22,15 @@ pub struct Reflexes {
     alarm_seconds: f64,
     /// The ticks between two looks at the map.
     period: u64,
-    /// The ticks that an ability may be ready for before it is noticed.
-    lag: u64,
+    /// `None` for one who misses nothing.
+    oversight: Option<Oversight>,
     next_look: u64,
     /// By ability.
     noticed_at: Vec<u64>,
     bombs: Vec<usize>,
     repairs: bool,
+    /// The towers repaired a moment ago, each with the tick.
+    last_repairs: Vec<(Cell, u64)>,
     orders: Option<Orders>,
 }
 
@@ -40,23 +45,35 @@ fn seconds_left(enemy: &EnemyView) -> f64 {
 }
 
 impl Reflexes {
-    pub fn new(rules: &Rules, alarm_seconds: f64, period: u64, lag: u64) -> Self {
+    pub fn new(rules: &Rules, alarm_seconds: f64, period: u64, mut oversight: Option<Oversight>) -> Self {
         let (preset, is_bomb) = (&rules.level().preset, |tower: &usize| {
             let row = &rules.level().preset.towers[*tower];
             rules.offers_tower(*tower)
                 && row.stats.contains_key(&Stat::Lifetime)
                 && is_bomb(&row.loadout(UpgradeSet::NONE))
         });
+        let first_noticed =
+            |ability: &Ability| oversight.as_mut().map_or(0, |oversight| oversight.lag(ability.cooldown));
         Self {
+            noticed_at: preset.abilities.iter().map(first_noticed).collect(),
             alarm_seconds,
             period,
-            lag,
+            oversight,
             next_look: 0,
-            noticed_at: vec![lag; preset.abilities.len()],
+            last_repairs: Vec::new(),
             bombs: (0..preset.towers.len()).filter(|_| alarm_seconds > 0.0).filter(is_bomb).collect(),
             repairs: preset.towers.iter().any(|tower| tower.has_hp()),
             orders: (!preset.allies.is_empty()).then(Orders::default),
         }
+    }
+
+    pub fn next_look(&self) -> u64 {
+        self.next_look
+    }
+
+    /// Leaves the troops or the hero of this order to whoever gave it.
+    pub fn defer_to(&mut self, order: Command) {
+        self.orders.iter_mut().for_each(|orders| orders.defer_to(order));
     }
 
     /// Does what is worth doing, and gives the tick of its next look.
@@ -74,7 +91,9 @@ impl Reflexes {
                     && let Some(at) = self.aim(game, &game.rules().level().preset.abilities[ability])
                     && game.act(Command::Use { ability, at }).is_ok()
                 {
-                    self.noticed_at[ability] = game.tick() + game.cooldown(ability) + self.lag;
+                    let seconds = game.rules().level().preset.abilities[ability].cooldown;
+                    let lag = self.oversight.as_mut().map_or(0, |oversight| oversight.lag(seconds));
+                    self.noticed_at[ability] = game.tick() + game.cooldown(ability) + lag;
                 }
                 let quiet = if game.enemy_count() == 0 { game.countdown().unwrap_or(TICK_RATE.into()) } else { 0 };
                 let ready = game.cooldown(ability).max(self.noticed_at[ability].saturating_sub(game.tick()));
@@ -83,7 +102,7 @@ impl Reflexes {
         }
         self.drop_bombs(game);
         if self.repairs {
-            repair(game);
+            self.repair(game);
         }
         self.orders.iter_mut().for_each(|orders| orders.give(game));
         self.next_look = game.tick().saturating_add(wait);
@@ -139,13 +158,17 @@ impl Reflexes {
             }
         }
     }
-}
 
-fn repair(game: &mut Controls) {
-    let hurt = game.towers().filter(|tower| tower.condition.hp < REPAIR_BELOW * tower.condition.full_hp);
-    let cells: Vec<_> = hurt.map(|tower| tower.cell).collect();
-    // Short of gold, it looks again later.
-    cells.into_iter().for_each(|at| _ = game.act(Command::Repair { at }));
+    fn repair(&mut self, game: &mut Controls) {
+        self.last_repairs.retain(|&(_, tick)| game.tick() < tick + LOST_CAUSE);
+        let hurt = game.towers().filter(|tower| tower.condition.hp < REPAIR_BELOW * tower.condition.full_hp);
+        for at in hurt.map(|tower| tower.cell).collect::<Vec<_>>() {
+            // Short of gold, it looks again later.
+            if self.last_repairs.iter().all(|last| last.0 != at) && game.act(Command::Repair { at }).is_ok() {
+                self.last_repairs.push((at, game.tick()));
+            }
+        }
+    }
 }
 
 /// About 1 for an enemy on which a blast has its full effect.

@@ -4,7 +4,7 @@ use super::bot::Bot;
 use super::catalogue::Variant;
 use super::defence::BySquad;
 use super::reflexes::is_bomb;
-use super::sites;
+use super::sites::{self, Ranked, VacancyKey};
 use crate::level::{Cell, Habit, UpgradeSet};
 use crate::sim::{Command, Game};
 
@@ -17,8 +17,12 @@ const LONGEST_WAIT: u64 = 8 * crate::level::TICK_RATE as u64;
 /// The strength against the wave at hand at which a tower that is used up is worth half of what it would deal.
 const ONE_USE: f64 = 0.5;
 
-/// The strength against every wave in view at which a patient bot stops buying.
+/// The strength against every wave in view at which a bot stops buying.
 const OVERWHELMING: f64 = 4.0;
+/// Weighing one purchase takes about as long as this many shots.
+const WORK_A_THOUGHT: u64 = 5;
+/// With this many towers standing, the bother of one more weighs as much as the price of the cheapest.
+const MANY_TOWERS: f64 = 20.0;
 /// A longer walk also serves every tower and upgrade that is bought later.
 const LASTING: f64 = 3.0;
 
@@ -57,9 +61,11 @@ impl Bot {
     /// `None` if nothing is worth buying, or the gold is better kept for its interest.
     pub(super) fn choose(&mut self, game: &Game) -> Option<Purchase> {
         let (wave, to_come) = (self.wave.unwrap_or(0), &self.survey.gold_to_come);
-        let (waves_left, patience) = ((to_come.len() - 1 - wave) as f64, self.personality.traits.patience);
+        let patience = self.personality.traits.patience;
         let safety = self.defence.margin(0) / self.personality.caution;
-        let wave_gold = to_come[wave] - to_come[wave + 1] + 1.0;
+        // With enemies getting through, it buys what it can afford.
+        let is_overrun = self.is_leaking() && game.enemy_count() > 0;
+        let wave_gold = (to_come[wave] - to_come[wave + 1] + 1.0) * if is_overrun { 0.0 } else { 1.0 };
         let mut list = Shortlist {
             gold: game.gold() as f64,
             patience: 1e-3 + 5.0 * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
@@ -67,60 +73,39 @@ impl Bot {
             farming: None,
         };
         if self.personality.traits.may(Habit::Build) {
+            if let Some((tower, at)) = self.gap_in_the_fence(game) {
+                let cost = self.survey.level().preset.towers[tower].cost as f64;
+                return Some(Purchase { command: Command::Build { tower, at }, cell: at, cost });
+            }
             self.consider_building(game, &mut list);
         }
         // The estimate counts on the finished maze, so that comes first.
-        let is_walling = !self.blueprint.walls.is_empty() && list.fighting.is_some();
+        let is_walling = !self.mazing.blueprint.walls.is_empty() && list.fighting.is_some();
         if self.personality.traits.may(Habit::Upgrade) && !is_walling {
             self.consider_upgrades(&mut list);
         }
-        let economy = &self.survey.level().economy;
-        // With enemies getting through, or a maze half built, no estimate is a reason to keep gold.
-        let is_pressed = self.leaked_in.is_some_and(|leaked| leaked == wave) || !self.blueprint.walls.is_empty();
-        if patience > 0.0 {
-            let pays_back = |rate: f64| {
-                rate * (waves_left - 1.0).min(15.0) * (0.55 + 0.5 * patience) > 1.0 && rate > economy.interest
-            };
-            if let Some((farm, rate)) = list.farming
-                && pays_back(rate)
-                && self.can_spare(game, farm.cost, rate)
-            {
-                return Some(farm);
-            }
-            let earns_more = economy.interest * list.gold < economy.interest_cap as f64 && waves_left > 1.0;
-            if !is_pressed
-                && earns_more
-                && economy.interest * patience > 0.01
-                && self.defence.margin(1) > 1.3 * self.personality.caution
-            {
-                return None;
-            }
-            // More would only take sites that waves not yet in view may need.
-            if !is_pressed && self.defence.margin(usize::MAX) > OVERWHELMING * self.personality.caution {
-                return None;
-            }
+        if let Some((farm, rate)) = list.farming.filter(|_| patience > 0.0)
+            && self.invests(game, farm.cost, rate)
+        {
+            return Some(farm);
         }
-        list.fighting.map(|best| best.0).or_else(|| self.dead_weight(game))
-    }
-
-    /// Whether the waves in view can still be met with this much gold sunk into something that pays `rate` of it a wave.
-    fn can_spare(&self, game: &Game, cost: f64, rate: f64) -> bool {
-        let standing = || self.defence.placements.iter().map(|placement| &self.defence.catalogue[placement.variant]);
-        let farmed: f64 = standing().map(|variant| variant.income).sum::<f64>() + cost * rate;
-        let in_arms: f64 =
-            standing().filter(|variant| variant.income == 0.0).map(|variant| variant.loadout.cost as f64).sum();
-        let to_come = &self.survey.gold_to_come[self.wave.unwrap_or(0)..];
-        self.defence.squads.iter().zip(self.defence.strength).all(|(squad, strength)| {
-            let ahead = squad.waves_ahead;
-            let by_then = (game.gold() as f64 - cost + to_come[0] - to_come[ahead] + farmed * ahead as f64).max(0.0);
-            // Gold is taken to add to a defence in proportion, and to buy the answer to a squad that has none yet.
-            let strength = if ahead == 0 {
-                strength
-            } else {
-                strength.max(0.3 * self.defence.margin(0)) * (1.0 + by_then / (in_arms + 1.0))
-            };
-            strength >= 0.75 * self.personality.caution
-        })
+        // With enemies getting through, or a maze half built, no estimate is a reason to keep gold.
+        let is_pressed = self.is_leaking() || !self.mazing.blueprint.walls.is_empty();
+        // More would only take sites that waves not yet in view may need.
+        let has_plenty = self.defence.margin(usize::MAX) > OVERWHELMING * self.personality.caution;
+        if !is_pressed && (has_plenty || self.saves_for_interest(game)) {
+            return None;
+        }
+        let best = list.fighting.map(|best| best.0);
+        let may_sell = self.personality.traits.may(Habit::Sell)
+            && self.survey.level().economy.selling
+            && self.survey.maze.is_none();
+        let sold = match best {
+            _ if !may_sell => None,
+            Some(best) => self.spent_earner().filter(|_| best.cost > list.gold),
+            None => self.dead_weight(game),
+        };
+        sold.map(|at| Purchase { command: Command::Sell { at }, cell: at, cost: 0.0 }).or(best)
     }
 
     fn consider_building(&mut self, game: &Game, list: &mut Shortlist) {
@@ -138,7 +123,7 @@ impl Bot {
             let lasts = if loadout.runs_out() { (ONE_USE / (self.defence.margin(0) + ONE_USE)).min(1.0) } else { 1.0 };
             let purchase = |cell| Purchase { command: Command::Build { tower: kind, at: cell }, cell, cost };
             if income > 0.0
-                && let Some(&cell) = survey.spare_sites(kind).iter().find(|&&cell| self.is_free(game, kind, cell))
+                && let Some(cell) = self.vacancy(game, (kind, Ranked::Spare), 0.0)
             {
                 keep_best(&mut list.farming, purchase(cell), income / (cost + site_price + 1.0));
             }
@@ -161,14 +146,16 @@ impl Bot {
         }
     }
 
-    /// Where sites will run out before gold does, taking one costs more than the tower.
+    /// Where sites will run out before gold does, taking one costs more than the tower. So does one more of many towers.
     fn site_price(&self, game: &Game) -> f64 {
         let free = self.survey.sites.useful.saturating_sub(self.defence.placements.len()).max(1) as f64;
         let to_come = &self.survey.gold_to_come;
         let wave = self.wave.unwrap_or(0);
         let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + 10).min(to_come.len() - 1)];
         let cheapest = self.cheapest_cost() as f64;
-        self.personality.traits.patience * (0.35 * gold / free - cheapest).clamp(0.0, 4.0 * cheapest)
+        let scarcity = self.personality.traits.patience * (0.35 * gold / free - cheapest).clamp(0.0, 4.0 * cheapest);
+        let crowd = self.defence.placements.len() as f64 / MANY_TOWERS;
+        scarcity + cheapest * (crowd * crowd).min(2.0)
     }
 
     pub(super) fn is_free(&self, game: &Game, kind: usize, corner: Cell) -> bool {
@@ -179,6 +166,22 @@ impl Bot {
         row.tiles_from(corner).all(|cell| !game.is_taken(cell) && suits(cell))
     }
 
+    /// A free tile from one of a tower's rankings: the first spare one, or one of the better ones for covering a track.
+    fn vacancy(&mut self, game: &Game, key: VacancyKey, range: f64) -> Option<Cell> {
+        let (mut vacancies, (kind, ranked)) = (std::mem::take(&mut self.vacancies), key);
+        let (ranking, depth) = match ranked {
+            Ranked::Spare => (self.survey.spare_sites(kind), 0),
+            Ranked::Covering { track, .. } => {
+                let sites = self.mazing.sites.as_ref().unwrap_or(&self.survey.sites);
+                let ranking = sites.ranking(self.survey.level(), &self.tracks, track, kind, range);
+                (ranking, sites::depth(ranking, self.personality.traits.noise, &mut self.dice))
+            }
+        };
+        let cell = vacancies.find(key, ranking, depth, |cell| self.is_free(game, kind, cell));
+        self.vacancies = vacancies;
+        cell
+    }
+
     /// The best of a few sites for some variant, and the merit that it adds there.
     fn best_site(&mut self, game: &Game, variant: usize) -> Option<(Cell, f64)> {
         let mut best: Option<(Cell, f64)> = None;
@@ -186,7 +189,7 @@ impl Bot {
         let supports = self.defence.catalogue[variant].supports;
         for look in 0..looks {
             let Some(cell) = self.think_of_a_site(game, variant, look) else { continue };
-            let appeal = if supports {
+            let appeal = if supports || self.seals() {
                 self.gain(cell, variant, None)
             } else {
                 self.defence.appeal(&self.tracks, cell, variant)
@@ -200,32 +203,33 @@ impl Bot {
     }
 
     fn think_of_a_site(&mut self, game: &Game, variant: usize, look: usize) -> Option<Cell> {
-        let walls = &self.blueprint.walls;
+        let walls = &self.mazing.blueprint.walls;
         if !walls.is_empty() {
             let fits =
                 |&wall: &Cell| look < walls.len() && self.is_free(game, self.defence.catalogue[variant].kind, wall);
             return Some(walls[walls.len() - 1 - look % walls.len()]).filter(fits);
         }
-        let (mut dice, variant) = (self.dice.clone(), &self.defence.catalogue[variant]);
+        let (seals, draw) = (self.seals(), self.dice.fraction());
+        let (dice, variant) = (&mut self.dice, &self.defence.catalogue[variant]);
         let (kind, range) = (variant.kind, variant.reach.range);
-        let beside_another = dice
-            .pick(&self.defence.placements)
-            .filter(|_| variant.supports && !look.is_multiple_of(3))
-            .map(|placement| {
-                let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
-                Cell::new(placement.cell.x + offset(), placement.cell.y + offset())
-            });
-        let cell = beside_another.filter(|&cell| self.is_free(game, kind, cell)).or_else(|| {
-            let track = look
-                .is_multiple_of(2)
-                .then(|| self.neediest_track(variant.matchups.iter().map(|m| m.dps + m.assist), dice.fraction()))
-                .flatten();
-            let sites = self.maze_sites.as_ref().unwrap_or(&self.survey.sites);
-            let ranking = sites.ranking(self.survey.level(), &self.tracks, track, kind, range);
-            sites::draw(ranking, self.personality.traits.noise, &mut dice, |cell| self.is_free(game, kind, cell))
+        let neighbour = match &self.survey.fence {
+            Some(fence) if seals => dice.pick(&fence.cells).copied(),
+            _ if variant.supports && !look.is_multiple_of(3) => {
+                dice.pick(&self.defence.placements).map(|other| other.cell)
+            }
+            _ => None,
+        };
+        let beside_another = neighbour.map(|cell| {
+            let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
+            Cell::new(cell.x + offset(), cell.y + offset())
         });
-        self.dice = dice;
-        cell
+        if let Some(cell) = beside_another.filter(|&cell| self.is_free(game, kind, cell)) {
+            return Some(cell);
+        }
+        let usefulness = variant.matchups.iter().map(|matchup| matchup.dps + matchup.assist);
+        let has_a_choice = look.is_multiple_of(2) && self.tracks.len() > 1;
+        let track = has_a_choice.then(|| self.neediest_track(usefulness, draw)).flatten();
+        self.vacancy(game, (kind, Ranked::Covering { track, class: sites::class_of(range) }), range)
     }
 
     /// A track drawn by how badly it wants what some variant can do to each squad.
@@ -240,12 +244,13 @@ impl Bot {
     }
 
     fn gain(&mut self, cell: Cell, variant: usize, replaced: Option<usize>) -> f64 {
+        self.effort += WORK_A_THOUGHT;
         self.defence.catalogue.study(&self.survey, variant, &self.defence.squads);
         let mut strength = self.defence.strength_with(&self.defence.placement(&self.tracks, cell, variant), replaced);
-        if replaced.is_none() && self.blueprint.walls.contains(&cell) {
+        if replaced.is_none() && self.mazing.blueprint.walls.contains(&cell) {
             for (squad, strength) in self.defence.squads.iter().zip(&mut strength) {
                 *strength *=
-                    1.0 + self.tracks[squad.track].maze_route.map_or(0.0, |_| self.blueprint.stretch * LASTING);
+                    1.0 + self.tracks[squad.track].maze_route.map_or(0.0, |_| self.mazing.blueprint.stretch * LASTING);
             }
         }
         self.defence.merit(&strength) - self.defence.merit_now
@@ -279,25 +284,13 @@ impl Bot {
     }
 
     /// With nothing left to buy, a tower that does nothing against the waves in view is better sold.
-    fn dead_weight(&self, game: &Game) -> Option<Purchase> {
-        let may_sell = self.personality.traits.may(Habit::Sell)
-            && self.survey.level().economy.selling
-            && self.survey.maze.is_none();
-        let is_full = may_sell
-            && self
-                .survey
-                .offered
-                .iter()
-                .all(|&kind| self.survey.spare_sites(kind).iter().all(|&cell| !self.is_free(game, kind, cell)));
-        let placement = self.defence.placements.iter().filter(|_| is_full && !self.defence.squads.is_empty()).find(
-            |placement| {
-                let variant = &self.defence.catalogue[placement.variant];
-                !variant.supports
-                    && variant.income == 0.0
-                    && !variant.loadout.runs_out()
-                    && placement.dealt.iter().all(|dealt| *dealt == 0.0)
-            },
-        )?;
-        Some(Purchase { command: Command::Sell { at: placement.cell }, cell: placement.cell, cost: 0.0 })
+    fn dead_weight(&mut self, game: &Game) -> Option<Cell> {
+        let survey = self.survey.clone();
+        let has_room = survey.offered.iter().any(|&kind| self.vacancy(game, (kind, Ranked::Spare), 0.0).is_some());
+        if has_room || self.defence.squads.is_empty() {
+            return None;
+        }
+        let mut idle = self.defence.placements.iter().filter(|placement| self.defence.is_idle(placement));
+        idle.find(|placement| self.defence.catalogue[placement.variant].income == 0.0).map(|placement| placement.cell)
     }
 }

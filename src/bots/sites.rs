@@ -1,7 +1,8 @@
 //! The ways that enemies take, and the tiles from which towers cover the most of them.
 
-use crate::level::{Cell, Facing, Level, Loadout, Point, Preset, SkillTarget, Stat, Tile, Tower, UpgradeSet};
+use crate::level::{Cell, Facing, Flight, Level, Loadout, Point, Preset, SkillTarget, Stat, Tile, Tower, UpgradeSet};
 use crate::sim::{Area, Dice, Footprint, Path, to_length, to_tiles};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 #[derive(Clone, Debug)]
@@ -16,7 +17,11 @@ pub struct Track {
 /// The part of a track that is in a tower's range.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cover {
-    pub tiles: f64,
+    pub tiles: f32,
+    /// The share of those that lead straight toward or away from a tower whose shots fly straight.
+    pub in_line: f32,
+    /// The two longest stretches, in tiles, for which the track leaves the range and then comes back.
+    pub gaps: [f32; 2],
     /// The track in 64 equal parts, with the goal at bit 0. Two towers' parts show how far they work together.
     pub parts: u64,
 }
@@ -44,6 +49,8 @@ pub struct Reach {
     facing: Option<Point>,
     breadth: f64,
     pub size: i32,
+    /// Whether it aims shots that fly straight, and so does more along a file than across one.
+    pub lines_up: bool,
 }
 
 impl Reach {
@@ -61,6 +68,7 @@ impl Reach {
             facing,
             breadth: stats[Stat::Breadth],
             size,
+            lines_up: loadout.flight == Flight::Straight && loadout.facing.is_none(),
         }
     }
 
@@ -70,17 +78,27 @@ impl Reach {
 
     pub fn cover(&self, path: &Path, corner: Cell) -> Cover {
         let (mut cover, part) = (Cover::default(), 63.9 / path.length().max(1) as f64);
-        path.clip(&Area::of_attack(self.centre(corner), self.range, self.facing, self.breadth), |_, low, high| {
-            cover.tiles += to_tiles(high - low);
+        let (centre, mut left_at) = (self.centre(corner), None);
+        path.clip(&Area::of_attack(centre, self.range, self.facing, self.breadth), |_, low, high| {
+            let tiles = to_tiles(high - low) as f32;
+            cover.tiles += tiles;
+            let gap = left_at.replace(low).map_or(0.0, |left_at| to_tiles(left_at - high) as f32);
+            cover.gaps = [cover.gaps[0].max(gap), cover.gaps[0].min(gap).max(cover.gaps[1])];
+            if self.lines_up {
+                let segment = path.segment_ahead((low + high) / 2);
+                let to_the_side = segment.position(segment.left_beside(centre)).distance(centre);
+                cover.in_line += tiles * (1.0 - to_the_side as f32).max(0.0);
+            }
             cover.parts |= u64::MAX << (low as f64 * part) as u32 & u64::MAX >> (63 - (high as f64 * part) as u32);
         });
+        cover.in_line /= cover.tiles.max(1e-9);
         cover
     }
 
     /// The same for equal reaches, and all but surely different for others.
     fn key(&self) -> u64 {
         let side = self.facing.map_or(0.0, |facing| (3.0 + facing.x + 2.0 * facing.y) * 1000.0 + self.breadth);
-        self.range.to_bits() ^ side.to_bits().rotate_left(32) ^ self.size as u64
+        self.range.to_bits() ^ side.to_bits().rotate_left(32) ^ (2 * self.size as u64 + u64::from(self.lines_up))
     }
 }
 
@@ -92,7 +110,7 @@ pub struct Covers(Box<[std::cell::Cell<(CoverKey, Cover)>]>);
 type CoverKey = (u64, u64);
 
 impl Covers {
-    const INDEX_BITS: u32 = 10;
+    const INDEX_BITS: u32 = 9;
     const UNKNOWN: CoverKey = (u64::MAX, 0);
 
     pub fn get(&self, tracks: &[Track], track: usize, cell: Cell, reach: &Reach) -> Cover {
@@ -121,7 +139,7 @@ const MOST_PROBES: f64 = 2048.0;
 pub struct Sites {
     /// For each track and then for all together, by range: buildable tiles, best first. Ranked on first use.
     rankings: Vec<[OnceLock<Vec<Cell>>; RANGES.len()]>,
-    /// By tower, for those that stand on other ground or face one way: the same, and last the spare tiles.
+    /// By tower, for those that stand on other ground, face one way or shoot straight: the same, and last the spare tiles.
     own_rankings: Vec<Vec<OnceLock<Vec<Cell>>>>,
     /// Buildable tiles, those that cover the least first.
     spare: Vec<Cell>,
@@ -162,14 +180,15 @@ impl Sites {
 
     /// The best tiles for covering one track, or with `None` all of them by their traffic.
     pub fn ranking(&self, level: &Level, tracks: &[Track], track: Option<usize>, tower: usize, range: f64) -> &[Cell] {
-        let class = RANGES.windows(2).take_while(|pair| range > (pair[0] + pair[1]) / 2.0).count();
+        let class = class_of(range);
         let track = track.filter(|_| tracks.len() > 1);
         let chosen = track.map_or(tracks, |track| &tracks[track..=track]);
         if let Some(own) = self.own_rankings[tower].get(track.unwrap_or(tracks.len())) {
             return own.get_or_init(|| {
                 let reach = Reach::of(&level.preset, tower, &level.preset.towers[tower].loadout(UpgradeSet::NONE));
+                let worth = |cover: Cover| f64::from(cover.tiles * (1.0 + cover.in_line));
                 let covered =
-                    |cell| chosen.iter().map(|track| reach.cover(&track.path, cell).tiles * track.traffic).sum();
+                    |cell| chosen.iter().map(|track| worth(reach.cover(&track.path, cell)) * track.traffic).sum();
                 best_first(
                     ground_of(level, tower).map(|cell| (cell, covered(cell))).filter(|site| site.1 > 0.0).collect(),
                 )
@@ -187,7 +206,7 @@ impl Sites {
 /// Whether the rankings by range serve it.
 fn is_usual(tower: &Tower) -> bool {
     let stands_as_usual = Tile::ALL.iter().all(|tile| tower.ground.contains(tile) == tile.is_buildable());
-    stands_as_usual && tower.faces == Facing::Target
+    stands_as_usual && tower.faces == Facing::Target && tower.flight != Flight::Straight
 }
 
 fn ground_of(level: &Level, tower: usize) -> impl Iterator<Item = Cell> {
@@ -199,11 +218,56 @@ fn best_first(mut sites: Vec<(Cell, f64)>) -> Vec<Cell> {
     sites.into_iter().take(MOST_SITES).map(|site| site.0).collect()
 }
 
-/// A free tile from a ranking. The greater `stray`, from 0 to 1, the further down it is likely to be.
+/// How many free tiles of a ranking a player passes over. The greater `stray`, from 0 to 1, the more it is likely to be.
+pub fn depth(ranking: &[Cell], stray: f64, dice: &mut Dice) -> usize {
+    (dice.fraction() * dice.fraction() * (10.0 + stray * (ranking.len() as f64).min(200.0))) as usize
+}
+
 pub fn draw(ranking: &[Cell], stray: f64, dice: &mut Dice, is_free: impl Fn(Cell) -> bool) -> Option<Cell> {
-    let depth = dice.fraction() * dice.fraction() * (10.0 + stray * (ranking.len() as f64).min(200.0));
-    let free = ranking.iter().copied().filter(|&cell| is_free(cell));
-    free.take(1 + depth as usize).last()
+    ranking.iter().copied().filter(|&cell| is_free(cell)).take(1 + depth(ranking, stray, dice)).last()
+}
+
+/// What one bot has found free in each ranking, so that a filling map is not searched from the top again and again.
+/// To be forgotten when a tile comes free.
+#[derive(Clone, Debug, Default)]
+pub struct Vacancies(BTreeMap<VacancyKey, (usize, Vec<Cell>)>);
+
+/// A kind of tower, and which of its rankings it is.
+pub type VacancyKey = (usize, Ranked);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ranked {
+    Spare,
+    Covering { track: Option<usize>, class: usize },
+}
+
+impl Vacancies {
+    /// The free tile at about that depth, or else the last.
+    pub fn find(
+        &mut self,
+        key: VacancyKey,
+        ranking: &[Cell],
+        depth: usize,
+        is_free: impl Fn(Cell) -> bool,
+    ) -> Option<Cell> {
+        let (searched, found) = self.0.entry(key).or_default();
+        loop {
+            while found.len() <= depth && *searched < ranking.len() {
+                found.extend(Some(ranking[*searched]).filter(|&cell| is_free(cell)));
+                *searched += 1;
+            }
+            let index = depth.min(found.len().checked_sub(1)?);
+            if is_free(found[index]) {
+                return Some(found[index]);
+            }
+            found.retain(|&cell| is_free(cell));
+        }
+    }
+}
+
+/// The index of the ranked range that is nearest to a tower's.
+pub fn class_of(range: f64) -> usize {
+    RANGES.windows(2).take_while(|pair| range > (pair[0] + pair[1]) / 2.0).count()
 }
 
 /// Each buildable tile, with about how much traffic passes within `range` of it.

@@ -1,5 +1,6 @@
 //! What a bot reads off a level before any game: where enemies go, and what each wave holds and pays.
 
+use super::fence::Fence;
 use super::sites::{Sites, Track};
 use super::trials::Trials;
 use crate::level::maze::Grid;
@@ -24,6 +25,8 @@ pub struct Survey {
     pub gold_to_come: Vec<f64>,
     /// How many waves must be cleared for a win: fewer than all, on an endless level.
     pub waves_to_win: usize,
+    /// The lowest format version that holds the level.
+    pub version: u32,
     pub offered: Vec<usize>,
     pub sites: Sites,
     pub trials: Trials,
@@ -31,6 +34,9 @@ pub struct Survey {
     on_road: Vec<bool>,
     /// Present where towers can change the walkers' way.
     pub maze: Option<Grid>,
+    pub fence: Option<Fence>,
+    /// False if there are more lives than all the enemies could take.
+    pub can_be_lost: bool,
 }
 
 impl Survey {
@@ -62,17 +68,23 @@ impl Survey {
             .collect();
         let is_on_road =
             |tower: &Tower| tower.faces != Facing::Target || crossed.iter().any(|tile| tower.ground.contains(tile));
-        let on_road: Vec<_> = level.preset.towers.iter().map(is_on_road).collect();
+        let mut on_road: Vec<_> = level.preset.towers.iter().map(is_on_road).collect();
+        let maze_routes: Vec<_> = tracks.iter().filter_map(|track| track.maze_route).collect();
+        let fence = Fence::of(level, &offered, &maze_routes);
+        fence.iter().for_each(|fence| on_road[fence.tower] = true);
         let wave_seconds =
             level.waves.iter().map(|wave| seconds_of(level, wave)).sum::<f64>() / level.waves.len() as f64;
         let mut survey = Self {
             rules: rules.clone(),
             nearness: tracks.iter().map(|one| tracks.iter().map(|other| nearness(one, other)).collect()).collect(),
-            maze: tracks.iter().any(|track| track.maze_route.is_some()).then(|| Grid::new(&level.tiles)),
+            maze: (!maze_routes.is_empty()).then(|| Grid::new(&level.tiles)),
+            fence,
+            can_be_lost: can_be_lost(rules),
             gold_to_come: gold_to_come(rules),
             sites: Sites::default(),
             trials: Trials::new(rules, on_road.clone(), &offered, wave_seconds),
             on_road,
+            version: level.version(),
             waves_to_win: level.judged_waves() as usize,
             tracks,
             route_tracks,
@@ -193,6 +205,19 @@ fn seconds_of(level: &Level, wave: &Wave) -> f64 {
     const SECONDS_TO_CLEAR: f64 = 10.0;
     let listed = wave.groups.iter().map(|group| group.delay + group.count as f64 * group.interval).fold(0.0, f64::max);
     wave.countdown + if level.pacing == Pacing::Timed { 0.0 } else { listed + SECONDS_TO_CLEAR }
+}
+
+fn can_be_lost(rules: &Rules) -> bool {
+    let level = rules.level();
+    let at_stake = |enemy: &Enemy| if enemy.siege > 0.0 { level.economy.lives } else { enemy.lives } as f64;
+    let lives = Families::of(&level.preset).totals(at_stake);
+    let wave_lives = |index: usize| {
+        let wave = &rules.waves()[index];
+        let groups = level.waves[wave.row].groups.iter().zip(rules.groups(wave.row));
+        let worst = |group: &GroupRules| group.kinds().map(|(kind, _)| lives[kind]).fold(0.0, f64::max);
+        groups.map(|(group, rules)| f64::from(wave.scale.count_of(group)) * worst(rules)).sum::<f64>()
+    };
+    (0..rules.waves().len()).map(wave_lives).sum::<f64>() >= level.economy.lives as f64
 }
 
 fn gold_to_come(rules: &Rules) -> Vec<f64> {

@@ -3,7 +3,7 @@
 //! Nothing here knows what a stat does, so a new mechanic shows its worth with no new formula. Results are kept for all
 //! the games of a level, and depend on nothing but the level.
 
-use super::sites::Reach;
+use super::sites::{Cover, Reach};
 use crate::level::{
     Cell, Child, Economy, Enemy, Facing, Group, Level, Point, Preset, Route, Scale, Stat, TICK_RATE, Tile, TileMap,
     UpgradeSet, Wave,
@@ -48,6 +48,14 @@ pub struct Matchup {
     pub assist: f64,
     /// The share of its `dps` that it loses beside its like, whose effects its own do not add to.
     pub overlap_loss: f64,
+    /// The share by which its `dps` rises when it shoots along the file.
+    pub lined_up: f64,
+}
+
+impl Matchup {
+    pub fn dps_over(&self, cover: Cover) -> f64 {
+        self.dps * (1.0 + self.lined_up * f64::from(cover.in_line))
+    }
 }
 
 /// A file of one kind of enemy.
@@ -134,11 +142,6 @@ fn nearest_index(values: impl Iterator<Item = f64>, value: f64) -> usize {
     misses.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
 }
 
-/// The seconds for which a file keeps a tower busy that has it in reach for `passing` seconds each.
-pub fn busy_seconds(passing: f64, count: f64, interval: f64) -> f64 {
-    passing + (count - 1.0) * if passing < interval { passing } else { interval }
-}
-
 impl Trials {
     pub fn new(rules: &Arc<Rules>, on_road: Vec<bool>, offered: &[usize], wave_seconds: f64) -> Self {
         let mut offered = offered.to_vec();
@@ -220,13 +223,6 @@ impl Trials {
         Cell::new(column, if self.on_road[tower] { ROAD } else { ROAD - 1 })
     }
 
-    /// The tiles of the trial's road that a tower reaches.
-    fn tiles(&self, range: &Range, (tower, upgrades): Build, cell: Cell) -> f64 {
-        let preset = &range.rules.level().preset;
-        let reach = Reach::of(preset, tower, &preset.towers[tower].loadout(upgrades));
-        reach.cover(&Path::through(road()[0], &road(), 1), cell).tiles
-    }
-
     fn solo(&self, range: &Range, build: Build) -> f64 {
         range.solos.get(build, || range.dealt(&[(build, self.site(build.0, COLUMN))]))
     }
@@ -251,8 +247,8 @@ impl Trials {
             let towers: Vec<_> = guns
                 .map(|(index, (tower, _))| ((tower, UpgradeSet::NONE), self.site(tower, column(tower, index))))
                 .collect();
-            let tiles = towers.iter().map(|&(build, cell)| self.tiles(range, build, cell)).sum::<f64>()
-                / towers.len().max(1) as f64;
+            let tiles =
+                towers.iter().map(|&(build, cell)| range.tiles(build, cell)).sum::<f64>() / towers.len().max(1) as f64;
             Company { dealt: range.dealt(&towers), towers, tiles }
         })
     }
@@ -261,9 +257,13 @@ impl Trials {
     pub fn matchup(&self, range: &Range, build: Build, may_help: bool) -> Matchup {
         range.matchups.get(build, || {
             let (site, alone) = (self.site(build.0, COLUMN), self.solo(range, build));
-            let (tiles, group) = (self.tiles(range, build, site), range.group());
-            let busy = busy_seconds(tiles / range.speed, group.count as f64, group.interval);
-            let mut matchup = Matchup { dps: if busy > 0.0 { alone / busy } else { 0.0 }, ..Matchup::default() };
+            let tiles = range.tiles(build, site);
+            let mut matchup = Matchup { dps: range.per_second(alone, tiles), ..Matchup::default() };
+            if range.reach(build).lines_up && matchup.dps > 0.0 {
+                let in_line = Cell::new(COLUMN, ROAD);
+                let dps = range.per_second(range.dealt(&[(build, in_line)]), range.tiles(build, in_line));
+                matchup.lined_up = (dps / matchup.dps - 1.0).max(0.0);
+            }
             if !may_help {
                 return matchup;
             }
@@ -309,6 +309,23 @@ fn put_up(game: &mut Game, (tower, upgrades): Build, at: Cell) {
 impl Range {
     fn group(&self) -> &Group {
         &self.rules.level().waves[self.wave].groups[0]
+    }
+
+    fn reach(&self, (tower, upgrades): Build) -> Reach {
+        let preset = &self.rules.level().preset;
+        Reach::of(preset, tower, &preset.towers[tower].loadout(upgrades))
+    }
+
+    /// The tiles of the road that a tower reaches.
+    fn tiles(&self, build: Build, cell: Cell) -> f64 {
+        self.reach(build).cover(&Path::through(road()[0], &road(), 1), cell).tiles.into()
+    }
+
+    /// Some hp, over the seconds for which the file keeps a tower busy that reaches this many tiles.
+    fn per_second(&self, dealt: f64, tiles: f64) -> f64 {
+        let (passing, group) = (tiles / self.speed, self.group());
+        let busy = passing + (group.count as f64 - 1.0) * passing.min(group.interval);
+        if busy > 0.0 { dealt / busy } else { 0.0 }
     }
 
     /// The hp that some towers take off the file.

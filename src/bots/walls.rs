@@ -30,6 +30,8 @@ pub struct Blueprint {
     pub wall_size: i32,
     /// The share by which each wall lengthens the walk under fire, on average.
     pub stretch: f64,
+    /// The fire that walkers pass through, as a factor on that of as many guns beside their old ways.
+    pub advantage: f64,
     /// Each maze track's index, and its corners once all the walls stand.
     pub ways: Vec<(usize, Vec<Point>)>,
 }
@@ -173,12 +175,12 @@ impl<'a> MazePlanner<'a> {
         let after = self.trace(everywhere).unwrap_or(before);
         let ways = self.ways();
         // What the same guns would deal if walkers kept their old way, but had the guns placed along it.
-        let unbent = before + walls.len() as f64 * gun.dps * 2.0 * gun.range;
+        let unbent = before + walls.len() as f64 * gun.dps * 2.0 * gun.range / (self.routes.len() as f64).sqrt();
         let stretch = (after / unbent - 1.0).max(0.0) / walls.len().max(1) as f64;
         if walls.len() * walls.len() <= 2 * trials {
             self.rank(&mut walls, gun, everywhere);
         }
-        Blueprint { walls, wall_size: gun.size, stretch, ways }
+        Blueprint { walls, wall_size: gun.size, stretch, advantage: after / unbent, ways }
     }
 
     /// Puts first the walls that would be missed least, since the gold for them may be slow to come.

@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     let rules = balance::compile(level)?;
     let solution = args.setup.run(|progress| bots::solve(&rules, goal, args.seed, args.seconds, progress))?;
-    let Some(Solution { plan, scale_hp, lives, spent }) = solution else {
+    let Some(Solution { plan, scale_hp, lives, spent, other_seeds_won }) = solution else {
         if args.json {
             print_json(&serde_json::json!({"version": 1, "level": level.name, "found": false}))?;
         }
@@ -65,9 +65,11 @@ pub fn run(args: &Args) -> Outcome {
         return print_json(&serde_json::json!({
             "version": 1, "level": level.name, "found": true, "seed": plan.seed,
             "scale_hp": scale_hp, "lives": lives, "spent": spent, "steps": steps,
+            "other_seeds": Solution::OTHER_SEEDS, "other_seeds_won": other_seeds_won,
         }));
     }
     print(format_args!("Won with {lives} of {} lives, for {spent} gold, in {steps} steps.", level.economy.lives))?;
+    print(format_args!("It also wins {other_seeds_won} of {} games with other seeds.", Solution::OTHER_SEEDS))?;
     if goal == Goal::HighestHp {
         print(format_args!("The highest hp won: replay it with --set scale.hp={scale_hp}"))?;
     }

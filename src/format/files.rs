@@ -29,7 +29,7 @@ impl FileKind {
             "steps" | "seed" => Some(Self::Plan),
             "levels" => Some(Self::Campaign),
             "noise" | "variety" | "reaction" | "foresight" | "patience" | "upgrading" | "mazing" | "study"
-            | "favourites" | "never" => Some(Self::Persona),
+            | "attention" | "forgetting" | "practice" | "favourites" | "never" => Some(Self::Persona),
             _ => None,
         };
         // A level with its towers in the wrong place is still a level.

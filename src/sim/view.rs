@@ -344,7 +344,7 @@ impl Game {
     }
 
     /// The actions taken so far.
-    pub fn commands(&self) -> impl Iterator<Item = super::Command> {
+    pub fn commands(&self) -> impl ExactSizeIterator<Item = super::Command> {
         self.log.history.iter().map(|entry| entry.1)
     }
 

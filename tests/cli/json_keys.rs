@@ -111,7 +111,10 @@ fn audit() {
 
 #[test]
 fn solve_tune_and_verify() {
-    prints("solve sound.ron --set scale.hp=0.2 --out a.ron", &[("", "level found seed scale_hp lives spent steps")]);
+    prints(
+        "solve sound.ron --set scale.hp=0.2 --out a.ron",
+        &[("", "level found seed scale_hp lives spent steps other_seeds other_seeds_won")],
+    );
     prints(
         "tune sound.ron --vary scale.hp=0.1..0.2 --win-rate 1 --runs 8 --out a.ron",
         &[

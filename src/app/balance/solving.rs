@@ -79,6 +79,8 @@ impl Solving {
         if solution.scale_hp != done.level.scale.hp {
             text += &format!(", at scale.hp {} where the level has {}", solution.scale_hp, done.level.scale.hp);
         }
+        text +=
+            &format!(". It also wins {} of {} games with other seeds", solution.other_seeds_won, Solution::OTHER_SEEDS);
         let wins_as_it_is = solution.scale_hp >= done.level.scale.hp;
         ui::banner(ui, if wins_as_it_is { Tone::Good } else { Tone::Warning }, &format!("{text}."));
         ui.horizontal(|ui| {

@@ -4,6 +4,7 @@ use super::mutate;
 use super::order::{Habits, Item, Order, OrderPlayer};
 use crate::bots::bot::Bot;
 use crate::bots::personality::Personality;
+use crate::bots::practice::{Opinions, work};
 use crate::bots::reflexes::is_bomb;
 use crate::bots::survey::Survey;
 use crate::level::{Habit, Persona, UpgradeSet};
@@ -216,13 +217,15 @@ impl Chain {
             noise: 0.25 * dice.fraction(),
             variety: 0.3 + 0.7 * dice.fraction(),
             reaction: 0.0,
+            attention: f64::INFINITY,
+            forgetting: 0.0,
             foresight: 1 + dice.below(5) as u32,
             patience: 0.2 + 0.8 * dice.fraction(),
             upgrading: 0.7 + 1.3 * dice.fraction(),
             never: [&arena.persona.never[..], &[Habit::CallEarly]].concat(),
             ..arena.persona.clone()
         };
-        let mut personality = Personality::draw(&persona, &arena.survey.level().preset, dice);
+        let mut personality = Personality::draw(&persona, &Opinions::default(), &arena.survey.level().preset, dice);
         personality.traits.mazing = arena.persona.mazing;
         if dice.chance(0.5)
             && let Some(&shunned) = dice.pick(&arena.survey.offered)
@@ -230,6 +233,7 @@ impl Chain {
             // Otherwise every order would open with the same tower.
             personality.tastes[shunned] *= 0.02;
         }
+        personality.caution *= 0.7 + 0.7 * dice.fraction();
         personality.maze_effort = if snapshot.is_some() { 0.5 } else { 2.0 };
         let done_before = game.commands().count();
         let mut bot = Bot::new(&arena.survey, personality, Dice::new(dice.bits(), Stream::Player));
@@ -294,7 +298,13 @@ impl Chain {
         });
         // Items that change nothing would pile up, and take their share of the changes that are tried.
         let clutter = 0.003
-            * order.items.iter().filter(|item| matches!(item, Item::Target { .. } | Item::Hold { .. })).count() as f64;
+            * order
+                .items
+                .iter()
+                .filter(|item| {
+                    matches!(item, Item::Target { .. } | Item::Hold { .. } | Item::Rally { .. } | Item::Move { .. })
+                })
+                .count() as f64;
         let unplayed = arena.survey.waves_to_win.saturating_sub(game.waves_cleared()) as f64;
         let loss = loss(&game) + unplayed * if stops_at_defeat { 1.5 } else { 10.0 } + clutter;
         self.last_work = work(&game);
@@ -333,10 +343,4 @@ impl Trial {
 /// Past this, an order is judged by how far it got, and the rest of its game is not worth playing.
 fn is_routed(game: &Game) -> bool {
     SPARE_LIVES - game.lives() > 20 * game.rules().level().economy.lives + 100
-}
-
-fn work(game: &Game) -> u64 {
-    let tally = game.tally();
-    let searched = game.rules().level().tiles.tiles().len() as u64 / 40;
-    tally.shots + 3 * (tally.kills + tally.leaks) + (5 + searched) * game.tower_count() as u64
 }

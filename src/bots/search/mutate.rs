@@ -5,7 +5,7 @@ use super::order::{Item, Order};
 use crate::bots::sites::{self, Reach};
 use crate::bots::walls::{Gun, MazePlanner};
 use crate::level::{Cell, Habit, Stat, Targeting, UpgradeSet};
-use crate::sim::Dice;
+use crate::sim::{Area, Dice};
 
 /// A change that shortens the walk under fire by more than this is not worth a game.
 const LEAST_MAZE_KEPT: f64 = 0.93;
@@ -81,6 +81,7 @@ impl<'a> Editor<'a> {
             59..64 if may(Habit::Upgrade) => self.pass_upgrade_on(),
             64..72 if may(Habit::Build) => self.add_tower(),
             72..80 => self.remove(),
+            80..87 if !self.arena.survey.level().preset.allies.is_empty() => self.post(),
             80..93 if may(Habit::Target) => self.retarget(),
             93..96 if may(Habit::Sell) && economy.selling => self.sell(),
             96..98 if economy.interest > 0.0 || self.arena.survey.maze.is_some() => self.hold(),
@@ -284,7 +285,9 @@ impl<'a> Editor<'a> {
     }
 
     fn retarget(&mut self) -> Option<()> {
-        let mode = *self.dice.pick(&Targeting::VERSION_1)?;
+        // A plan for a level of version 1 stays a plan of version 1.
+        let modes = if self.arena.survey.version == 1 { &Targeting::VERSION_1[..] } else { &Targeting::ALL };
+        let mode = *self.dice.pick(modes)?;
         let (build, at, _) = self.any_tower()?;
         let known =
             self.story(build).into_iter().rfind(|&index| matches!(self.order.items[index], Item::Target { .. }));
@@ -295,6 +298,27 @@ impl<'a> Editor<'a> {
                 self.order.items.insert(place, Item::Target { at, mode });
             }
         }
+        Some(())
+    }
+
+    /// Sends a tower's troops or a hero to a point on the way, most often beside a tower.
+    fn post(&mut self) -> Option<()> {
+        let (survey, (build, at, kind)) = (&self.arena.survey, self.any_tower()?);
+        let (path, mut stretches) = (&self.dice.pick(&survey.tracks)?.path, Vec::new());
+        let loadout = survey.level().preset.towers[kind].loadout(UpgradeSet::NONE);
+        let has_troops = !loadout.ally.is_empty();
+        let reach = loadout.stats[if has_troops { Stat::RallyRange } else { Stat::Range }];
+        path.clip(&Area::circle(at.centre(), reach), |_, low, high| stretches.push(low..=high));
+        let stretch = self.dice.pick(&stretches)?;
+        let to =
+            path.position(stretch.start() + ((stretch.end() - stretch.start()) as f64 * self.dice.fraction()) as i64);
+        let heroes = survey.level().heroes.len();
+        let item = match has_troops {
+            true => Item::Rally { at, to },
+            false => Item::Move { hero: (heroes > 0).then(|| self.dice.below(heroes))?, to },
+        };
+        let place = if self.dice.chance(0.5) { build + 1 } else { self.place_after(build) };
+        self.order.items.insert(place, item);
         Some(())
     }
 

@@ -1,7 +1,7 @@
 //! A build order in the form that the search changes, and the player that follows one.
 
 use crate::bots::reflexes::Reflexes;
-use crate::level::{Cell, Targeting};
+use crate::level::{Cell, Point, Targeting};
 use crate::sim::{Command, Controls, Follower, Game, Next, Player, Rules, Script, Wake};
 use std::sync::Arc;
 
@@ -22,6 +22,15 @@ pub enum Item {
     Sell {
         at: Cell,
     },
+    /// These two take the troops or the hero out of the reflexes' hands.
+    Rally {
+        at: Cell,
+        to: Point,
+    },
+    Move {
+        hero: usize,
+        to: Point,
+    },
     /// Holds the rest back until this many waves are cleared.
     Hold {
         cleared: usize,
@@ -31,20 +40,28 @@ pub enum Item {
 impl Item {
     pub fn cell(self) -> Option<Cell> {
         match self {
-            Self::Build { at, .. } | Self::Upgrade { at, .. } | Self::Target { at, .. } | Self::Sell { at } => Some(at),
-            Self::Hold { .. } => None,
+            Self::Build { at, .. }
+            | Self::Upgrade { at, .. }
+            | Self::Target { at, .. }
+            | Self::Rally { at, .. }
+            | Self::Sell { at } => Some(at),
+            Self::Move { .. } | Self::Hold { .. } => None,
         }
     }
 
     pub fn moved_to(mut self, cell: Cell) -> Self {
-        if let Self::Build { at, .. } | Self::Upgrade { at, .. } | Self::Target { at, .. } | Self::Sell { at } =
-            &mut self
+        if let Self::Build { at, .. }
+        | Self::Upgrade { at, .. }
+        | Self::Target { at, .. }
+        | Self::Rally { at, .. }
+        | Self::Sell { at } = &mut self
         {
             *at = cell;
         }
         self
     }
 
+    /// `None` for what the reflexes and habits see to.
     pub fn of(command: Command) -> Option<Self> {
         match command {
             Command::Build { tower, at } => Some(Self::Build { at, tower }),
@@ -78,6 +95,8 @@ impl Script for Order {
             Item::Upgrade { at, upgrade } => Next::Take(Command::Upgrade { at, upgrade }),
             Item::Target { at, mode } => Next::Take(Command::Target { at, mode }),
             Item::Sell { at } => Next::Take(Command::Sell { at }),
+            Item::Rally { at, to } => Next::Take(Command::Rally { at, to }),
+            Item::Move { hero, to } => Next::Take(Command::Move { hero, to }),
             Item::Hold { cleared } if game.waves_cleared() < cleared => Next::Wait(Wake::ON_WAVE),
             Item::Hold { .. } => Next::Pass,
         })
@@ -93,7 +112,7 @@ pub struct OrderPlayer {
 
 impl OrderPlayer {
     pub fn new(rules: &Rules, order: Arc<Order>) -> Self {
-        let reflexes = Reflexes::new(rules, order.habits.alarm_seconds, 30, 0);
+        let reflexes = Reflexes::new(rules, order.habits.alarm_seconds, 30, None);
         Self { order, follower: Follower::default(), reflexes }
     }
 
@@ -125,7 +144,18 @@ impl OrderPlayer {
 
     /// Takes every item that can be taken now.
     pub fn take_items(&mut self, game: &mut Controls) -> Wake {
-        self.follower.follow(&*self.order, game)
+        let done = self.items_done();
+        let wake = self.follower.follow(&*self.order, game);
+        for index in done..self.items_done() {
+            let was_skipped = || self.follower.lapses().any(|lapse| lapse.step == index);
+            if let Some(Next::Take(order @ (Command::Rally { .. } | Command::Move { .. }))) =
+                self.order.step(index, game)
+                && !was_skipped()
+            {
+                self.reflexes.defer_to(order);
+            }
+        }
+        wake
     }
 }
 

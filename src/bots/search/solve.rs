@@ -6,7 +6,7 @@ use crate::bots::Progress;
 use crate::bots::survey::Survey;
 use crate::level::limits::Bounds;
 use crate::level::{Persona, Plan};
-use crate::sim::{Game, Rules};
+use crate::sim::{Game, PlanPlayer, Rules};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -41,6 +41,12 @@ pub struct Solution {
     pub scale_hp: f64,
     pub lives: u64,
     pub spent: u64,
+    /// How many of the next [`Self::OTHER_SEEDS`] seeds' games the plan wins too.
+    pub other_seeds_won: u64,
+}
+
+impl Solution {
+    pub const OTHER_SEEDS: u64 = 50;
 }
 
 /// Searches on all cores until the goal is met, `time` is up, or it is cancelled, and gives the best found by then.
@@ -131,9 +137,16 @@ fn prove(survey: &Survey, win: &Win, seed: u64) -> Option<Solution> {
     let rounded = if win.hp_factor == 1.0 { exact } else { (exact * 1000.0).floor() / 1000.0 };
     [rounded, exact].into_iter().find_map(|scale_hp| {
         level.scale.hp = scale_hp;
-        let mut game = Game::new(&Rules::new(&level).ok()?, seed);
+        let rules = Rules::new(&level).ok()?;
+        let mut game = Game::new(&rules, seed);
         let won = survey.play_out(&mut game, &mut OrderPlayer::new(&survey.rules, win.order.clone()), |_| false);
-        let solution = Solution { plan: game.recording(), scale_hp, lives: game.lives(), spent: game.tally().spent };
-        won.then_some(solution)
+        let plan = won.then(|| Arc::new(game.recording()))?;
+        let wins = |&later: &u64| {
+            let mut other = Game::new(&rules, seed.wrapping_add(later));
+            survey.play_out(&mut other, &mut PlanPlayer::new(plan.clone()), |_| false)
+        };
+        let other_seeds_won = (1..=Solution::OTHER_SEEDS).into_par_iter().filter(wins).count() as u64;
+        let (lives, spent) = (game.lives(), game.tally().spent);
+        Some(Solution { plan: Arc::unwrap_or_clone(plan), scale_hp, lives, spent, other_seeds_won })
     })
 }

@@ -4,8 +4,10 @@ use super::chain::{Arena, Chain, Style};
 use super::order::{Order, OrderPlayer};
 use super::solve::tournament;
 use crate::bots::Progress;
+use crate::bots::attention::Attention;
 use crate::bots::bot::Bot;
 use crate::bots::personality::Personality;
+use crate::bots::practice::{Opinions, PRACTICE_SEED};
 use crate::bots::survey::Survey;
 use crate::level::Persona;
 use crate::sim::{Controls, Dice, Game, Player, Stream, Wake};
@@ -13,8 +15,6 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-/// Practice games have seeds of their own, far from those of any likely batch.
-const PRACTICE_SEED: u64 = 1 << 62;
 /// A practice game that takes more work than this counts as several.
 const WORK_A_GAME: u64 = 1500;
 /// An order that beats this much more hp needs no more practice.
@@ -74,7 +74,7 @@ fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) 
     let (rules, level) = (&arena.survey.rules, arena.survey.level());
     let score = |seed| {
         let (mut game, mut dice) = (Game::new(rules, seed), Dice::new(seed, Stream::Player));
-        let personality = Personality::draw(&arena.persona, &level.preset, &mut dice);
+        let personality = Personality::draw(&arena.persona, &Opinions::default(), &level.preset, &mut dice);
         let mut student = Student::new(&arena.survey, order.clone(), personality, dice);
         let won = arena.survey.play_out(&mut game, &mut student, |_| progress.is_cancelled());
         let (cleared, lives) = (
@@ -95,6 +95,7 @@ pub struct Student {
     /// The gold that the next item waits for, and when the player will have noticed that it is there.
     wanted_gold: u64,
     notices_at: Option<u64>,
+    attention: Attention,
     bot: Option<Bot>,
 }
 
@@ -103,6 +104,7 @@ impl Student {
         Self {
             player: OrderPlayer::new(&survey.rules, order),
             survey: survey.clone(),
+            attention: Attention::new(&personality.traits),
             personality,
             dice,
             wanted_gold: u64::MAX,
@@ -114,6 +116,17 @@ impl Student {
 
 impl Player for Student {
     fn act(&mut self, game: &mut Controls) -> Wake {
+        let free_at = self.attention.free_at(game);
+        let wake = if free_at > game.tick() { Wake::at(free_at) } else { self.take_turn(game) };
+        match self.attention.free_at(game) {
+            free_at if free_at > game.tick() => Wake::at(free_at),
+            _ => wake,
+        }
+    }
+}
+
+impl Student {
+    fn take_turn(&mut self, game: &mut Controls) -> Wake {
         if let Some(bot) = &mut self.bot {
             let wake = bot.act(game);
             return self.player.keep_habits(game, wake);
@@ -132,7 +145,7 @@ impl Player for Student {
             personality.traits.never.extend([crate::level::Habit::CallEarly]);
             personality.traits.mazing = 0.0;
             self.bot = Some(Bot::new(&self.survey, personality, self.dice.clone()).without_reflexes());
-            return self.act(game);
+            return self.take_turn(game);
         }
         self.player.keep_habits(game, wake)
     }

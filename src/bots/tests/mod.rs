@@ -1,3 +1,8 @@
+mod generated;
+mod habits;
+mod sense;
+mod version_2;
+
 use super::{Contestant, Goal, PlayerFactory, Progress, solve};
 use crate::level::{Action, Habit, Level, Persona};
 use crate::sim::tests::{ROAD, Sketch, assert_conserved, finish, random};
@@ -6,10 +11,14 @@ use crate::store::personas;
 use std::collections::HashSet;
 use std::time::Duration;
 
-/// The expert studies less here, to keep the tests quick.
+/// Bots study and practise less here, to keep the tests quick.
 fn persona(name: &str) -> Persona {
     let persona = personas::find(name).unwrap();
-    Persona { study: persona.study.min(400), ..persona }
+    Persona { study: persona.study.min(400), practice: persona.practice.min(300), ..persona }
+}
+
+fn unpractised(name: &str) -> Persona {
+    Persona { practice: 0, ..persona(name) }
 }
 
 fn factory(level: &Level, persona: Persona) -> PlayerFactory {
@@ -35,7 +44,11 @@ fn built(games: &[Game], id: &str) -> usize {
 
 fn puzzle(name: &str, hp: f64) -> Level {
     let path = format!("{}/tests/puzzles/{name}.ron", env!("CARGO_MANIFEST_DIR"));
-    let mut level = crate::store::load_level(path.as_ref()).unwrap();
+    with_hp(&crate::store::load_level(path.as_ref()).unwrap(), hp)
+}
+
+fn with_hp(level: &Level, hp: f64) -> Level {
+    let mut level = level.clone();
     level.scale.hp = hp;
     level
 }
@@ -66,7 +79,7 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
         for name in ["idle", "novice", "average", "expert"] {
             let factory = factory(
                 &level,
-                Persona { study: persona(name).study.min(if seed < 8 { 120 } else { 1 }), ..persona(name) },
+                Persona { study: persona(name).study.min(if seed < 8 { 120 } else { 1 }), ..unpractised(name) },
             );
             assert_conserves_and_replays(&factory, seed, name);
         }
@@ -77,31 +90,20 @@ fn every_bot_conserves_gold_and_enemies_on_random_levels_and_its_games_replay() 
 fn bots_play_random_levels_of_version_2_and_their_games_replay() {
     for seed in 0..12 {
         for name in ["novice", "average"] {
-            assert_conserves_and_replays(&factory(&random::level_of_version_2(seed), persona(name)), seed, name);
+            let persona = Persona { practice: if seed < 2 { 100 } else { 0 }, ..persona(name) };
+            assert_conserves_and_replays(&factory(&random::level_of_version_2(seed), persona), seed, name);
         }
     }
-}
-
-#[test]
-fn it_knows_the_worth_of_a_tower_that_only_its_troops_give_any() {
-    let level = Sketch {
-        towers: r#"(id: "sling", cost: 50, stats: {"damage": 1, "range": 2, "fire_rate": 1}),
-            (id: "barracks", cost: 50, ally: "guard", stats: {"troops": 2, "rally_range": 3})"#,
-        preset: r#"allies: [(id: "guard", stats: {"hp": 50, "speed": 3, "sight": 2, "damage": 10, "fire_rate": 1})]"#,
-        waves: r#"(countdown: 20, groups: [(enemy: "e", count: 4, interval: 3)])"#,
-        level: "economy: (gold: 50, lives: 1)",
-        ..ROAD
-    }
-    .level();
-    assert!(wins(&games(&level, persona("average"), 10)) >= 9);
 }
 
 #[test]
 fn a_bot_plays_the_same_game_however_often_it_is_asked() {
     for seed in 0..12 {
         for name in ["novice", "average", "expert"] {
-            let factory =
-                factory(&random::level(seed, true), Persona { study: persona(name).study.min(120), ..persona(name) });
+            let factory = factory(
+                &random::level(seed, true),
+                Persona { study: persona(name).study.min(120), ..unpractised(name) },
+            );
             let (mut stepped, mut player) = factory.start(seed);
             while stepped.outcome().is_none() {
                 stepped.play_to(player.as_mut(), stepped.tick() + 1);

@@ -1,0 +1,97 @@
+//! When a bot puts gold into earning more, keeps it for interest, or takes it back out.
+
+use super::bot::Bot;
+use super::defence::BySquad;
+use super::outlook::Squad;
+use crate::level::{Cell, TICK_RATE, UpgradeSet};
+use crate::sim::Game;
+
+/// Pay from further ahead than this many waves is not counted on.
+const HORIZON: f64 = 15.0;
+/// The share of its caution that a defence must reach, wave by wave, for an investment to be safe.
+const READY_ENOUGH: f64 = 0.95;
+/// With less than this many times its caution against the last wave, it sells its earners.
+const LAST_STAND: f64 = 1.5;
+
+impl Bot {
+    fn waves_left(&self) -> f64 {
+        (self.survey.gold_to_come.len() - 1 - self.wave.unwrap_or(0)) as f64
+    }
+
+    /// Whether to sink gold into something that pays `rate` of it a wave.
+    pub(super) fn invests(&mut self, game: &Game, cost: f64, rate: f64) -> bool {
+        let trusted_waves = (self.waves_left() - 1.0).min(HORIZON) * (0.55 + 0.5 * self.personality.traits.patience);
+        rate * trusted_waves > 1.0 && rate > self.survey.level().economy.interest && self.can_spare(game, cost, rate)
+    }
+
+    pub(super) fn saves_for_interest(&self, game: &Game) -> bool {
+        let economy = &self.survey.level().economy;
+        let earns_more =
+            economy.interest * (game.gold() as f64) < economy.interest_cap as f64 && self.waves_left() > 1.0;
+        earns_more
+            && economy.interest * self.personality.traits.patience > 0.01
+            && self.defence.margin(1) > 1.3 * self.personality.caution
+    }
+
+    /// Whether the gold that is left, with what comes in meanwhile, buys what each wave in view calls for.
+    fn can_spare(&mut self, game: &Game, cost: f64, rate: f64) -> bool {
+        let needs = self.needs();
+        let (survey, defence) = (&self.survey, &self.defence);
+        // What the enemies on the map call for cannot wait, even with gold for both.
+        let is_due = |(squad, &need): (&Squad, &f64)| squad.waves_ahead == 0 && need > 0.0;
+        if game.enemy_count() > 0 && defence.squads.iter().zip(&needs).any(is_due) {
+            return false;
+        }
+        let incomes = defence.placements.iter().map(|placement| defence.catalogue[placement.variant].income);
+        let farmed = incomes.sum::<f64>() + cost * rate;
+        let to_come = &survey.gold_to_come[self.wave.unwrap_or(0)..];
+        let countdown = game.countdown().filter(|_| game.enemy_count() == 0).unwrap_or(0) as f64 / f64::from(TICK_RATE);
+        let in_hand = game.gold() as f64 - cost + survey.level().economy.income * countdown;
+        let furthest = defence.squads.iter().map(|squad| squad.waves_ahead).max().unwrap_or(0);
+        (0..=furthest).all(|ahead| {
+            let mut by_track: Vec<(usize, f64)> = Vec::new();
+            for (squad, &need) in defence.squads.iter().zip(&needs).filter(|(squad, _)| squad.waves_ahead <= ahead) {
+                match by_track.iter_mut().find(|known| known.0 == squad.track) {
+                    Some(known) => known.1 = known.1.max(need),
+                    None => by_track.push((squad.track, need)),
+                }
+            }
+            by_track.retain(|track| track.1 > 0.0);
+            // Tracks that run together are covered by the same towers.
+            let sharers = |track: usize| by_track.iter().map(|other| survey.nearness[track][other.0]).sum::<f64>();
+            let needed: f64 = by_track.iter().map(|&(track, need)| need / sharers(track).max(1.0)).sum();
+            needed <= (in_hand + to_come[0] - to_come[ahead] + farmed * ahead as f64).max(0.0)
+        })
+    }
+
+    /// By squad: the gold that would bring the defence up to its caution, in the best tower for that squad alone.
+    fn needs(&mut self) -> BySquad {
+        let (survey, mut needs) = (self.survey.clone(), [f64::INFINITY; _]);
+        let wanted = READY_ENOUGH * self.personality.caution;
+        for &kind in &survey.offered {
+            let variant = self.studied(kind, UpgradeSet::NONE);
+            let (defence, sites) = (&self.defence, self.mazing.sites.as_ref().unwrap_or(&survey.sites));
+            let variant = &defence.catalogue[variant];
+            for (index, squad) in defence.squads.iter().enumerate() {
+                let (lack, dps) = (wanted - defence.strength[index], variant.matchups[index].dps);
+                if lack <= 0.0 || dps == 0.0 || variant.loadout.runs_out() {
+                    continue;
+                }
+                let ranking = sites.ranking(survey.level(), &self.tracks, Some(squad.track), kind, variant.reach.range);
+                let Some(&site) = ranking.get(ranking.len() / 20) else { continue };
+                let cover = defence.covers.get(&self.tracks, squad.track, site, &variant.reach);
+                let towers = (lack / squad.share_dealt(dps, cover)).max(1.0);
+                needs[index] = needs[index].min(towers * variant.loadout.cost as f64);
+            }
+        }
+        // Gold is no help against a squad that is in hand, or that no new tower can touch.
+        needs.map(|need| if need.is_finite() { need } else { 0.0 })
+    }
+
+    /// An earner that has nothing more to earn for, while the last wave looks too strong.
+    pub(super) fn spent_earner(&self) -> Option<Cell> {
+        let is_needed = self.waves_left() <= 1.0 && self.defence.margin(0) < LAST_STAND * self.personality.caution;
+        let mut idle = self.defence.placements.iter().filter(|placement| is_needed && self.defence.is_idle(placement));
+        idle.find(|placement| self.defence.catalogue[placement.variant].income > 0.0).map(|placement| placement.cell)
+    }
+}

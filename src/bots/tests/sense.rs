@@ -1,0 +1,91 @@
+//! Whether a bot's win rate moves the way that an edit should move it.
+
+use super::generated::{self, Family};
+use super::{built, factory, games, persona, unpractised, wins, with_hp};
+use crate::level::{Level, Persona, Stat};
+use crate::sim::Game;
+use crate::store::personas;
+use rayon::prelude::*;
+
+fn win_rate(level: &Level, persona: &Persona, games: u64) -> f64 {
+    let factory = factory(level, persona.clone());
+    (1..=games).into_par_iter().filter(|&seed| factory.play(seed).lives() > 0).count() as f64 / games as f64
+}
+
+/// The factor on hp at which it wins half of some games.
+fn breaking_point(level: &Level, persona: &Persona, games: u64) -> f64 {
+    let (mut won, mut lost) = (0.05_f64, 200.0);
+    for _ in 0..10 {
+        let middle = (won * lost).sqrt();
+        *(if win_rate(&with_hp(level, middle), persona, games) >= 0.5 { &mut won } else { &mut lost }) = middle;
+    }
+    won
+}
+
+#[test]
+fn average_beats_the_novice_on_every_family_of_level() {
+    for family in Family::ALL {
+        let level = generated::level(family, 7);
+        let [novice, average] = ["novice", "average"].map(|name| breaking_point(&level, &persona(name), 9));
+        assert!(novice < average, "{family:?}: {novice} and {average}");
+    }
+}
+
+#[test]
+fn practice_corrects_a_bot_that_overrates_a_tower() {
+    let level = generated::level(Family::Trap, 20);
+    let misled = |persona| Persona { favourites: vec!["ice".into(), "dud".into()], upgrading: 0.1, ..persona };
+    let [before, after] =
+        [unpractised("average"), persona("average")].map(|own| breaking_point(&level, &misled(own), 21));
+    assert!(after > 1.05 * before, "{before} and {after}");
+    assert!(built(&games(&with_hp(&level, 3.0), persona("average"), 20), "dud") <= 2);
+}
+
+#[test]
+fn practice_is_the_same_whatever_the_threads_the_hp_and_the_levels_played_before() {
+    let level = generated::level(Family::Poor, 1);
+    let hashes = |threads, before: &Level| {
+        // Each pushes an earlier one out of what is remembered.
+        (0..10).for_each(|seed| _ = factory(&generated::level(Family::Rich, seed), unpractised("novice")));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| factory(before, persona("average")));
+        games(&level, persona("average"), 5).iter().map(Game::state_hash).collect::<Vec<_>>()
+    };
+    assert_eq!(hashes(1, &level), hashes(3, &with_hp(&level, 0.37)));
+    assert!(wins(&games(&level, persona("average"), 5)) > 0);
+}
+
+/// Prints the figures that `docs/bots.md` gives.
+#[test]
+#[ignore = "plays half a million games"]
+fn gifts_seldom_harm_and_bans_seldom_help() {
+    const GAMES: u64 = 600;
+    let (average, mut harms, mut gains) = (personas::find("average").unwrap(), Vec::new(), Vec::new());
+    for level in Family::ALL.into_iter().flat_map(|family| [100, 101].map(|seed| generated::level(family, seed))) {
+        let level = with_hp(&level, breaking_point(&level, &average, 100));
+        let before = win_rate(&level, &average, GAMES);
+        let change = |edit: &dyn Fn(&mut Level)| {
+            let mut level = level.clone();
+            edit(&mut level);
+            win_rate(&level, &average, GAMES) - before
+        };
+        harms.push(-change(&|level| level.economy.gold += level.economy.gold / 5));
+        for (kind, tower) in level.preset.towers.iter().enumerate() {
+            harms.push(-change(&|level| level.preset.towers[kind].cost -= tower.cost / 5));
+            for stat in [Stat::Damage, Stat::Range].into_iter().filter(|stat| tower.stats.contains_key(stat)) {
+                harms
+                    .push(-change(&|level| _ = level.preset.towers[kind].stats.insert(stat, tower.stats[&stat] * 1.2)));
+            }
+            gains.push(change(&|level| level.banned.push(tower.id.clone())));
+        }
+    }
+    for (what, changes, bar) in [("gifts lose", harms, 0.1), ("bans gain", gains, 0.15)] {
+        let over = changes.iter().filter(|&&change| change > bar).count();
+        println!(
+            "{over} of {} {what} over {bar}; worst {:.2}",
+            changes.len(),
+            changes.iter().copied().fold(0.0, f64::max)
+        );
+        assert!(10 * over < changes.len());
+    }
+}
