@@ -188,8 +188,8 @@ impl App {
             ctx.memory_mut(egui::Memory::stop_text_input);
             self.workspace.quit();
         }
-        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        match dropped {
+        let dropped = ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        match self.views.balance.take_recordings(dropped, &mut self.workspace).into_iter().next() {
             Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) => {
                 self.workspace.open(path)
             }

@@ -66,7 +66,8 @@ impl Follower<'_> {
     }
 
     fn guess(&self, level: &Level, persona: &Persona) -> Result<(), Halt> {
-        GameRunner::provisional(level, persona).map_or(Ok(()), |runner| self.first_look(runner, persona, true).map(drop))
+        GameRunner::provisional(level, persona)
+            .map_or(Ok(()), |runner| self.first_look(runner, persona, true).map(drop))
     }
 
     fn first_look(&self, runner: GameRunner, persona: &Persona, is_guess: bool) -> Result<Figures, Halt> {

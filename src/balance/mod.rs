@@ -9,6 +9,7 @@ mod distribution;
 pub mod insight;
 #[cfg(feature = "gui")]
 pub mod live;
+pub mod people;
 pub mod rank;
 pub mod report;
 mod runner;

@@ -11,6 +11,7 @@ mod new;
 mod output;
 mod play;
 mod players;
+mod playtests;
 mod progress;
 mod publish;
 mod reports;
@@ -66,6 +67,8 @@ enum Command {
     Tune(tune::Args),
     /// Test the targets stored in levels or a campaign
     Verify(verify::Args),
+    /// Report people's recorded games beside the bots', and fit a persona to them
+    Playtests(playtests::Args),
 }
 
 /// What the command line asks the window to show. The caller opens it, so that the commands need no window.
@@ -95,6 +98,7 @@ pub fn run(open_window: fn(Window) -> Result<(), String>) -> ExitCode {
         Some(Command::Audit(args)) => audit::run(&args),
         Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Verify(args)) => verify::run(&args),
+        Some(Command::Playtests(args)) => playtests::run(&args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

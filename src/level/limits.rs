@@ -34,6 +34,10 @@ pub const LIST: usize = 1024;
 pub const SHORT_LIST: usize = UPGRADES;
 /// An id, damage type or custom field's name, which is copied into each path and loadout.
 pub const ID_CHARACTERS: usize = 1000;
+/// Of one recorded game, unpacked.
+pub const RECORDING_BYTES: usize = 4 << 20;
+pub const RECORDED_STEPS: usize = 50_000;
+pub const RECORDINGS_A_FILE: usize = 10_000;
 pub const GOLD: u64 = 1_000_000_000_000;
 
 /// The values that a number may take.

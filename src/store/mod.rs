@@ -14,6 +14,7 @@ mod output;
 pub mod own_games;
 pub mod page;
 pub mod personas;
+pub mod playtests;
 #[cfg(feature = "gui")]
 pub mod recovery;
 #[cfg(feature = "gui")]

@@ -65,7 +65,10 @@ fn simulate() {
             ("/results/0/details", "runs by_time headroom lives_lost_by_wave lives_lost_by_enemy towers"),
             ("/results/0/details/by_time/0", "seconds alive lives gold earned spent lives_ci"),
             ("/results/0/details/headroom/0", "wave games without_leak without_defeat alive_before defeated"),
-            ("/results/0/details/towers/0", "id pick_rate bought gold damage measured paper idle overkill armor extra idle_share kills healed seconds_held damage_taken lost"),
+            (
+                "/results/0/details/towers/0",
+                "id pick_rate bought gold damage measured paper idle overkill armor extra idle_share kills healed seconds_held damage_taken lost",
+            ),
         ],
     );
     prints("simulate level.ron --runs 1 --plan plan.ron", &[("/results/0/skipped_steps/0", "step reason runs")]);
@@ -130,6 +133,24 @@ fn solve_tune_and_verify() {
             ("/levels/0", "file level met"),
             ("/levels/0/targets/0", READING),
             ("/levels/0/targets/0/measured", ESTIMATE),
+        ],
+    );
+}
+
+#[test]
+fn playtests() {
+    assert_keys(
+        &crate::people::with_games(2).json("playtests sound.ron sound.playtests gone.txt --runs 2 --fit a.ron"),
+        &[
+            ("", "level seed"),
+            ("/results/0", RESULT),
+            ("/results/0", "testers endings details"),
+            ("/results/0/games/0", "file nickname remark attempt rewound bot result wave lives gold seconds"),
+            ("/results/0/first_tries", "runs wins win_rate"),
+            ("/results/0/later_tries/win_rate", ESTIMATE),
+            ("/results/0/built/0", "tower at games"),
+            ("/skipped/0", "file game reason"),
+            ("/fit", "persona games check"),
         ],
     );
 }

@@ -11,6 +11,7 @@ mod layers;
 mod library;
 mod live;
 mod manual;
+mod people;
 mod publish;
 mod sandbox;
 mod saving;

@@ -135,6 +135,14 @@ impl Lineup {
         count_field(ui, "First seed", "Each game plays the next seed.", seed, whole(0.0, 1e15));
     }
 
+    /// Has it play, in place of any of the same name.
+    pub fn enlist(&mut self, persona: Persona) {
+        match self.personas.iter_mut().find(|(known, _)| known.name == persona.name) {
+            Some(place) => *place = (persona, true),
+            None => _ = self.add(persona),
+        }
+    }
+
     /// Gives it a name of its own, and returns its index.
     fn add(&mut self, mut persona: Persona) -> usize {
         let numbered = (2..).map(|number| format!("{} {number}", persona.name));

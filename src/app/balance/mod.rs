@@ -4,6 +4,7 @@ mod blocks;
 mod curve_pad;
 mod lineup;
 mod live;
+mod people;
 mod results;
 mod solving;
 mod spans;
@@ -13,13 +14,15 @@ mod targets;
 mod task;
 mod tuning;
 
-use super::{file_dialog::FileDialog, workspace::Workspace};
+use super::{file_dialog::FileDialog, view::View, workspace::Workspace};
 use crate::balance::live::Depth;
 use crate::balance::report::html::{self, Section};
+use crate::format::recordings;
 use crate::store;
 use crate::ui::theme::{SPACE_M, SPACE_S};
 use crate::ui::{self, Explained, Tone, icons};
 use egui::{Align, Frame, Layout, Panel, ScrollArea, Ui};
+use std::path::PathBuf;
 pub use strip::miss;
 use task::{Report, Task};
 
@@ -32,6 +35,7 @@ enum Page {
     Pressure,
     TowerUse,
     Heatmaps,
+    People,
     Audit,
     Compare,
     Sweep,
@@ -45,11 +49,12 @@ impl Page {
     }
 }
 
-const PAGES: [(Page, &str); 9] = [
+const PAGES: [(Page, &str); 10] = [
     (Page::Curves, "Curves"),
     (Page::Pressure, "Pressure"),
     (Page::TowerUse, "Tower use"),
     (Page::Heatmaps, "Heatmaps"),
+    (Page::People, "People"),
     (Page::Audit, "Audit"),
     (Page::Compare, "Compare"),
     (Page::Sweep, "Sweep"),
@@ -69,6 +74,7 @@ pub struct Balance {
     lineup: lineup::Lineup,
     live: live::Live,
     results: results::Results,
+    people: people::People,
     auditing: studies::Auditing,
     comparing: studies::Comparing,
     sweeping: studies::Sweeping,
@@ -94,6 +100,7 @@ impl Balance {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.results.poll(workspace);
+        self.people.poll(workspace, &mut self.lineup);
         self.tuner.poll();
         self.solving.task.poll();
         [&mut self.auditing.task, &mut self.comparing.task, &mut self.sweeping.task].into_iter().for_each(Task::poll);
@@ -119,6 +126,9 @@ impl Balance {
     fn play(&mut self, ui: &Ui, workspace: &Workspace) {
         match self.page {
             page if page.shows_games() => self.live.update(ui, workspace.level(), &self.lineup, Depth::Whole),
+            Page::People if self.people.wants_bots(workspace) => {
+                self.live.update(ui, workspace.level(), &self.lineup, Depth::Whole)
+            }
             Page::Targets if !self.tuner.is_running() => {
                 self.live.update(ui, workspace.level(), &self.lineup, self.targets.curve.depth())
             }
@@ -128,11 +138,25 @@ impl Balance {
 
     /// Called before each editing view. `settings.live_balance` is its switch.
     pub fn live_strip(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.people.poll(workspace, &mut self.lineup);
         if !workspace.settings.live_balance {
             return self.live.pause();
         }
         self.live.update(ui, workspace.level(), &self.lineup, Depth::Glance);
         strip::show(ui, &mut self.live, &self.lineup, workspace);
+    }
+
+    /// Takes all that is dropped on the People page, and recordings wherever they are dropped. Gives the rest back.
+    pub fn take_recordings(&mut self, dropped: Vec<PathBuf>, workspace: &mut Workspace) -> Vec<PathBuf> {
+        let is_showing = workspace.view() == View::Balance && self.page == Page::People;
+        let is_recording = |path: &PathBuf| path.extension().is_some_and(|it| it == recordings::EXTENSION);
+        if dropped.is_empty() || !(is_showing || workspace.has_level() && dropped.iter().any(is_recording)) {
+            return dropped;
+        }
+        self.page = Page::People;
+        self.people.receive(dropped, workspace);
+        workspace.show(View::Balance);
+        Vec::new()
     }
 
     /// The Simulate command. The view is already showing.
@@ -159,6 +183,7 @@ impl Balance {
             Page::Sweep => self.sweeping.side(ui, workspace, lineup),
             Page::Targets => self.tuner.side(ui, workspace, lineup),
             Page::Solve => self.solving.side(ui, workspace, lineup.sample.seed),
+            Page::People => self.people.side(ui, workspace, lineup),
             _ => results::side(ui, workspace, lineup, &mut self.live),
         }
     }
@@ -174,6 +199,7 @@ impl Balance {
                 self.tuner.show(ui, workspace);
             }),
             Page::Solve => scrolling(ui, |ui| self.solving.show(ui, workspace, lineup.sample.seed)),
+            Page::People => self.people.show(ui, workspace, &mut self.lineup, &self.live),
             page => self.results.show(ui, page, workspace, lineup, &self.live),
         }
     }
@@ -189,6 +215,7 @@ impl Balance {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let is_unplayed = self.study().is_some_and(|task| task.finished().is_none());
+                let is_unplayed = is_unplayed || self.page == Page::People && !self.people.has_games(workspace);
                 let obstacle = is_unplayed.then_some("This page has no report yet.");
                 for (label, help, format) in [
                     ("CSV", "Save the figures for a spreadsheet", ReportFormat::Csv),
@@ -215,7 +242,7 @@ impl Balance {
     /// A page with no report of its own shares the live games, once they are all played.
     fn ask_for(&mut self, format: ReportFormat) {
         self.wanted = Some(format);
-        if self.study().is_none() {
+        if self.study().is_none() && self.page != Page::People {
             self.simulate();
         }
     }
@@ -225,6 +252,7 @@ impl Balance {
         let report = match self.study() {
             Some(task) => task.finished().map(|done| (done.level.clone(), done.value.clone())),
             None if self.live.is_playing() => return workspace.hint("Playing the games for the report…"),
+            None if self.page == Page::People => self.people.report(workspace, &self.live),
             None => results::report(&self.live, workspace.level()),
         };
         self.wanted = None;

@@ -24,7 +24,7 @@ pub struct Results {
     shows_runs: bool,
     counts_lost_games: bool,
     /// Whose towers and heatmaps are shown, once the user has said.
-    focus: Option<String>,
+    pub focus: Option<String>,
     heat: HeatKind,
     canvas: MapCanvas,
 }
@@ -190,7 +190,7 @@ impl Results {
         .inner
     }
 
-    fn heatmaps(&mut self, ui: &mut Ui, players: &[Observed], live: &Live, workspace: &mut Workspace) {
+    pub fn heatmaps(&mut self, ui: &mut Ui, players: &[Observed], live: &Live, workspace: &mut Workspace) {
         let Some((_, insight)) = self.focused(ui, players, live) else { return };
         let (heat, tiles) = (curves::heat(insight, self.heat), &workspace.level().tiles);
         ui.horizontal(|ui| {

@@ -100,7 +100,7 @@ fn a_map_of_one_pixel_tiles_opens_with_a_tile_size_and_keeps_its_choices() {
 }
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub struct Dropped(pub PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &Path {

@@ -9,6 +9,7 @@ mod fighting;
 mod frame_times;
 mod map;
 mod monkey;
+mod people;
 mod playtest;
 mod publishing;
 mod safety;

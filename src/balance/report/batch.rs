@@ -11,7 +11,7 @@ use crate::level::Level;
 /// More skipped steps than this are counted, not listed.
 const LISTED_SKIPS: usize = 20;
 
-fn headline(summary: &Summary) -> String {
+pub fn headline(summary: &Summary) -> String {
     let [low, high] = summary.win_rate_ci.map(percent);
     let (rate, games) = (percent(summary.win_rate), words::games(summary.runs));
     format!("{} wins {rate} of {games} (95% interval {low} to {high})", summary.player)
@@ -55,7 +55,7 @@ pub fn by_wave(summary: &Summary) -> Vec<Block> {
     blocks
 }
 
-fn wave_table(summary: &Summary) -> Table {
+pub fn wave_table(summary: &Summary) -> Table {
     let row = |wave: &WaveSummary| {
         let alive = format!("{} ({})", percent(wave.alive as f64 / summary.runs as f64), count(wave.alive));
         let mut cells = vec![wave.wave.to_string(), alive, number(wave.lives_lost), band(wave.lives_left)];

@@ -1,7 +1,9 @@
 //! Recordings as a file, and as text for a chat or a mail. In both, each game stands alone, so damage to one spares the rest.
 
+mod read;
 mod write;
 
+pub use read::{Entry, read};
 pub use write::write_file;
 #[allow(unused_imports, reason = "only the player in a page writes text")]
 pub use write::write_text;

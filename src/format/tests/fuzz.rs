@@ -6,7 +6,7 @@
 use super::samples::{self, CAMPAIGN, LDTK, LEVEL, ODS_CONTENT, PLAN, PRESET, TILED_JSON, TMX, XLSX_SHEET};
 use crate::format::export::{json, tmx};
 use crate::format::tables::{self, Book, Table};
-use crate::format::{campaign, decode, files, maps};
+use crate::format::{campaign, decode, files, maps, recordings};
 use crate::level::{Cell, Level, check};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -153,6 +153,22 @@ fn ron() {
 fn ron_of_version_2() {
     let whole = files::write_level(&samples::level_2());
     fuzz("ron-2", &[samples::LEVEL_2, samples::PRESET_2, samples::PLAN_2, &whole], read_ron);
+}
+
+#[test]
+fn recorded_games() {
+    let read = |bytes: &[u8]| {
+        let found = recordings::read(bytes);
+        for entry in found.iter().flatten() {
+            if let recordings::Entry::Recording(game) = entry {
+                let text = recordings::write_text(std::slice::from_ref(game));
+                assert_eq!(recordings::read(text.as_bytes()), [Ok(entry.clone())]);
+            }
+        }
+        found[0].is_ok()
+    };
+    let games = super::recordings::games();
+    fuzz("recordings", &[&recordings::write_file(&games), &recordings::write_text(&games), PLAN], read);
 }
 
 #[test]

@@ -2,6 +2,7 @@ mod cells;
 mod fuzz;
 mod layouts;
 mod maps;
+mod recordings;
 mod ron;
 mod round_trips;
 mod samples;
