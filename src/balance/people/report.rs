@@ -5,7 +5,7 @@ use super::{Endings, Group, Party, PlayedGame, Playtests, Site, Skipped, Tries};
 use crate::balance::insight::{CLOSE_RUNS, HeatKind};
 use crate::balance::report::curves::{self, Along, Figure, Observed};
 use crate::balance::report::words::{self, count, interval, percent};
-use crate::balance::report::{Block, Chart, Heat, Mark, Series, Table, Tone, Unit, batch};
+use crate::balance::report::{Block, Chart, Heat, Mark, Series, Table, Tone, Unit, batch, usage};
 use crate::balance::stats::Estimate;
 use crate::level::{Ending, Level};
 use std::collections::HashMap;
@@ -111,13 +111,11 @@ pub fn building(level: &Level, group: &Group) -> Vec<Block> {
     );
     let mut blocks = Vec::new();
     if let Some(insight) = group.observed.insight.as_ref().filter(|_| !sites.rows.is_empty()) {
-        let basis = if group.games.len() as u64 > CLOSE_RUNS {
-            format!(" From the first {CLOSE_RUNS} games.")
-        } else {
-            String::new()
-        };
-        let key = Block::Text(format!("{}{basis}", batch::TOWERS_KEY));
-        blocks.extend([Block::Table(sites), Block::Table(batch::towers(level, insight)), key]);
+        blocks.push(Block::Table(sites));
+        blocks.extend(usage::tables(level, insight));
+        if group.games.len() as u64 > CLOSE_RUNS {
+            blocks.push(Block::Text(format!("Tower use is from the first {CLOSE_RUNS} games.")));
+        }
     }
     blocks
 }
