@@ -16,8 +16,9 @@ mod player {
     const TARGET: &str = "wasm32-unknown-unknown";
     /// Names another compiler for the player, where the usual one cannot be given the target.
     const OTHER_COMPILER: &str = "TOWERLAB_WASM_RUSTC";
-    const SOURCES: [&str; 9] = [
+    const SOURCES: [&str; 10] = [
         "Cargo.lock",
+        "Cargo.toml",
         "player/Cargo.toml",
         "player/src",
         "src/app/canvas",

@@ -2,7 +2,7 @@
 
 pub mod audit;
 pub mod batch;
-pub mod beatable;
+pub mod breaking_point;
 pub mod changes;
 pub mod compare;
 mod distribution;

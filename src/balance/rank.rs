@@ -1,7 +1,7 @@
 //! Which numbers matter most: each is raised by a tenth in turn, and played on the same seeds.
 
 use super::batch::{self, Batch, KEPT_RUNS, Sample};
-use super::beatable::{Gauge, with_hp};
+use super::breaking_point::{Gauge, with_hp};
 use super::stats::{Estimate, Mean, SIGNIFICANCE};
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};

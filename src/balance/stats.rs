@@ -4,7 +4,7 @@ use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 /// The standard normal's 97.5th percentile.
-const Z: f64 = 1.959_963_984_540_054;
+pub const Z: f64 = 1.959_963_984_540_054;
 /// A difference is more than noise when chance alone would give it less often than this.
 pub const SIGNIFICANCE: f64 = 0.05;
 /// Fewer differences than this too often agree by chance, and so seem to have no spread.

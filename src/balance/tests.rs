@@ -2,12 +2,12 @@
 
 use super::audit::{Audit, Kind, audit};
 use super::batch::{Batch, Sample};
-use super::beatable::{Gauge, with_hp};
+use super::breaking_point::{Gauge, with_hp};
 use super::compare::compare;
 use super::insight::{HeatKind, Insight};
 use super::report::curves::{self, Along, Figure, Observed};
 use super::summary::Summary;
-use super::tune::{Fit, Tuning, tune, win_rate_targets};
+use super::tune::{WaveSetting, Tuning, tune, win_rate_targets};
 use super::verify::Panel;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
@@ -169,7 +169,7 @@ fn a_cancelled_batch_gives_no_result() {
 }
 
 #[test]
-fn the_beatable_hp_is_that_of_the_wave_that_takes_the_last_life() {
+fn the_breaking_point_is_that_of_the_wave_that_takes_the_last_life() {
     // One leak can be borne, so the fifth wave's 192 hp must come down to the tower's 32.
     let progress = Progress::default();
     let found = Gauge::new(&doubling(), &one_bow(), 1, 4, &progress).unwrap().measure(&doubling()).unwrap().factor();
@@ -260,7 +260,7 @@ fn a_cancelled_tuning_has_told_of_its_best_so_far() {
         }
     };
     assert_eq!(
-        tune(&level, &Fit::Hp.spans(&level), &panel, Sample::new(1, 400), &progress, &tell),
+        tune(&level, &WaveSetting::Hp.spans(&level), &panel, Sample::new(1, 400), &progress, &tell),
         Err(Halt::Cancelled)
     );
     let told = told.into_inner().unwrap();

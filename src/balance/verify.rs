@@ -1,7 +1,7 @@
 //! Measures a level against the targets that it stores.
 
 use super::batch::{Batch, Sample};
-use super::beatable::Gauge;
+use super::breaking_point::Gauge;
 use super::insight::{self, Headroom};
 use super::stats::Estimate;
 use super::summary::{Spread, Summary};

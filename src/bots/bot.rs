@@ -18,6 +18,17 @@ const PURCHASES_AT_ONCE: usize = 200;
 /// With a defence this many times its caution, it calls a wave early, in this share of the countdowns.
 const SAFE_TO_CALL: f64 = 1.5;
 const CALLING: f64 = 0.4;
+/// The fewest and the most ticks between two looks at the map, whatever its reaction.
+const LOOKS_APART: [u64; 2] = [20, 3 * TICK_RATE as u64];
+/// An enemy with about this many seconds left to its goal is cause to use an ability.
+const ALARM_SECONDS: f64 = 10.0;
+/// Each wave that leaks makes it this many times as cautious, up to the second figure.
+const SCARE: f64 = 1.15;
+const MOST_CAUTION: f64 = 5.0;
+/// A shot is heavy if it deals this many times the weakest enemy's hp.
+const HEAVY_SHOT: f64 = 1.5;
+/// Targeting is worth changing where one hp, or one kind of damage, is this many times another.
+const FAR_MORE: f64 = 3.0;
 
 /// What has happened so far, as far as it gives a bot cause to think again.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,8 +71,8 @@ pub struct Bot {
 impl Bot {
     /// It can take over a game at any point.
     pub fn new(survey: &Arc<Survey>, personality: Personality, mut dice: Dice) -> Self {
-        let period = (personality.delay(&mut dice)).clamp(20, 3 * u64::from(TICK_RATE));
-        let alarm_seconds = 10.0 * personality.slip(&mut dice) * f64::from(personality.traits.may(Habit::UseAbilities));
+        let period = (personality.delay(&mut dice)).clamp(LOOKS_APART[0], LOOKS_APART[1]);
+        let alarm_seconds = ALARM_SECONDS * personality.slip(&mut dice) * f64::from(personality.traits.may(Habit::UseAbilities));
         let oversight = Oversight::new(&personality.traits, Dice::new(dice.bits(), Stream::Player));
         Self {
             survey: survey.clone(),
@@ -203,9 +214,9 @@ impl Bot {
             || self.defence.squads.iter().zip(&variant.matchups).filter(|pair| pair.1.dps > 0.0).map(|pair| pair.0.hp);
         let (least, most) = (hps().fold(f64::INFINITY, f64::min), hps().fold(0.0, f64::max));
         let (loadout, stats) = (&variant.loadout, &variant.loadout.stats);
-        let mode = if loadout.mean_damage() > 1.5 * least && most > 3.0 * least {
+        let mode = if loadout.mean_damage() > HEAVY_SHOT * least && most > FAR_MORE * least {
             Targeting::Strongest
-        } else if stats[Stat::Burn] * stats[Stat::BurnTime] > 3.0 * loadout.mean_damage() {
+        } else if stats[Stat::Burn] * stats[Stat::BurnTime] > FAR_MORE * loadout.mean_damage() {
             Targeting::Last
         } else {
             return None;
@@ -254,7 +265,7 @@ impl Player for Bot {
         if self.acts_at.take_if(|tick| *tick <= now).is_some() {
             if news.lives < self.seen.lives {
                 // Its estimate was too rosy, so what it saves for may come too late.
-                (self.personality.caution, self.intent) = ((self.personality.caution * 1.15).min(5.0), None);
+                (self.personality.caution, self.intent) = ((self.personality.caution * SCARE).min(MOST_CAUTION), None);
                 self.leaked_in = self.wave;
             }
             self.waiting_for = self.think(game);

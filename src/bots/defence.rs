@@ -14,6 +14,13 @@ pub type BySquad = [f64; MOST_SQUADS];
 const MOST_AID: f32 = 3.0;
 /// Helpers of two kinds may do the same thing, so the second counts for this much.
 const SECOND_AID: f32 = 0.7;
+/// Added to every strength, so that the first tower against a squad is not worth endlessly more than the second.
+pub const FOOTHOLD: f64 = 0.3;
+/// The strength that is taken to be bought in each wave before a squad comes.
+const RELIEF_A_WAVE: f64 = 0.03;
+/// Once it has this strength against the wave at hand, a squad that nothing touches matters the second figure times as much.
+const IN_HAND: f64 = 1.5;
+const UNTOUCHED: f64 = 4.0;
 
 /// The shares that other towers add to one, by squad. Like effects do not stack, so these are the best that any one
 /// gives, with that one's kind, and the best that one of another kind gives.
@@ -74,7 +81,7 @@ impl Defence {
         self.helpers.clear();
         (self.urgency, self.relief) = Default::default();
         for (relief, squad) in self.relief.iter_mut().zip(&self.squads) {
-            *relief = 0.03 * squad.waves_ahead as f64;
+            *relief = RELIEF_A_WAVE * squad.waves_ahead as f64;
         }
         self.take_stock();
     }
@@ -86,17 +93,17 @@ impl Defence {
         for four in 0..self.squads.len().min(MOST_SQUADS).div_ceil(4) {
             for (lane, worry) in worries.iter_mut().enumerate() {
                 let index = 4 * four + lane;
-                *worry += self.urgency[index] / (strength[index] + 0.3 + self.relief[index]);
+                *worry += self.urgency[index] / (strength[index] + FOOTHOLD + self.relief[index]);
             }
         }
         -((worries[0] + worries[2]) + (worries[1] + worries[3]))
     }
 
     fn take_stock(&mut self) {
-        let is_holding = self.margin(0) > 1.5;
+        let is_holding = self.margin(0) > IN_HAND;
         for (index, squad) in self.squads.iter().enumerate() {
             // With the wave at hand in hand, what no tower can touch yet comes before more of the same.
-            self.urgency[index] = squad.weight * if self.strength[index] == 0.0 && is_holding { 4.0 } else { 1.0 };
+            self.urgency[index] = squad.weight * if self.strength[index] == 0.0 && is_holding { UNTOUCHED } else { 1.0 };
         }
         self.merit_now = self.merit(&self.strength);
     }

@@ -20,11 +20,9 @@ pub struct Experience {
     pub opinions: Opinions,
 }
 
-/// A level without what a player learns nothing from. The factor on hp is part of that, so the win rate falls
-/// smoothly as it rises.
+/// A level without its factor on hp. Practice ignores that, so that the win rate falls smoothly as it rises.
 fn essence(level: &Level) -> Level {
-    let (name, notes, custom) = Default::default();
-    Level { name, notes, custom, scale: Scale { hp: 1.0, ..level.scale }, ..level.clone() }
+    Level { scale: Scale { hp: 1.0, ..level.scale }, ..level.clone() }
 }
 
 fn recent() -> MutexGuard<'static, Vec<Arc<Experience>>> {
@@ -45,7 +43,8 @@ impl Experience {
             }
         };
         let mut recent = recent();
-        recent.retain(|known| !is_wanted(known));
+        // Those who do not practise keep only a survey, and share one place so that many of them push nobody out.
+        recent.retain(|known| !is_wanted(known) && (persona.practice > 0 || known.persona.practice > 0));
         recent.insert(0, experience.clone());
         recent.truncate(KEPT);
         Some(experience)
@@ -65,6 +64,6 @@ impl Experience {
 
 fn survey_of(rules: &Rules) -> Arc<Survey> {
     let (level, recent) = (essence(rules.level()), recent().clone());
-    let known = recent.iter().find(|known| *known.survey.level() == level);
+    let known = recent.iter().find(|known| known.survey.level().plays_like(&level));
     known.map_or_else(|| Arc::new(Survey::new(&rules.for_trial(level))), |known| known.survey.clone())
 }

@@ -10,8 +10,16 @@ use crate::sim::Game;
 const HORIZON: f64 = 15.0;
 /// The share of its caution that a defence must reach, wave by wave, for an investment to be safe.
 const READY_ENOUGH: f64 = 0.95;
-/// With less than this many times its caution against the last wave, it sells its earners.
+/// With less than this many times its caution against the last wave, it sells what is idle.
 const LAST_STAND: f64 = 1.5;
+/// The share of the waves to come whose pay it counts on with no patience, and what full patience adds.
+const TRUST: [f64; 2] = [0.55, 0.5];
+/// It keeps gold for interest only if the rate times its patience is above the first, and its defence is the second
+/// times its caution.
+const TEMPTING_INTEREST: f64 = 0.01;
+const SAFE_TO_HOARD: f64 = 1.3;
+/// The best sites will be taken, so it reckons with the one that is this many times nearer the top than the bottom.
+const LIKELY_SITE: usize = 20;
 
 impl Bot {
     fn waves_left(&self) -> f64 {
@@ -20,7 +28,7 @@ impl Bot {
 
     /// Whether to sink gold into something that pays `rate` of it a wave.
     pub(super) fn invests(&mut self, game: &Game, cost: f64, rate: f64) -> bool {
-        let trusted_waves = (self.waves_left() - 1.0).min(HORIZON) * (0.55 + 0.5 * self.personality.traits.patience);
+        let trusted_waves = (self.waves_left() - 1.0).min(HORIZON) * (TRUST[0] + TRUST[1] * self.personality.traits.patience);
         rate * trusted_waves > 1.0 && rate > self.survey.level().economy.interest && self.can_spare(game, cost, rate)
     }
 
@@ -29,8 +37,8 @@ impl Bot {
         let earns_more =
             economy.interest * (game.gold() as f64) < economy.interest_cap as f64 && self.waves_left() > 1.0;
         earns_more
-            && economy.interest * self.personality.traits.patience > 0.01
-            && self.defence.margin(1) > 1.3 * self.personality.caution
+            && economy.interest * self.personality.traits.patience > TEMPTING_INTEREST
+            && self.defence.margin(1) > SAFE_TO_HOARD * self.personality.caution
     }
 
     /// Whether the gold that is left, with what comes in meanwhile, buys what each wave in view calls for.
@@ -78,7 +86,7 @@ impl Bot {
                     continue;
                 }
                 let ranking = sites.ranking(survey.level(), &self.tracks, Some(squad.track), kind, variant.reach.range);
-                let Some(&site) = ranking.get(ranking.len() / 20) else { continue };
+                let Some(&site) = ranking.get(ranking.len() / LIKELY_SITE) else { continue };
                 let cover = defence.covers.get(&self.tracks, squad.track, site, &variant.reach);
                 let towers = (lack / squad.share_dealt(dps, cover)).max(1.0);
                 needs[index] = needs[index].min(towers * variant.loadout.cost as f64);
@@ -88,10 +96,10 @@ impl Bot {
         needs.map(|need| if need.is_finite() { need } else { 0.0 })
     }
 
-    /// An earner that has nothing more to earn for, while the last wave looks too strong.
-    pub(super) fn spent_earner(&self) -> Option<Cell> {
+    /// A tower that does nothing against the last wave, such as an earner, while that wave looks too strong.
+    pub(super) fn spent_tower(&self) -> Option<Cell> {
         let is_needed = self.waves_left() <= 1.0 && self.defence.margin(0) < LAST_STAND * self.personality.caution;
-        let mut idle = self.defence.placements.iter().filter(|placement| is_needed && self.defence.is_idle(placement));
-        idle.find(|placement| self.defence.catalogue[placement.variant].income > 0.0).map(|placement| placement.cell)
+        let idle = self.defence.placements.iter().find(|placement| is_needed && self.defence.is_idle(placement));
+        idle.map(|placement| placement.cell)
     }
 }

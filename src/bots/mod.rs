@@ -29,5 +29,6 @@ mod trials;
 mod walls;
 
 pub use factory::{Contestant, PlayerFactory};
+pub use practice::work;
 pub use progress::Progress;
 pub use search::{Goal, Solution, solve};

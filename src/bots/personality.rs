@@ -4,6 +4,18 @@ use super::practice::{Leaning, Opinions};
 use crate::level::{Persona, Preset, TICK_RATE};
 use crate::sim::Dice;
 
+/// How far players of one persona differ in a trait, as shares of `variety`. They differ most in skill.
+const IN_NOISE: f64 = 2.0;
+const IN_PACE: f64 = 1.5;
+const IN_HABIT: f64 = 1.0;
+const IN_TASTE: f64 = 0.8;
+/// No trait is drawn as less than this share of the persona's.
+const LEAST_SHARE: f64 = 0.05;
+const USUAL_CAUTION: f64 = 1.2;
+const FAVOURITE: f64 = 2.0;
+/// Under 1, so that the worst slip of the noisiest player leaves a choice some worth.
+const SLIP: f64 = 0.9;
+
 #[derive(Clone, Debug)]
 pub struct Personality {
     /// This player's own traits.
@@ -22,21 +34,21 @@ pub struct Personality {
 
 impl Personality {
     pub fn draw(persona: &Persona, opinions: &Opinions, preset: &Preset, dice: &mut Dice) -> Self {
-        let mut vary = |value: f64, breadth: f64| value * (1.0 + persona.variety * breadth * dice.signed()).max(0.05);
+        let mut vary = |value: f64, breadth: f64| value * (1.0 + persona.variety * breadth * dice.signed()).max(LEAST_SHARE);
         let traits = Persona {
-            noise: vary(persona.noise, 2.0).min(1.0),
-            reaction: vary(persona.reaction, 1.5),
-            patience: (vary(persona.patience, 1.5) * opinions.on(Leaning::Patience)).min(1.0),
-            upgrading: vary(persona.upgrading, 1.0) * opinions.on(Leaning::Upgrading),
-            attention: vary(persona.attention, 1.0),
-            mazing: vary(persona.mazing, 1.0).min(1.0),
+            noise: vary(persona.noise, IN_NOISE).min(1.0),
+            reaction: vary(persona.reaction, IN_PACE),
+            patience: (vary(persona.patience, IN_PACE) * opinions.on(Leaning::Patience)).min(1.0),
+            upgrading: vary(persona.upgrading, IN_HABIT) * opinions.on(Leaning::Upgrading),
+            attention: vary(persona.attention, IN_HABIT),
+            mazing: vary(persona.mazing, IN_HABIT).min(1.0),
             ..persona.clone()
         };
-        let caution = vary(1.2, 0.8) * opinions.on(Leaning::Caution);
-        let seals = traits.mazing > 0.0 && vary(opinions.on(Leaning::Sealing), 0.8) > 1.0;
-        let fondness = |id| if persona.favourites.contains(id) { 2.0 } else { 1.0 };
+        let caution = vary(USUAL_CAUTION, IN_TASTE) * opinions.on(Leaning::Caution);
+        let seals = traits.mazing > 0.0 && vary(opinions.on(Leaning::Sealing), IN_TASTE) > 1.0;
+        let fondness = |id| if persona.favourites.contains(id) { FAVOURITE } else { 1.0 };
         let tastes = preset.towers.iter().enumerate();
-        let tastes = tastes.map(|(kind, tower)| vary(fondness(&tower.id), 0.8) * opinions.on_tower(kind)).collect();
+        let tastes = tastes.map(|(kind, tower)| vary(fondness(&tower.id), IN_TASTE) * opinions.on_tower(kind)).collect();
         Self { traits, tastes, caution, maze_effort: 1.0, faith_in_walls: opinions.on(Leaning::Mazing), seals }
     }
 
@@ -47,7 +59,7 @@ impl Personality {
 
     /// The factor by which it misjudges one choice.
     pub fn slip(&self, dice: &mut Dice) -> f64 {
-        let root = 1.0 + self.traits.noise * 0.9 * dice.signed();
+        let root = 1.0 + self.traits.noise * SLIP * dice.signed();
         root * root
     }
 }

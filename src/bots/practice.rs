@@ -33,6 +33,12 @@ const HP_STEP: f64 = 0.4;
 /// The search for the hp at which it wins half its games spans this many doublings either way.
 const DOUBLINGS: i32 = 12;
 
+/// That search ends once it has the hp to within this many doublings.
+const EDGE_WITHIN: f64 = 0.25;
+/// How far an opinion is changed to see what that does. A game turns on less caution than taste.
+const STRIDE: f64 = 0.35;
+const CAUTION_STRIDE: f64 = 0.25;
+
 /// What a player can be wrong about, beside each tower's worth.
 #[derive(Clone, Copy, Debug)]
 pub enum Leaning {
@@ -88,7 +94,9 @@ struct Practice<'a> {
 
 /// Depends on the level and the persona alone. `None` if cancelled.
 pub fn practise(survey: &Arc<Survey>, persona: &Persona, progress: &Progress) -> Option<Opinions> {
-    let practice = Practice { survey, persona: Persona { variety: 0.0, ..persona.clone() }, progress };
+    // Favourites are a taste, which practice would only train away.
+    let persona = Persona { variety: 0.0, favourites: Vec::new(), ..persona.clone() };
+    let practice = Practice { survey, persona, progress };
     let edge = if practice.games(0) < LEAST_GAMES || !survey.can_be_lost { None } else { practice.edge() };
     let opinions = edge.map(|(hp, work)| practice.learn(hp, practice.games(work)));
     (!progress.is_cancelled()).then(|| opinions.unwrap_or_default())
@@ -111,7 +119,7 @@ impl Practice<'_> {
             let is_too_long = self.games(work) < LEAST_GAMES;
             doublings = match (won, lost) {
                 _ if is_too_long || doublings.abs() > DOUBLINGS.into() || self.progress.is_cancelled() => return None,
-                (Some(won), Some(lost)) if lost - won <= 0.25 => return Some((libm::exp2(lost), work)),
+                (Some(won), Some(lost)) if lost - won <= EDGE_WITHIN => return Some((libm::exp2(lost), work)),
                 (Some(won), Some(lost)) => (won + lost) / 2.0,
                 (Some(_), None) => doublings + 1.0 + (doublings / 2.0).floor(),
                 (None, _) => doublings - 1.0 + (doublings / 2.0).ceil(),
@@ -172,9 +180,8 @@ impl Practice<'_> {
     }
 }
 
-/// How far an opinion is changed to see what that does. A game turns on less caution than taste.
 fn stride(index: usize) -> f64 {
-    if index == Leaning::Caution as usize { 0.25 } else { 0.35 }
+    if index == Leaning::Caution as usize { CAUTION_STRIDE } else { STRIDE }
 }
 
 /// For each opinion, how far leaning toward it goes with leading, in standard errors. The strongest are taken out of
@@ -197,7 +204,10 @@ fn strengths(leanings: &[Vec<f64>], mut leads: Vec<f64>) -> Vec<f64> {
 
 /// The shots, enemies and paths of a game, which stand for its time without a clock.
 pub fn work(game: &Game) -> u64 {
-    let tally = game.tally();
-    let searched = game.rules().level().tiles.tiles().len() as u64 / 40;
-    tally.shots + 3 * (tally.kills + tally.leaks) + (5 + searched) * game.tower_count() as u64
+    // In shots: what an enemy costs, what a tower does, and how many tiles a path search covers for one.
+    const ENEMY: u64 = 3;
+    const TOWER: u64 = 5;
+    const TILES_SEARCHED: u64 = 40;
+    let (tally, search) = (game.tally(), game.rules().level().tiles.tiles().len() as u64 / TILES_SEARCHED);
+    tally.shots + ENEMY * (tally.kills + tally.leaks) + (TOWER + search) * game.tower_count() as u64
 }

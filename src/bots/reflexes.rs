@@ -14,6 +14,15 @@ const REPAIR_BELOW: f64 = 0.45;
 const LOST_CAUSE: u64 = 8 * TICK_RATE as u64;
 /// A tower that lasts no longer than this, in seconds, is put down on enemies as an ability would be.
 const FUSE_SECONDS: f64 = 5.0;
+/// An ability that costs gold waits until this share of the alarm's seconds is left.
+const PAID_ALARM: f64 = 0.4;
+/// A good use is worth this many enemies that feel it in full.
+const GOOD_USE: f64 = 2.0;
+/// An enemy that is about to leak counts this many times.
+const URGENCY: f64 = 4.0;
+/// Beside a full strike: the least that a kill is worth, and what holding an enemy under fire is.
+const KILL: f64 = 0.5;
+const HINDRANCE: f64 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct Reflexes {
@@ -95,7 +104,9 @@ impl Reflexes {
                     let lag = self.oversight.as_mut().map_or(0, |oversight| oversight.lag(seconds));
                     self.noticed_at[ability] = game.tick() + game.cooldown(ability) + lag;
                 }
-                let quiet = if game.enemy_count() == 0 { game.countdown().unwrap_or(TICK_RATE.into()) } else { 0 };
+                let Ability { gold, cost, .. } = game.rules().level().preset.abilities[ability];
+                let has_no_use = game.enemy_count() == 0 && gold <= cost;
+                let quiet = if has_no_use { game.countdown().unwrap_or(TICK_RATE.into()) } else { 0 };
                 let ready = game.cooldown(ability).max(self.noticed_at[ability].saturating_sub(game.tick()));
                 wait = wait.min(ready.max(self.period).max(quiet));
             }
@@ -121,12 +132,12 @@ impl Reflexes {
             return self.orders.as_ref()?.place_for_reinforcements(game);
         }
         let soonest = game.approaches().map(|(left, speed)| left / speed.max(0.01)).fold(f64::INFINITY, f64::min);
-        if soonest > self.alarm_seconds * if is_free { 1.0 } else { 0.4 } && !pays {
+        if soonest > self.alarm_seconds * if is_free { 1.0 } else { PAID_ALARM } && !pays {
             return None;
         }
         let radius = if ability.whole_map { f64::INFINITY } else { ability.radius.max(f64::from(brings_allies)) };
         let best = self.best_aim(game, &ability.loadout(), radius, hinders || brings_allies);
-        best.filter(|(_, worth)| *worth >= 2.0).map(|(at, _)| at).or(pays.then(Point::default))
+        best.filter(|(_, worth)| *worth >= GOOD_USE).map(|(at, _)| at).or(pays.then(Point::default))
     }
 
     /// The enemy around which a blast does the most, and what it does there: about 1 for each that feels it in full.
@@ -137,7 +148,7 @@ impl Reflexes {
         let is_urgent = |enemy: &EnemyView| seconds_left(enemy) < self.alarm_seconds / 3.0;
         let total = |at: Point| {
             let reached = struck.iter().filter(|(enemy, _)| enemy.at.distance(at) <= radius);
-            reached.map(|(enemy, worth)| worth * if is_urgent(enemy) { 4.0 } else { 1.0 }).sum::<f64>()
+            reached.map(|(enemy, worth)| worth * if is_urgent(enemy) { URGENCY } else { 1.0 }).sum::<f64>()
         };
         let aims = struck.iter().take(MOST_AIMS).map(|(enemy, _)| (enemy.at, total(enemy.at)));
         aims.reduce(|best, next| if next.1 > best.1 { next } else { best })
@@ -177,8 +188,8 @@ fn worth(game: &Game, loadout: &Loadout, enemy: &EnemyView, hinders: bool) -> f6
     let row = &preset.enemies[enemy.kind];
     let factor = loadout.factor_against(row);
     let strike = past_armor(damage, row.armor, preset.armor_floor) * factor;
-    let harm = if strike >= hp { (hp / strike).max(0.5) } else { strike / damage.max(1e-9) };
+    let harm = if strike >= hp { (hp / strike).max(KILL) } else { strike / damage.max(1e-9) };
     let feels_it = loadout.stats[Stat::Slow] == 0.0 || row.takes_effect("slow") > 0.0;
     let is_hindered = hinders && factor > 0.0 && feels_it && game.is_under_fire(enemy.at);
-    (harm + if is_hindered { 0.7 } else { 0.0 }) * (row.lives as f64).clamp(0.1, 9.0).sqrt()
+    (harm + if is_hindered { HINDRANCE } else { 0.0 }) * (row.lives as f64).clamp(0.1, 9.0).sqrt()
 }

@@ -2,7 +2,7 @@
 
 use super::bot::Bot;
 use super::catalogue::Variant;
-use super::defence::BySquad;
+use super::defence::{BySquad, FOOTHOLD};
 use super::reflexes::is_bomb;
 use super::sites::{self, Ranked, VacancyKey};
 use crate::level::{Cell, Habit, UpgradeSet};
@@ -25,6 +25,18 @@ const WORK_A_THOUGHT: u64 = 5;
 const MANY_TOWERS: f64 = 20.0;
 /// A longer walk also serves every tower and upgrade that is bought later.
 const LASTING: f64 = 3.0;
+/// The later steps of a purchase count for this share of their wait.
+const LATER_STEPS: f64 = 0.3;
+/// With full patience, a purchase is worth half once it means saving for this many waves.
+const PATIENT_WAVES: f64 = 5.0;
+/// The share of its worth that a tower is given for upgrades which it has yet to get.
+const FAITH_IN_UPGRADES: f64 = 0.9;
+/// A site's price is this share of the gold that the next waves bring for each free one, and at most so many cheap towers.
+const SITE_SHARE: f64 = 0.35;
+const SITE_WAVES: usize = 10;
+const MOST_SITE_PRICE: f64 = 4.0;
+/// With no noise, it compares this many more sites than one.
+const MORE_LOOKS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Purchase {
@@ -52,7 +64,7 @@ fn keep_best(best: &mut Option<(Purchase, f64)>, purchase: Purchase, score: f64)
 impl Shortlist {
     /// Merit for the gold, lowered by the wait for it. Of a `total` paid in steps, the `first` is the most pressing.
     fn worth(&self, gain: f64, first: f64, total: f64, site_price: f64) -> f64 {
-        let shortfall = (first - self.gold).max(0.0) + 0.3 * (total - self.gold.max(first)).max(0.0);
+        let shortfall = (first - self.gold).max(0.0) + LATER_STEPS * (total - self.gold.max(first)).max(0.0);
         gain / (total + site_price + 1.0) / (1.0 + shortfall / self.patience)
     }
 }
@@ -68,7 +80,7 @@ impl Bot {
         let wave_gold = (to_come[wave] - to_come[wave + 1] + 1.0) * if is_overrun { 0.0 } else { 1.0 };
         let mut list = Shortlist {
             gold: game.gold() as f64,
-            patience: 1e-3 + 5.0 * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
+            patience: 1e-3 + PATIENT_WAVES * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
             fighting: None,
             farming: None,
         };
@@ -102,7 +114,7 @@ impl Bot {
             && self.survey.maze.is_none();
         let sold = match best {
             _ if !may_sell => None,
-            Some(best) => self.spent_earner().filter(|_| best.cost > list.gold),
+            Some(best) => self.spent_tower().filter(|_| best.cost > list.gold),
             None => self.dead_weight(game),
         };
         sold.map(|at| Purchase { command: Command::Sell { at }, cell: at, cost: 0.0 }).or(best)
@@ -135,7 +147,7 @@ impl Bot {
                 .pick(&prospects)
                 .filter(|_| looks_ahead && self.dice.chance(0.5))
                 .map(|prospect| prospect.variant);
-            for (variant, faith) in std::iter::once((variant, 1.0)).chain(dream.map(|variant| (variant, 0.9))) {
+            for (variant, faith) in std::iter::once((variant, 1.0)).chain(dream.map(|variant| (variant, FAITH_IN_UPGRADES))) {
                 self.defence.catalogue.study(&survey, variant, &self.defence.squads);
                 let Some((cell, gain)) = self.best_site(game, variant) else { break };
                 let worth = list.worth(gain, cost, self.defence.catalogue[variant].loadout.cost as f64, site_price);
@@ -151,9 +163,9 @@ impl Bot {
         let free = self.survey.sites.useful.saturating_sub(self.defence.placements.len()).max(1) as f64;
         let to_come = &self.survey.gold_to_come;
         let wave = self.wave.unwrap_or(0);
-        let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + 10).min(to_come.len() - 1)];
+        let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + SITE_WAVES).min(to_come.len() - 1)];
         let cheapest = self.cheapest_cost() as f64;
-        let scarcity = self.personality.traits.patience * (0.35 * gold / free - cheapest).clamp(0.0, 4.0 * cheapest);
+        let scarcity = self.personality.traits.patience * (SITE_SHARE * gold / free - cheapest).clamp(0.0, MOST_SITE_PRICE * cheapest);
         let crowd = self.defence.placements.len() as f64 / MANY_TOWERS;
         scarcity + cheapest * (crowd * crowd).min(2.0)
     }
@@ -185,7 +197,7 @@ impl Bot {
     /// The best of a few sites for some variant, and the merit that it adds there.
     fn best_site(&mut self, game: &Game, variant: usize) -> Option<(Cell, f64)> {
         let mut best: Option<(Cell, f64)> = None;
-        let looks = 1 + (4.0 * (1.0 - self.personality.traits.noise)) as usize;
+        let looks = 1 + (MORE_LOOKS * (1.0 - self.personality.traits.noise)) as usize;
         let supports = self.defence.catalogue[variant].supports;
         for look in 0..looks {
             let Some(cell) = self.think_of_a_site(game, variant, look) else { continue };
@@ -236,7 +248,7 @@ impl Bot {
     fn neediest_track(&self, usefulness: impl Iterator<Item = f64>, draw: f64) -> Option<usize> {
         let (squads, mut needs, mut total) = (&self.defence.squads, BySquad::default(), 0.0);
         for (index, useful) in usefulness.enumerate() {
-            let strength = self.defence.strength[index] + 0.3;
+            let strength = self.defence.strength[index] + FOOTHOLD;
             total += if useful > 0.0 { squads[index].weight / (strength * strength) } else { 0.0 };
             needs[index] = total;
         }

@@ -16,7 +16,7 @@ pub struct Args {
     /// Watch this plan, and take over from it at any moment
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
-    /// The seed of the dice [default: 1, or the plan's own]
+    /// The random seed [default: 1, or the plan's own]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 }

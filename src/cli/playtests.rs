@@ -42,6 +42,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let subject = args.setup.subject(&args.level)?;
     let (level, (bots, sample)) = (&subject.level, args.players.resolve(BOT_RUNS)?);
+    let name = args.fit.as_deref().map(personas::name_for).transpose()?;
     let folder = playtests::folder(level, &args.level);
     if args.paths.is_empty() && !folder.is_dir() {
         return Err(format!("there is no folder {}; put the recordings there, or name them", folder.display()).into());
@@ -67,8 +68,7 @@ pub fn run(args: &Args) -> Outcome {
             let insight = args.reports.wants_page().then(|| Insight::of(&runner, sample, &summary, progress));
             Ok(Observed { summary, insight: insight.transpose()? })
         };
-        let name = args.fit.as_ref().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
-        let fit = name.map(|name| Fit::of(first, &name, &personas::builtin(), progress)).transpose()?;
+        let fit = name.as_ref().map(|name| Fit::of(first, name, &personas::ladder(), progress)).transpose()?;
         Ok::<_, Halt>((bots.iter().map(observe).collect::<Result<Vec<_>, Halt>>()?, fit))
     })??;
 

@@ -15,7 +15,7 @@ pub struct Args {
     /// The page to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Give players the timeline, so that they can take moves back
+    /// Give players the timeline, so that they can rewind
     #[arg(long)]
     rewind: bool,
     /// Print the result as JSON

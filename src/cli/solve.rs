@@ -26,7 +26,7 @@ pub struct Args {
     /// Use the whole time to find the win that spends the least gold
     #[arg(long)]
     cheapest: bool,
-    /// The game to win, where dice play a part
+    /// The game to win, where chance plays a part
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]

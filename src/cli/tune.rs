@@ -9,18 +9,15 @@ use super::setup::Setup;
 use super::values::{number, span};
 use crate::balance::report::{Block, targets};
 use crate::balance::sweep::Span;
-use crate::balance::tune::{Fit, Tuning, tune, win_rate_targets};
+use crate::balance::tune::{USUAL_RUNS, WaveSetting, Tuning, tune, win_rate_targets};
 use crate::format::files::FileKind;
 use serde_json::json;
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-/// Enough to confirm a win rate to about three points.
-const RUNS: u64 = 800;
-
 #[derive(clap::Args)]
 #[command(mut_arg("plan", |arg| arg.hide(true)))]
-#[command(mut_arg("runs", |arg| arg.help(runs_help(RUNS))))]
+#[command(mut_arg("runs", |arg| arg.help(runs_help(USUAL_RUNS))))]
 pub struct Args {
     /// The level to tune
     level: PathBuf,
@@ -29,7 +26,7 @@ pub struct Args {
     vary: Vec<Span>,
     /// Change this from wave to wave, as little and as smoothly as meets the targets (repeatable)
     #[arg(long, value_name = "WHAT")]
-    fit: Vec<Fit>,
+    fit: Vec<WaveSetting>,
     /// Aim for this win rate, from 0 to 1, in place of the level's own targets
     #[arg(long, value_name = "X", value_parser = rate)]
     win_rate: Option<f64>,
@@ -55,7 +52,7 @@ fn rate(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (bots, sample) = args.players.bots_only("tuning", RUNS)?;
+    let (bots, sample) = args.players.bots_only("tuning", USUAL_RUNS)?;
     let mut subject = args.setup.subject(&args.level)?;
     // Tuning a level in place is fine, but its preset and the personas are not levels.
     let outputs =

@@ -301,7 +301,7 @@ impl Writer<'_> {
             _ => "its owner".to_owned(),
         };
         if skill.on == SkillTarget::Foes {
-            self.attack(&loadout, "", " a foe");
+            self.attack(&loadout, "", " a target");
         } else {
             let mut healing = Vec::new();
             say!(healing, stats[Stat::Heal] > 0.0, "{} hp", number(stats[Stat::Heal]));

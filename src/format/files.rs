@@ -1,6 +1,7 @@
 //! Levels, presets, plans and personas as they stand in their RON files.
 
 use super::{Fault, ron, ron::outline};
+use crate::level::fields::Declared;
 use crate::level::{
     Ability, Ally, BuiltTower, Economy, Effect, Enemy, Hero, Increase, Level, Pacing, Persona, Plan, Point, Preset,
     Problem, Route, Scale, Skill, Step, Targets, TileLooks, TileMap, Tower, Wave,
@@ -274,9 +275,11 @@ pub fn read_persona(text: &str) -> Result<Persona, Fault> {
     Ok(Persona { version: persona.lowest_version(), ..persona })
 }
 
-/// Every trait is written, so that a persona keeps its habits when the defaults change.
+/// Every trait of its version is written, so that a persona keeps its habits when the defaults change.
 pub fn write_persona(persona: &Persona) -> String {
-    ron::write(&Persona { version: persona.lowest_version(), ..persona.clone() })
+    let version = persona.lowest_version();
+    let is_later = |name: &str| Persona::TYPE.fields.iter().any(|field| field.name == name && field.since > version);
+    ron::write_fields(&Persona { version, ..persona.clone() }, |name| !is_later(name))
 }
 
 /// Whether a problem lies in the roster, which may have a file of its own.

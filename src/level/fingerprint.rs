@@ -1,7 +1,7 @@
 //! A short name for one version of a level, as far as play goes.
 
 use super::Level;
-use super::fields::{Record, Topic, Value};
+use super::fields::{Record, Value};
 use serde_json::{Value as Json, json};
 use std::{collections::BTreeMap, hash::Hasher};
 
@@ -19,7 +19,7 @@ impl Level {
 /// Sorted and without defaults, so that declaring a new field changes nothing for levels that do not use it.
 fn played_fields(record: &dyn Record) -> BTreeMap<&'static str, Json> {
     let fields = record.record_type().fields.iter();
-    let played = fields.filter(|field| !matches!(field.topic, Topic::Look | Topic::Custom));
+    let played = fields.filter(|field| field.changes_play());
     let content = |name| match record.get(name) {
         _ if record.is_default(name) => None,
         Value::Number(number) => Some(json!(number)),

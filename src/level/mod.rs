@@ -9,7 +9,6 @@ mod enemy;
 mod families;
 pub mod fields;
 mod fingerprint;
-#[cfg(feature = "gui")]
 mod likeness;
 pub mod limits;
 mod links;

@@ -67,7 +67,7 @@ pub(super) struct EnemyRules {
     pub radius: f64,
     pub attacks: bool,
     /// Whether it regenerates or heals.
-    pub mends: bool,
+    pub heals: bool,
     /// Whether an ally can hold it, and a tower with hp bar it.
     pub can_be_held: bool,
     pub can_be_barred: bool,
@@ -199,7 +199,7 @@ impl Rules {
                 precedence: priorities.partition_point(|&priority| priority > enemy.priority) as u32,
                 radius: enemy.radius,
                 attacks,
-                mends: enemy.regen + enemy.heal > 0.0,
+                heals: enemy.regen + enemy.heal > 0.0,
                 can_be_held,
                 can_be_barred: can_be_held && attacks && enemy.hits.contains(&Layer::Towers),
                 halts: enemy.halts && attacks,

@@ -6,7 +6,7 @@ use crate::format::{Fault, campaign};
 use crate::level::{Campaign, limits};
 use std::path::{Path, PathBuf};
 
-/// A campaign and its file. Its levels are read on request, so that one with a missing level can still be mended.
+/// A campaign and its file. Its levels are read on request, so that one with a missing level can still be fixed.
 #[derive(Clone, Debug)]
 pub struct OpenCampaign {
     pub campaign: Campaign,

@@ -35,6 +35,12 @@ pub fn save(persona: &Persona, path: &Path) -> Result<Saved, FileError> {
     output::save(path, FileKind::Persona, files::write_persona(persona))
 }
 
+/// The name that a persona takes from its file. Targets would take a built-in bot's name to mean that bot.
+pub fn name_for(path: &Path) -> Result<String, String> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    if named(&name).is_ok() { Err(format!("{name} is a built-in bot; choose another name")) } else { Ok(name) }
+}
+
 pub fn named(name: &str) -> Result<Persona, String> {
     let ladder = builtin();
     let names: Vec<_> = ladder.iter().map(|persona| persona.name.as_str()).collect();

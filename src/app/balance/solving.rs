@@ -7,7 +7,8 @@ use crate::app::{file_dialog, file_dialog::FileDialog, workspace::Workspace};
 use crate::balance::compile;
 use crate::balance::report::{Table, words};
 use crate::bots::{Goal, Solution, solve};
-use crate::level::{Action, Step, TICK_RATE};
+use crate::app::playtest::words::{action, clock_time};
+use crate::level::Step;
 use crate::store;
 use crate::ui::{self, Explained, NumberSpec, Tone, icons};
 use egui::Ui;
@@ -106,17 +107,5 @@ impl Solving {
 }
 
 fn step_row((step, number): (&Step, u64)) -> Vec<String> {
-    let seconds = step.tick / u64::from(TICK_RATE);
-    let action = match &step.action {
-        Action::Build { tower, at } => format!("Build {tower} at {}, {}", at.x, at.y),
-        Action::Upgrade { at, upgrade } => format!("Buy {upgrade} at {}, {}", at.x, at.y),
-        Action::Sell { at } => format!("Sell the tower at {}, {}", at.x, at.y),
-        Action::Target { at, mode } => format!("Set the tower at {}, {} to {mode:?}", at.x, at.y),
-        Action::Use { ability, .. } => format!("Use {ability}"),
-        Action::Repair { at } => format!("Repair the tower at {at}"),
-        Action::Rally { at, to } => format!("Rally the troops of {at} to {to}"),
-        Action::Move { hero, to } => format!("Send {hero} to {to}"),
-        Action::CallWave => "Call the next wave".into(),
-    };
-    vec![number.to_string(), format!("{}:{:02}", seconds / 60, seconds % 60), action]
+    vec![number.to_string(), clock_time(step.tick), action(&step.action)]
 }

@@ -184,7 +184,7 @@ impl Sweeping {
         }
         ui::section(ui, "Games");
         lineup.show_judge(ui);
-        count_field(ui, "Runs", "Games at each value.", &mut self.runs, whole(1.0, 1e6));
+        count_field(ui, "Games at each", "Games at each value.", &mut self.runs, whole(1.0, 1e6));
         if starts {
             self.start(workspace, lineup);
         }

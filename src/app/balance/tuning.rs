@@ -7,20 +7,17 @@ use crate::app::workspace::Workspace;
 use crate::balance::batch::Sample;
 use crate::balance::report::{Block, targets};
 use crate::balance::sweep::Span;
-use crate::balance::tune::{Fit, Tuning, tune};
+use crate::balance::tune::{USUAL_RUNS, WaveSetting, Tuning, tune};
 use crate::balance::verify::verify;
 use crate::level::{Level, limits::Bounds};
 use crate::ui::{self, Explained, Tone, icons};
 use egui::Ui;
 
-/// Enough for a win rate to be known to within three points.
-const RUNS: u64 = 1000;
-
-const FITS: [(Fit, &str); 4] = [
-    (Fit::Hp, "Enemy hp"),
-    (Fit::Counts, "Enemy counts"),
-    (Fit::Bounties, "Bounties"),
-    (Fit::Gold, "Starting gold and bonuses"),
+const WAVE_SETTINGS: [(WaveSetting, &str); 4] = [
+    (WaveSetting::Hp, "Enemy hp"),
+    (WaveSetting::Counts, "Enemy counts"),
+    (WaveSetting::Bounties, "Bounties"),
+    (WaveSetting::Gold, "Starting gold and bonuses"),
 ];
 
 struct Outcome {
@@ -33,14 +30,14 @@ struct Outcome {
 pub struct Tuner {
     task: Task<Outcome>,
     spans: Vec<Span>,
-    fits: Vec<Fit>,
+    fits: Vec<WaveSetting>,
     /// Whether a result is yet to be scrolled into sight.
     is_awaited: bool,
 }
 
 impl Default for Tuner {
     fn default() -> Self {
-        Self { task: Task::open_ended(), spans: Vec::new(), fits: vec![Fit::Hp], is_awaited: false }
+        Self { task: Task::open_ended(), spans: Vec::new(), fits: vec![WaveSetting::Hp], is_awaited: false }
     }
 }
 
@@ -62,7 +59,7 @@ impl Tuner {
 
     /// With no spans, it only verifies.
     fn start(&mut self, spans: Vec<Span>, workspace: &Workspace, lineup: &Lineup) {
-        let (panel, sample) = (lineup.panel(workspace), Sample::new(lineup.sample.seed, RUNS));
+        let (panel, sample) = (lineup.panel(workspace), Sample::new(lineup.sample.seed, USUAL_RUNS));
         self.task.take();
         self.is_awaited = true;
         self.task.start(workspace, move |level, progress, send| {
@@ -115,7 +112,7 @@ impl Tuner {
             self.start(if tunes { self.spans.clone() } else { Vec::new() }, workspace, lineup);
         }
         ui::section(ui, "Or fit wave by wave");
-        for (fit, label) in FITS {
+        for (fit, label) in WAVE_SETTINGS {
             if ui.checkbox(&mut self.fits.contains(&fit), label).changed() {
                 toggle(&mut self.fits, fit);
             }

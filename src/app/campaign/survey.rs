@@ -2,7 +2,7 @@
 
 use crate::app::{job::Job, job::Worker, problems, sharing::SharedEdits};
 use crate::balance::batch::{Batch, Run, Sample, pair};
-use crate::balance::beatable::{Beatable, Gauge};
+use crate::balance::breaking_point::{BreakingPoint, Gauge};
 use crate::balance::{GameRunner, Halt, stats::Estimate, summary::Summary, verify};
 use crate::bots::{Contestant, Progress};
 use crate::editor::Document;
@@ -61,7 +61,7 @@ impl Entry {
 pub struct Reading {
     level: Arc<Level>,
     runs: Vec<Run>,
-    beatable: Beatable,
+    breaking_point: BreakingPoint,
     summary: Summary,
 }
 
@@ -71,8 +71,8 @@ impl Reading {
         let runner = GameRunner::new(&level, &who, progress)?;
         let batch = Batch::play(&runner, Sample::new(SEED, RUNS), progress)?;
         let (summary, runs) = (Summary::of(&runner, &batch), batch.kept().to_vec());
-        let beatable = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
-        Ok(Self { runs, beatable, summary, level })
+        let breaking_point = Gauge::new(&level, &who, SEED, GAUGE_SEEDS, progress)?.measure(&level)?;
+        Ok(Self { runs, breaking_point, summary, level })
     }
 
     pub fn win_rate(&self) -> Estimate {
@@ -80,7 +80,7 @@ impl Reading {
     }
 
     pub fn breaking_point(&self) -> Estimate {
-        self.beatable.factor()
+        self.breaking_point.factor()
     }
 
     /// Those of a level's targets that are about this bot.

@@ -94,7 +94,7 @@ fn ask_options(ctx: &Context, edition: &mut Edition) -> Option<bool> {
                      Players send their games back to you as a file or as text.";
         ui.add(Label::new(about).wrap());
         ui.add_space(theme::SPACE_S);
-        ui.checkbox(&mut edition.may_rewind, "Let players take moves back");
+        ui.checkbox(&mut edition.may_rewind, "Let players rewind");
         ui::hint(ui, "Their games then say less about how hard it is.");
         ui::dialog_buttons(ui, |ui| {
             let (goes_on, cancels) =

@@ -197,7 +197,7 @@ impl Outcome {
         if let Ok(imported) = &mut imported {
             let before = check::errors(level);
             let new = check::errors(&imported.level).into_iter().filter(|problem| !before.contains(problem));
-            imported.notes.extend(new.take(5).map(|problem| format!("The level will need mending at {problem}")));
+            imported.notes.extend(new.take(5).map(|problem| format!("The level will have an error at {problem}")));
         }
         let changes = imported.iter().flat_map(|imported| changes::between(level, &imported.level));
         let numbers =

@@ -1,6 +1,7 @@
 //! Keeps the recording of the game on screen.
 
 use crate::app::playtest::GameScreen;
+use crate::level::Level;
 use crate::store::{FileError, own_games::OwnGame};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -26,10 +27,15 @@ impl Keeper {
     }
 
     /// Call before the game is replaced or closed. The next has a file of its own.
-    pub fn finish(&mut self, screen: &mut GameScreen) {
+    pub fn finish(&mut self, screen: &mut GameScreen) -> Option<OwnGame> {
         // A failure has been told while the game ran.
         _ = self.write(screen, Duration::ZERO);
-        self.game = None;
+        self.game.take()
+    }
+
+    /// For a game that goes on, so that it is not counted once as given up and again as played.
+    pub fn resume(&mut self, game: Option<OwnGame>, played_on: &Level, level: &Level) {
+        self.game = game.filter(|_| played_on.plays_like(level));
     }
 
     fn write(&mut self, screen: &mut GameScreen, every: Duration) -> Option<Result<&Path, FileError>> {

@@ -14,7 +14,7 @@ use super::{command::Command, file_dialog::FileDialog, problems, workspace::Work
 use crate::editor::map::roads;
 use crate::level::{Plan, Problem};
 use crate::sim::Rules;
-use crate::store;
+use crate::store::{self, own_games::OwnGame};
 use crate::ui::{self, Tone, icons};
 use egui::{Context, Ui};
 use keeping::Keeper;
@@ -35,8 +35,8 @@ pub struct PlaytestView {
     /// The revision of the level that was last looked at, and what kept it from being played.
     revision: u64,
     obstacle: Option<Problem>,
-    /// The designer's own game, while a restart or a watched game has taken its place.
-    earlier: Option<Session>,
+    /// The designer's own game and its file, while a restart or a watched game has taken its place.
+    earlier: Option<(Session, Option<OwnGame>)>,
     last_frame: u64,
     setup: Option<Setup>,
     plan_to_open: Option<FileDialog>,
@@ -46,7 +46,7 @@ pub struct PlaytestView {
 
 impl Drop for PlaytestView {
     fn drop(&mut self) {
-        self.screen.iter_mut().for_each(|screen| self.keeper.finish(screen));
+        self.screen.iter_mut().for_each(|screen| _ = self.keeper.finish(screen));
     }
 }
 
@@ -92,7 +92,10 @@ impl PlaytestView {
             return;
         }
         (self.setup, self.obstacle) = (None, None);
-        self.screen.iter_mut().for_each(|screen| self.keeper.finish(screen));
+        if let Some(screen) = &mut self.screen {
+            let file = self.keeper.finish(screen);
+            self.keeper.resume(file, screen.session().game().rules().level(), &workspace.level());
+        }
         match (Rules::new(&workspace.level()), &mut self.screen) {
             (Err(problems), _) => self.obstacle = problems.into_iter().next(),
             (Ok(rules), Some(screen)) => _ = screen.load(screen.session().replayed_on(&rules), workspace.art()),
@@ -110,10 +113,10 @@ impl PlaytestView {
     /// A game to watch starts at once, and one to play waits for the player.
     pub fn load(&mut self, session: Session, workspace: &mut Workspace) {
         let Some(screen) = &mut self.screen else { return };
-        self.keeper.finish(screen);
+        let file = self.keeper.finish(screen);
         let replaced = screen.load(session, workspace.art());
         if replaced.has_own_actions() {
-            self.earlier = Some(replaced);
+            self.earlier = Some((replaced, file));
         }
         screen.set_paused(!screen.session().is_watching());
         self.last_frame = workspace.ctx().cumulative_frame_nr();
@@ -131,8 +134,9 @@ impl PlaytestView {
             Wish::SaveReplay => self.saver.ask("Save the replay", session.recording(), &path("plan.ron")),
             Wish::SaveBuildOrder => self.saver.ask("Save the build order", session.build_order(), &path("order.ron")),
             Wish::EarlierGame => {
-                if let Some(earlier) = self.earlier.take().map(|it| it.replayed_on(session.game().rules())) {
-                    self.load(earlier, workspace);
+                if let Some((earlier, file)) = self.earlier.take() {
+                    self.load(earlier.replayed_on(session.game().rules()), workspace);
+                    self.keeper.resume(file, earlier.game().rules().level(), &workspace.level());
                 }
             }
             Wish::Plot => workspace.run(Command::Simulate),

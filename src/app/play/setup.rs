@@ -89,7 +89,7 @@ impl Setup {
             let picked = ui::property(ui, "Bot", "", |ui| ui::choice(ui, "Bot", &self.bots[self.bot].name, names));
             self.bot = picked.unwrap_or(self.bot);
         }
-        let help = "Decides the dice, and a bot's choices. Run i of a batch from seed 1 has seed 1 + i.";
+        let help = "Fixes the random numbers and a bot's choices. Game 7 of a batch from seed 1 has seed 7.";
         self.opening.seed = whole_number(ui, "Seed", help, seed, 0, 1 << 53).unwrap_or(seed);
     }
 

@@ -6,7 +6,7 @@ mod screen;
 pub mod session;
 mod trace;
 pub mod trial;
-mod words;
+pub mod words;
 
 pub use screen::{GameScreen, KEY_HELP, Seat, Wish};
 pub use trace::Trace;

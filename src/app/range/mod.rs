@@ -134,7 +134,7 @@ impl Range {
         let size = vec2(((ui.available_width() - 52.0) / 2.0).clamp(20.0, 136.0), theme::ROW_HEIGHT);
         ui.allocate_ui(size, |ui| {
             let picked =
-                ui::choice(ui, "Defender on the range", label(self.defender), defenders.iter().map(|&it| label(it)));
+                ui::choice(ui, "Tower or ally to test", label(self.defender), defenders.iter().map(|&it| label(it)));
             self.defender = picked.map_or(self.defender, |index| defenders[index]);
         });
         ui.weak("against");

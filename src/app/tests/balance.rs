@@ -205,7 +205,7 @@ fn a_parameter_is_found_by_a_few_words_and_swept() {
     driver.click("Sweep");
     driver.click("First path");
     driver.enter("archer cost");
-    driver.fill("Runs", "5");
+    driver.fill("Games at each", "5");
     driver.click("Run the sweep");
     wait_for(&mut driver, "towers.archer.cost, Player");
 }

@@ -31,7 +31,7 @@ fn visit(user: &mut Driver) {
 }
 
 #[test]
-fn dropped_and_pasted_games_are_kept_watched_and_set_apart_once_the_level_changes() {
+fn dropped_and_pasted_games_are_kept_watched_and_skipped_once_the_level_changes() {
     let (mut user, games) = (Driver::launch(), games(4));
     open(&level(), &mut user);
     let (file, own) = (user.path("ann.jsonl"), own_games::folder(&user.path("home"), &level()).join("1.jsonl"));
@@ -41,7 +41,7 @@ fn dropped_and_pasted_games_are_kept_watched_and_set_apart_once_the_level_change
     user.wait_until(|user| user.sees("Games (3)"));
     user.send(Event::Paste(format!("Here you go!\n> {}", write_text(&games[1..3]).replace('\n', "\n> "))));
     user.wait_until(|user| user.sees("Games (4)"));
-    assert!(user.sees("Set apart (1)") && user.sees("1 game of your own") && user.sees("Lives plot"));
+    assert!(user.sees("Skipped (1)") && user.sees("1 game of your own") && user.sees("Lives plot"));
     assert_eq!(user.path("sound.playtests").read_dir().unwrap().count(), 2);
     user.send(Event::Paste("see you".into()));
     user.wait_until(|user| user.sees("no recording or plan"));

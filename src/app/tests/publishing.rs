@@ -19,7 +19,7 @@ fn the_open_level_is_published_or_the_build_says_how_to_add_the_player() {
     if !cfg!(feature = "web") {
         return assert!(driver.sees("cargo install --locked --path . --features web"));
     }
-    driver.click("Let players take moves back");
+    driver.click("Let players rewind");
     driver.click("Save the page…");
     driver.choose_file(&driver.path("game.html"));
     driver.wait_until(|driver| driver.sees("Published"));

@@ -50,7 +50,7 @@ impl Finding {
             (Kind::Wall, _) => "Wall",
             (Kind::DeadWave, _) => "Wave that threatens nobody",
             (Kind::Snowball, _) => "Gold snowballs",
-            (Kind::Starved, _) => "Gold starves",
+            (Kind::Starved, _) => "Too little gold",
             (Kind::Stall, _) => "Games stall",
             (Kind::IdleWins, _) => "Won by doing nothing",
             (Kind::SingleTower, _) => "Won by a single tower",

@@ -15,9 +15,9 @@ mod waves;
 pub use finding::{Finding, Kind};
 
 use super::batch::{Batch, Sample};
-use super::beatable::{Beatable, Gauge, with_hp};
+use super::breaking_point::{BreakingPoint, Gauge, with_hp};
 use super::insight::{self, Headroom, Insight, Support, SupportUsage, Usage};
-use super::report::words::factor;
+use super::report::{curves::Observed, words::factor};
 use super::stats::Estimate;
 use super::summary::Summary;
 use super::{GameRunner, Halt};
@@ -75,8 +75,8 @@ pub struct Audit {
     /// True, and worth knowing, but not faults.
     pub notes: Vec<String>,
     pub win_rate: Estimate,
-    /// The breaking point.
-    pub beatable_hp: Estimate,
+    #[serde(rename = "beatable_hp")]
+    pub breaking_point: Estimate,
     /// The strength without any.
     pub without_upgrades: Option<Estimate>,
     pub towers: Vec<TowerTrial>,
@@ -86,7 +86,7 @@ pub struct Audit {
     pub unchecked: Vec<&'static str>,
     /// The level as it is.
     #[serde(skip)]
-    pub batch: (Summary, Insight),
+    pub observed: Observed,
 }
 
 /// The level at the hp where games are watched, and what those show.
@@ -108,10 +108,10 @@ struct Case<'a> {
     /// The games of a plain batch.
     sample: Sample,
     progress: &'a Progress,
-    beatable: Beatable,
+    breaking_point: BreakingPoint,
     fair: Fair,
     /// Checks often arrive at the same variant.
-    measured: Vec<(Level, Beatable)>,
+    measured: Vec<(Level, BreakingPoint)>,
     audit: Audit,
     tell: &'a dyn Fn(&Audit),
 }
@@ -162,20 +162,20 @@ impl Case<'_> {
 
     /// Without one, no variant can be told from another.
     fn has_breaking_point(&self) -> bool {
-        !self.beatable.is_unbounded() && !self.beatable.is_hopeless()
+        self.breaking_point.is_measured()
     }
 
-    fn measure(&mut self, level: &Level) -> Result<Beatable, Halt> {
+    fn measure(&mut self, level: &Level) -> Result<BreakingPoint, Halt> {
         if let Some((_, known)) = self.measured.iter().find(|(other, _)| other == level) {
             return Ok(known.clone());
         }
-        let beatable = self.gauge.measure(level)?;
-        self.measured.push((level.clone(), beatable.clone()));
-        Ok(beatable)
+        let breaking_point = self.gauge.measure(level)?;
+        self.measured.push((level.clone(), breaking_point.clone()));
+        Ok(breaking_point)
     }
 
     fn strength(&mut self, variant: &Level) -> Result<Estimate, Halt> {
-        Ok(self.measure(variant)?.relative_to(&self.beatable))
+        Ok(self.measure(variant)?.relative_to(&self.breaking_point))
     }
 
     fn win_rate(&self, level: &Level) -> Result<Estimate, Halt> {
@@ -197,7 +197,7 @@ pub fn audit(
     progress.set_share(0.0);
     let seeds = sample.runs.max(LEAST_SEEDS);
     let gauge = Gauge::new(level, &Contestant::Bot(persona.clone()), sample.seed, seeds, progress)?;
-    let beatable = gauge.measure(level)?;
+    let breaking_point = gauge.measure(level)?;
     progress.set_share(0.05);
     let [few, sample, many] = [seeds / 2, 2 * seeds, 4 * seeds].map(|runs| Sample::new(sample.seed, runs));
     let play = |level: &Level| -> Result<_, Halt> {
@@ -213,33 +213,35 @@ pub fn audit(
         findings: Vec::new(),
         notes: Vec::new(),
         win_rate: summary.win_estimate(),
-        beatable_hp: beatable.factor(),
+        breaking_point: breaking_point.factor(),
         without_upgrades: None,
         towers: Vec::new(),
         supports: Vec::new(),
         unchecked: CHECKS.map(|(name, ..)| name).to_vec(),
-        batch: (summary, insight),
+        observed: Observed { summary, insight: Some(insight) },
     };
     tell(&audit);
     let fair = {
-        let has_edge = !beatable.is_unbounded() && !beatable.is_hopeless();
-        let factor = if has_edge { FAIR_SHARE * beatable.factor().value } else { 1.0 };
+        let factor = if breaking_point.is_measured() { FAIR_SHARE * breaking_point.factor().value } else { 1.0 };
         let level = with_hp(level, factor);
         let (summary, runner) = play(&level)?;
         let (towers, supports) = insight::usage(&runner, many, progress)?;
         Fair { factor, level, summary, headroom: insight::headroom(&runner, few, progress)?, towers, supports }
     };
-    let measured = vec![(level.clone(), beatable.clone())];
-    let mut case = Case { level, ladder, gauge, sample, progress, beatable, fair, measured, audit, tell };
+    let measured = vec![(level.clone(), breaking_point.clone())];
+    let mut case = Case { level, ladder, gauge, sample, progress, breaking_point, fair, measured, audit, tell };
     for (index, (.., check)) in CHECKS.iter().enumerate() {
         progress.set_share(1.0 - CHECKS[index..].iter().map(|(_, share, _)| share).sum::<f64>());
         check(&mut case)?;
+        if progress.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
         case.audit.unchecked.remove(0);
         tell(&case.audit);
     }
     let mut audit = case.audit;
     if audit.findings.is_empty() && audit.win_rate.value == 0.0 {
-        let hp = factor(audit.beatable_hp.value);
+        let hp = factor(audit.breaking_point.value);
         let text = format!(
             "No one wave or tower is to blame, but {} needs {hp} the enemy hp to win half its games.",
             audit.player

@@ -21,7 +21,7 @@ pub fn check(case: &mut Case) -> Result<(), Halt> {
         let text = format!("A player who builds nothing wins {rate}: the waves cannot take all the lives.");
         case.report(Kind::IdleWins, About::Level, text);
     }
-    let Summary { stalled, runs, player, .. } = case.audit.batch.0.clone();
+    let Summary { stalled, runs, player, .. } = case.audit.observed.summary.clone();
     if stalled > 0 {
         let text = format!(
             "{stalled} of {} never end: enemies stay on the map without dying or leaking, or too many gather.",
@@ -29,10 +29,10 @@ pub fn check(case: &mut Case) -> Result<(), Halt> {
         );
         case.report(Kind::Stall, About::Level, text);
     }
-    let hp = factor(case.beatable.factor().value);
-    if case.beatable.is_hopeless() {
+    let hp = factor(case.breaking_point.factor().value);
+    if case.breaking_point.is_hopeless() {
         case.report(Kind::Unwinnable, About::Level, format!("{player} does not win even at {hp} the enemy hp."));
-    } else if case.beatable.is_unbounded() {
+    } else if case.breaking_point.is_unbounded() {
         case.note(format!("{player} still wins at {hp} the enemy hp, so the towers cannot be told apart."));
     }
     Ok(())

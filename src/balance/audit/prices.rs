@@ -29,8 +29,7 @@ const MOST_REPEATS: usize = 8;
 const FARM_LIFE: f64 = 0.6;
 
 enum Sale {
-    /// The price, its place among the discounts, and the share of games that paid it.
-    At(u64, usize, f64),
+    At { price: u64, discount: usize, share_of_games: f64 },
     Never,
     /// Too many others sold to tell.
     Unknown,
@@ -76,7 +75,7 @@ fn find_sales(case: &Case, market: &Level, rows: &[Usage]) -> Result<Vec<Sale>, 
             let rate = pick_rate(&usage, row.tower, row.upgrade);
             let wanted = row.upgrade.map_or(RARELY_BUILT, |_| OFTEN_BOUGHT * pick_rate(&usage, row.tower, None));
             if rate > 0.0 && rate >= wanted {
-                *sale = Some(Sale::At(*price(&mut level, row), step, rate));
+                *sale = Some(Sale::At { price: *price(&mut level, row), discount: step, share_of_games: rate });
                 sold.push(row.tower);
             }
         }
@@ -96,10 +95,10 @@ fn round_price(price: f64) -> u64 {
 impl Sale {
     fn describe(&self, cost: u64) -> String {
         match *self {
-            Self::At(price, _, rate) => {
+            Self::At { price, share_of_games: rate, .. } => {
                 format!(" At {} gold in place of {}, it would be in {}.", count(price), count(cost), percent(rate))
             }
-            Self::Never => format!(" It does not sell even at a tenth of its {} gold.", count(cost)),
+            Self::Never => format!(" It is not bought even at a tenth of its {} gold.", count(cost)),
             Self::Unknown => String::new(),
         }
     }
@@ -136,7 +135,7 @@ fn towers(case: &mut Case) -> Result<(), Halt> {
             sale.describe(tower.cost)
         );
         match sale {
-            Sale::At(_, 0, _) => case.note(text),
+            Sale::At { discount: 0, .. } => case.note(text),
             _ => case.report(Kind::Useless, About::Tower(row.tower), text),
         }
     }

@@ -183,7 +183,7 @@ fn trap(case: &mut Case, trial: &TowerTrial, without: &Level) -> Result<(), Halt
         return Ok(());
     }
     let (again, mut with_all, mut banned) =
-        (case.gauge.on_other_seeds(), case.beatable.clone(), case.measure(without)?);
+        (case.gauge.on_other_seeds(), case.breaking_point.clone(), case.measure(without)?);
     let second = [again.measure(case.level)?, again.measure(without)?];
     let agrees = second[1].relative_to(&second[0]).value >= SMALL_TRAP;
     [&mut with_all, &mut banned].into_iter().zip(second).for_each(|(first, second)| first.join(second));

@@ -1,7 +1,7 @@
 //! The altered levels that an audit plays.
 
 use crate::balance::insight::Support;
-use crate::level::schedule;
+use crate::level::schedule::{self, ScheduledWave};
 use crate::level::{Enemy, Families, Level, Tower, Wave, limits};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,9 +46,17 @@ pub fn without_support(level: &Level, support: Support) -> Level {
 
 /// For each kind of enemy, the hp that the judged waves bring of it, children included.
 pub fn hp_by_enemy(level: &Level) -> Vec<f64> {
-    let counts =
-        Families::of(&level.preset).counts_in(level, schedule::waves(level).iter().take(level.judged_waves() as usize));
-    counts.iter().zip(&level.preset.enemies).map(|(count, enemy)| count * enemy.hp).collect()
+    let (families, mut totals) = (Families::of(&level.preset), vec![0.0; level.preset.enemies.len()]);
+    for wave in schedule::waves(level).iter().take(level.judged_waves() as usize) {
+        totals.iter_mut().zip(hp_in(level, &families, wave)).for_each(|(total, hp)| *total += hp);
+    }
+    totals
+}
+
+/// By kind of enemy.
+fn hp_in(level: &Level, families: &Families, wave: &ScheduledWave) -> Vec<f64> {
+    let counts = families.counts_in(level, [wave]);
+    counts.iter().zip(&level.preset.enemies).map(|(count, enemy)| count * wave.scale.hp_of(enemy)).collect()
 }
 
 /// The value that this share of the level's hp does not exceed.
@@ -111,13 +119,7 @@ pub fn with_common_layers(level: &Level) -> Level {
 
 /// The hp that the wave of this index brings in all.
 pub fn wave_hp(level: &Level, wave: usize) -> f64 {
-    let wave = &schedule::waves(level)[wave];
-    Families::of(&level.preset)
-        .counts_in(level, [wave])
-        .iter()
-        .zip(&level.preset.enemies)
-        .map(|(count, enemy)| count * wave.scale.hp_of(enemy))
-        .sum()
+    hp_in(level, &Families::of(&level.preset), &schedule::waves(level)[wave]).iter().sum()
 }
 
 /// The wave of this index brings no enemies, and pays their bounties as a bonus.

@@ -29,7 +29,7 @@ const DEAD_LEAD: f64 = 3.0;
 const SMALL_DEAD_LEAD: f64 = 2.0;
 
 pub fn check(case: &mut Case) -> Result<(), Halt> {
-    if case.audit.batch.0.waves.len() < 3 || case.beatable.is_unbounded() {
+    if case.audit.observed.summary.waves.len() < 3 || case.breaking_point.is_unbounded() {
         return Ok(());
     }
     blocking_waves(case)?;
@@ -46,7 +46,7 @@ fn costliest(summary: &Summary) -> Option<usize> {
 }
 
 fn toll(case: &Case, wave: usize) -> String {
-    let (summary, row) = (&case.audit.batch.0, &case.audit.batch.0.waves[wave]);
+    let (summary, row) = (&case.audit.observed.summary, &case.audit.observed.summary.waves[wave]);
     if row.reached == 0 {
         return "As the level is, no game gets that far.".into();
     }
@@ -55,26 +55,26 @@ fn toll(case: &Case, wave: usize) -> String {
     format!("As the level is, it ends {ended} of the games that reach it, and costs them {lost} lives on average.")
 }
 
-/// Takes out the wave that stops players, again and again. Two walls hide each other, so a leap in the beatable hp
+/// Takes out the wave that stops players, again and again. Two walls hide each other, so a leap in the breaking point
 /// convicts every wave taken out before it too.
 fn blocking_waves(case: &mut Case) -> Result<(), Halt> {
-    let count = case.audit.batch.0.waves.len();
-    let (mut level, mut beatable) = (case.level.clone(), case.beatable.clone());
+    let count = case.audit.observed.summary.waves.len();
+    let (mut level, mut breaking_point) = (case.level.clone(), case.breaking_point.clone());
     let mut suspects = Vec::new();
     for _ in 0..MOST_WALLS.min(count.div_ceil(4)) {
-        let Some(wave) = beatable.costliest_wave() else { break };
+        let Some(wave) = breaking_point.costliest_wave() else { break };
         level = variants::without_wave(&level, wave);
         let without = case.measure(&level)?;
-        let gain = without.relative_to(&beatable);
+        let gain = without.relative_to(&breaking_point);
         suspects.push(wave);
-        let is_decisive = case.beatable.factor().high < LOST && without.factor().high >= 1.0;
+        let is_decisive = case.breaking_point.factor().high < LOST && without.factor().high >= 1.0;
         let needed = match wave + 1 == count {
             true => FINALE_GAIN,
             false if is_decisive => DECISIVE_GAIN,
             false => WALL_GAIN,
         };
         if gain.value >= needed && gain.low > needed.sqrt() {
-            let gain = interval(without.relative_to(&case.beatable), factor);
+            let gain = interval(without.relative_to(&case.breaking_point), factor);
             let taken_out = if suspects.len() > 1 { "it and the other walls" } else { "it" };
             for wave in suspects {
                 let text = format!(
@@ -87,7 +87,7 @@ fn blocking_waves(case: &mut Case) -> Result<(), Halt> {
             }
             break;
         }
-        beatable = without;
+        breaking_point = without;
     }
     Ok(())
 }
@@ -123,22 +123,22 @@ fn dips(case: &mut Case) {
 
 /// A wall with more of the same behind it, as in a repeated row, so that taking it out gains little.
 fn step(case: &mut Case) -> Result<(), Halt> {
-    if case.beatable.factor().high >= LOST || case.found(Kind::Wall).count() > 0 {
+    if case.breaking_point.factor().high >= LOST || case.found(Kind::Wall).count() > 0 {
         return Ok(());
     }
     // The first waves are too few to take all the lives at almost any hp, so a fall after them needs a cause on paper.
     let is_leap = |&wave: &usize| {
-        (2..case.audit.batch.0.waves.len() - 1).contains(&wave)
+        (2..case.audit.observed.summary.waves.len() - 1).contains(&wave)
             && variants::wave_hp(case.level, wave) >= STEP_HP * variants::wave_hp(case.level, wave - 1)
     };
-    let Some(wave) = costliest(&case.audit.batch.0).filter(is_leap) else { return Ok(()) };
-    let beatable_to = |count: usize| {
+    let Some(wave) = costliest(&case.audit.observed.summary).filter(is_leap) else { return Ok(()) };
+    let breaking_point_up_to = |count: usize| {
         let mut level = case.level.clone();
         level.targets.win_wave = count as u32;
         case.gauge.measure(&level)
     };
-    let before = beatable_to(wave)?;
-    let fall = before.relative_to(&beatable_to(wave + 2)?);
+    let before = breaking_point_up_to(wave)?;
+    let fall = before.relative_to(&breaking_point_up_to(wave + 2)?);
     if fall.value >= WALL_STEP && !before.is_unbounded() {
         let text = format!(
             "Wave {} begins a stretch that is far harder: up to it, the breaking point is {} as high. {}",

@@ -4,7 +4,7 @@
 //! The player repeats what it did during the wave, as far as its gold allows.
 
 use crate::balance::batch::outlived;
-use crate::balance::beatable::highest_rung;
+use crate::balance::breaking_point::highest_rung;
 use crate::balance::distribution::Distribution;
 use crate::balance::{Halt, summary::Spread};
 use crate::bots::Progress;

@@ -31,7 +31,11 @@ pub enum Party {
 
 impl Party {
     pub fn name(self) -> &'static str {
-        ["people", "recorded bots", "you"][self as usize]
+        match self {
+            Self::People => "people",
+            Self::Bots => "recorded bots",
+            Self::Designer => "you",
+        }
     }
 }
 

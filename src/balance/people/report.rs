@@ -65,7 +65,7 @@ pub fn provenance(group: &Group) -> String {
     }];
     for (games, what) in [
         (group.count(|game| game.result == Ending::Abandoned), "given up, which counts as lost"),
-        (group.count(|game| game.rewound), "played with moves taken back"),
+        (group.count(|game| game.rewound), "rewound"),
         (group.count(|game| game.tester.is_none()), "read from a plain plan, which names no player or level version"),
     ] {
         sentences.extend(
@@ -156,7 +156,7 @@ pub fn skipped(skipped: &[Skipped]) -> Vec<String> {
     };
     let mut lines: Vec<_> = reasons.iter().take(LISTED_REASONS).map(line).collect();
     let rest: usize = reasons.iter().skip(LISTED_REASONS).map(|(_, skips)| skips.len()).sum();
-    lines.extend((rest > 0).then(|| format!("{} more were set apart for other reasons.", count(rest as u64))));
+    lines.extend((rest > 0).then(|| format!("{} more were skipped for other reasons.", count(rest as u64))));
     lines
 }
 
@@ -194,7 +194,7 @@ pub fn page(level: &Level, playtests: &Playtests, bots: &[Observed], fitted: Opt
         blocks.extend(fit(fitted));
     }
     if !playtests.skipped.is_empty() {
-        blocks.push(Block::Heading(format!("Set apart: {}", count(playtests.skipped.len() as u64))));
+        blocks.push(Block::Heading(format!("Skipped: {}", count(playtests.skipped.len() as u64))));
         blocks.extend(skipped(&playtests.skipped).into_iter().map(Block::Text));
     }
     blocks

@@ -123,7 +123,7 @@ fn an_endless_game_is_won_at_the_winning_wave_however_long_it_went_on() {
 
 #[test]
 fn the_fit_finds_a_slow_player_that_never_upgrades_and_checks_itself_on_other_games() {
-    let (level, ladder) = (level(), personas::builtin());
+    let (level, ladder) = (level(), personas::ladder());
     let slow = Persona { name: "slow".into(), reaction: 8.0, practice: 0, never: vec![Habit::Upgrade], ..novice() };
     let playtests = playtests_of(&level, recordings(&level, &slow, 24));
     let fit = Fit::of(&playtests.groups[0], "fitted", &ladder, &Progress::default()).unwrap();

@@ -1,6 +1,6 @@
 //! An audit as blocks, and as a sheet.
 
-use super::curves::{self, Along, Figure, Observed};
+use super::curves::{self, Along, Figure};
 use super::words::{factor, interval, percent};
 use super::{Block, Chart, Series, Table, Tone, Unit, terms};
 use crate::balance::audit::{Audit, Finding, SupportTrial, TowerTrial};
@@ -41,7 +41,7 @@ fn trials(level: &Level, audit: &Audit) -> impl Iterator<Item = Table> {
 }
 
 pub fn blocks(level: &Level, audit: &Audit) -> Vec<Block> {
-    let (rate, hp) = (interval(audit.win_rate, percent), interval(audit.beatable_hp, factor));
+    let (rate, hp) = (interval(audit.win_rate, percent), interval(audit.breaking_point, factor));
     let mut blocks = vec![Block::Text(format!("{} wins {rate}. Its breaking point is {hp} enemy hp.", audit.player))];
     if !audit.unchecked.is_empty() {
         let text = format!("Unfinished. Not yet looked at: {}.", audit.unchecked.join(", "));
@@ -56,7 +56,7 @@ pub fn blocks(level: &Level, audit: &Audit) -> Vec<Block> {
     blocks.extend(plain.map(|share| Block::Text(format!("Without upgrades {} is {share} as strong.", audit.player))));
     blocks.extend(trials(level, audit).map(Block::Table));
     blocks.push(Block::Text(format!("{} {}", terms::BREAKING_POINT, terms::STRENGTH)));
-    let observed = [Observed { summary: audit.batch.0.clone(), insight: Some(audit.batch.1.clone()) }];
+    let observed = [audit.observed.clone()];
     let ([headroom, _], [by_wave, ..]) = (curves::headroom(&observed), curves::losses(level, &observed));
     let standings = [Figure::Lives, Figure::Gold].map(|figure| curves::standing(&observed, figure, Along::Waves));
     let strengths = (!audit.towers.is_empty()).then(|| strengths(level, audit));

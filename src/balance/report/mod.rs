@@ -26,7 +26,7 @@ pub enum Block {
         is_good: bool,
         text: String,
     },
-    /// Something that is wrong, and the row where it could be mended.
+    /// Something that is wrong, and the row where it could be fixed.
     Alarm {
         title: String,
         text: String,

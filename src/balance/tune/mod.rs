@@ -4,13 +4,16 @@
 //! least change that would meet them all. The smaller the step, the more games the next round plays.
 
 mod dial;
-mod fit;
+mod wave_setting;
 mod least_change;
 mod search;
 mod slopes;
 mod trial;
 
-pub use fit::Fit;
+pub use wave_setting::WaveSetting;
+
+/// Enough to confirm a win rate to about three points.
+pub const USUAL_RUNS: u64 = 800;
 
 use super::Halt;
 use super::batch::Sample;
@@ -120,6 +123,6 @@ pub fn tune(
     }
     let dials = Dial::all(level, spans)?;
     // The games that give any win rate to within the precision.
-    let runs = sample.precision.map_or(sample.runs, |within| sample.runs.min((0.98 / within).powi(2).ceil() as u64));
+    let runs = sample.precision.map_or(sample.runs, |within| sample.runs.min((super::stats::Z / 2.0 / within).powi(2).ceil() as u64));
     search::run(&Bench { level, dials: &dials, panel, sample: Sample::new(sample.seed, runs), progress }, tell)
 }

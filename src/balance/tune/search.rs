@@ -24,6 +24,11 @@ const SLOPE_ERROR: f64 = 0.3;
 const JITTER: f64 = 0.15;
 /// In standard errors: a result so far from the forecast that the slopes must be wrong.
 const SURPRISE: f64 = 3.0;
+/// The share of the work that the progress bar takes to be left after each round, since their number is not known.
+const LEFT_A_ROUND: f64 = 0.87;
+/// A figure is known once earlier rounds have cut its variance to this share, or it is this many standard errors in range.
+const WELL_POOLED: f64 = 0.6;
+const WELL_INSIDE: f64 = 2.4;
 
 struct Search<'a> {
     bench: &'a Bench<'a>,
@@ -77,7 +82,7 @@ pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> 
         if full_rounds >= MOST_FULL_ROUNDS {
             break;
         }
-        bench.progress.set_share(1.0 - 0.87_f64.powi(round as i32 + 2 * full_rounds as i32));
+        bench.progress.set_share(1.0 - LEFT_A_ROUND.powi(round as i32 + 2 * full_rounds as i32));
         tell(Tuning::new(bench, &before, confirmed.as_ref().filter(|best| best.is_met()).unwrap_or(&nearest), false));
         let step = search.plan()?;
         if is_full && step.is_hopeless() {
@@ -118,7 +123,7 @@ impl Search<'_> {
     fn is_sure(&self) -> bool {
         let is_known = |(pooled, own): (&Figure, &Figure)| {
             let margin = (pooled.value - pooled.range[0]).min(pooled.range[1] - pooled.value);
-            pooled.variance < 0.6 * own.variance || margin >= 2.4 * own.variance.sqrt()
+            pooled.variance < WELL_POOLED * own.variance || margin >= WELL_INSIDE * own.variance.sqrt()
         };
         self.is_safe() && self.pooled.iter().zip(&self.here.figures).all(is_known)
     }

@@ -3,13 +3,12 @@
 use super::dial::{self, Dial};
 use crate::balance::Halt;
 use crate::balance::batch::Sample;
+use crate::balance::stats::Z;
 use crate::balance::summary::Summary;
 use crate::balance::verify::{self, Panel, Reading, Subject};
 use crate::bots::Progress;
 use crate::level::Level;
 
-/// Standard errors in half of a 95% interval.
-const Z: f64 = 1.96;
 /// The tuner aims this many standard errors inside a range, and settles for the second. Fresh games then stay inside.
 const AIM_MARGIN: f64 = 3.0;
 const SAFE_MARGIN: f64 = 2.0;
@@ -20,6 +19,14 @@ const MOST_SAFE: f64 = 0.7;
 const LEAST_AIM: f64 = 0.2;
 /// A share stuck at 0% or 100% shows no way out, so the waves and lives left move it by up to this many units.
 const STUCK_RANGE: f64 = 15.0;
+
+/// The units in a step of 1 in a share's log odds, in all of the lives, in a factor of e on a headroom, and in a strength of 1.
+const ODDS_UNITS: f64 = 5.0;
+const LIVES_UNITS: f64 = 20.0;
+const HEADROOM_UNITS: f64 = 10.0;
+const STRENGTH_UNITS: f64 = 20.0;
+/// A share that was never seen is taken to be its interval's end divided by this.
+const UNSEEN: f64 = 6.0;
 
 /// All that is the same in every trial.
 pub(super) struct Bench<'a> {
@@ -69,11 +76,11 @@ impl Figure {
         let (top, units): (f64, &dyn Fn(f64) -> f64) = match reading.subject {
             Subject::WinRate | Subject::Stars { .. } => (1.0, &|share| {
                 let share = share.clamp(1e-4, 1.0 - 1e-4);
-                5.0 * (share / (1.0 - share)).ln()
+                ODDS_UNITS * (share / (1.0 - share)).ln()
             }),
-            Subject::Lives { .. } => (lives, &|left| 20.0 * left / lives),
-            Subject::Headroom { .. } => (f64::INFINITY, &|factor| 10.0 * factor.max(0.01).ln()),
-            Subject::Needed { .. } => (f64::INFINITY, &|strength| 20.0 * strength),
+            Subject::Lives { .. } => (lives, &|left| LIVES_UNITS * left / lives),
+            Subject::Headroom { .. } => (f64::INFINITY, &|factor| HEADROOM_UNITS * factor.max(0.01).ln()),
+            Subject::Needed { .. } => (f64::INFINITY, &|strength| STRENGTH_UNITS * strength),
         };
         let error_at = |end: f64| match is_share {
             true => (end * (1.0 - end) / bench.sample.runs as f64).sqrt(),
@@ -90,10 +97,10 @@ impl Figure {
         };
         let (value, error) = match summary.filter(|_| is_share) {
             Some(summary) if measured.value == 0.0 => {
-                (units(measured.high / 6.0) - STUCK_RANGE * (1.0 - ease(summary, lives)), 1.0)
+                (units(measured.high / UNSEEN) - STUCK_RANGE * (1.0 - ease(summary, lives)), 1.0)
             }
             Some(summary) if measured.value == 1.0 => {
-                (units(1.0 - (1.0 - measured.low) / 6.0) + STUCK_RANGE * ease(summary, lives), 1.0)
+                (units(1.0 - (1.0 - measured.low) / UNSEEN) + STUCK_RANGE * ease(summary, lives), 1.0)
             }
             _ => (units(measured.value), (units(measured.high) - units(measured.low)) / (2.0 * Z)),
         };

@@ -39,7 +39,7 @@ pub struct Style {
     /// defence that rests on a one-shot kill which the real enemies survive.
     pub climbs: bool,
     /// Whether a trial ends with the wave that takes the last life, and is judged by how far it got. Where one leak costs
-    /// the gold for the next tower, the rout that follows would hide an order that has mended its early waves.
+    /// the gold for the next tower, the rout that follows would hide an order that has fixed its early waves.
     pub stops_at_defeat: bool,
     /// How much worse an order it will go on with.
     pub heat: f64,
@@ -159,7 +159,7 @@ impl Chain {
         }
     }
 
-    /// The number of items up to the end of some wave that leaked, and a few more: later ones cannot mend that leak.
+    /// The number of items up to the end of some wave that leaked, and a few more: later ones cannot fix that leak.
     fn focus(&mut self) -> usize {
         let life = self.dice.below(self.current.lives_lost as usize) as u64;
         let after_it = self.current.snapshots.iter().find(|snapshot| SPARE_LIVES - snapshot.0.lives() > life);

@@ -1,6 +1,6 @@
 //! Finds good build orders by playing them with the real engine.
 //!
-//! Bots of many tempers propose the first orders. Each is then annealed: changed a little, replayed from the last
+//! Bots of many personalities propose the first orders. Each is then annealed: changed a little, replayed from the last
 //! wave that the change leaves alone, and kept if it leaks about as little. An order that wins faces tougher enemies.
 
 mod chain;

@@ -28,7 +28,7 @@ fn attention_limits_its_actions_a_minute() {
         ticks(&games(&level.level(), persona, 1)[0], |_| true).iter().filter(|tick| minutes.contains(tick)).count() / 3
     };
     assert!((9..=10).contains(&a_minute(10.0)) && (39..=40).contains(&a_minute(40.0)));
-    assert!(a_minute(1000.0) > 100);
+    assert!(a_minute(1000.0) > 60);
 }
 
 #[test]

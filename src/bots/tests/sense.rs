@@ -32,9 +32,9 @@ fn average_beats_the_novice_on_every_family_of_level() {
 }
 
 #[test]
-fn practice_corrects_a_bot_that_overrates_a_tower() {
+fn practice_corrects_a_bot_that_underrates_upgrades() {
     let level = generated::level(Family::Trap, 20);
-    let misled = |persona| Persona { favourites: vec!["ice".into(), "dud".into()], upgrading: 0.1, ..persona };
+    let misled = |persona| Persona { upgrading: 0.1, ..persona };
     let [before, after] =
         [unpractised("average"), persona("average")].map(|own| breaking_point(&level, &misled(own), 21));
     assert!(after > 1.05 * before, "{before} and {after}");

@@ -13,7 +13,7 @@ pub struct Reading {
     pub name: String,
     pub tiles: TileMap,
     pub routes: Vec<Route>,
-    /// Why there is no route, if there is none. A spawn and a goal from the user would mend it.
+    /// Why there is no route, if there is none. A spawn and a goal from the user would fix it.
     pub no_route: Option<String>,
     /// Each decision that the file left open, as a sentence.
     pub guesses: Vec<String>,

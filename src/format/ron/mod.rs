@@ -24,7 +24,15 @@ pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
 
 /// One row a line, with defaults left out. Equal values give equal bytes.
 pub fn write<T: Serialize>(value: &T) -> String {
+    write_fields(value, |_| true)
+}
+
+/// The same, with only some of a struct's own fields.
+pub fn write_fields<T: Serialize>(value: &T, is_written: impl Fn(&str) -> bool) -> String {
     let mut node = tree::of(value);
+    if let tree::Node::Struct { fields, .. } = &mut node {
+        fields.retain(|field| is_written(field.0));
+    }
     defaults::leave_out(&mut node, true);
     layout::document(&node)
 }

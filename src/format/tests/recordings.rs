@@ -77,7 +77,7 @@ fn each_kind_of_damage_has_its_cause() {
     for (damaged, cause) in [
         (without_a_row.join("\n"), "lost or changed"),
         (text[30..].into(), "beginning is missing"),
-        (file.replace("\"towerlab_recording\":1", "\"towerlab_recording\":2"), "newer Towerlab"),
+        (file.replace("\"towerlab_recording\":1", "\"towerlab_recording\":2").replace("BEGIN", ""), "newer Towerlab"),
         (file.replace("\"seed\"", "\"sed\"").replace("BEGIN", ""), "missing field `seed`"),
         ("(version: 1, noise: 0.2)".into(), "persona"),
         ("(version: 1, steps: [(action: Sell(at: (1".into(), "line 1"),

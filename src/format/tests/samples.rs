@@ -17,6 +17,7 @@ fixtures! {
     LEVEL_2 "v2/level.ron"
     PRESET_2 "v2/preset.ron"
     PLAN_2 "v2/plan.ron"
+    PERSONA_2 "v2/persona.ron"
     TMX "maps/bend.tmx"
     TILED_JSON "maps/bend.tmj"
     LDTK "maps/bend.ldtk"

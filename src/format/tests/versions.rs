@@ -1,7 +1,7 @@
 //! Each file is saved with the lowest version that holds it, and version 1 stays as it was released.
 
 use super::assert_mentions;
-use super::samples::{self, CAMPAIGN, LEVEL, LEVEL_2, PERSONA, PLAN, PLAN_2, PRESET, PRESET_2};
+use super::samples::{self, CAMPAIGN, LEVEL, LEVEL_2, PERSONA, PERSONA_2, PLAN, PLAN_2, PRESET, PRESET_2};
 use crate::format::export::json;
 use crate::format::tables::{self, Book, Table};
 use crate::format::{campaign, files};
@@ -53,6 +53,7 @@ fn a_file_is_read_with_either_number_and_saved_with_the_lowest() {
     assert_eq!(files::write_plan(&files::read_plan(&raised(PLAN)).unwrap()), PLAN);
     assert_eq!(campaign::write(&campaign::read(&raised(CAMPAIGN)).unwrap()), CAMPAIGN);
     assert_eq!(files::write_persona(&files::read_persona(&raised(PERSONA)).unwrap()), PERSONA);
+    assert_eq!(files::write_persona(&files::read_persona(PERSONA_2).unwrap()), PERSONA_2);
     assert_eq!(
         files::write_preset(&files::read_preset(&PRESET_2.replace("version: 2", "version: 1")).unwrap()),
         PRESET_2

@@ -46,7 +46,7 @@ impl Game {
         self.defenders.tower_on(cell).ok_or(Refusal::NoTower)
     }
 
-    /// Whether `act` would take the command. Reasons that no waiting can mend come first.
+    /// Whether `act` would take the command. Reasons that no waiting can remove come first.
     /// The game does not change, but keeps the path search for the build that usually follows.
     pub fn check(&mut self, command: Command) -> Result<(), Refusal> {
         self.approve(command).map(|_| ())

@@ -77,7 +77,7 @@ impl Game {
             self.settle_burn(id, tick + 1);
             return self.kill_enemy(id, self.burned_by(id), None);
         }
-        if rules.mends && tick > enemy.born && (tick - enemy.born).is_multiple_of(TICK_RATE) {
+        if rules.heals && tick > enemy.born && (tick - enemy.born).is_multiple_of(TICK_RATE) {
             self.mend(id);
         }
         self.enemies.ailments_mut(id).slow.expire(tick);

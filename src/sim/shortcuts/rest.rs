@@ -54,7 +54,7 @@ impl Game {
         if body.health.is_burning() {
             turn = turn.min(body.health.burns_out_at());
         }
-        if self.rules.kinds[self.enemies.kind(id)].mends {
+        if self.rules.kinds[self.enemies.kind(id)].heals {
             turn = turn.min(born + (earliest - born).max(1).next_multiple_of(TICK_RATE));
         }
         turn

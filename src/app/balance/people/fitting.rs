@@ -30,8 +30,8 @@ impl Fitting {
         self.task.is_running()
     }
 
-    pub fn fit(&self) -> Option<&Fit> {
-        self.task.finished().map(|done| &done.value)
+    pub fn fit(&self, workspace: &Workspace) -> Option<&Fit> {
+        self.task.finished().filter(|_| !self.task.is_stale(workspace)).map(|done| &done.value)
     }
 
     /// A persona file that the targets name joins the bots, so that a level opens with the players it is tuned for.
@@ -51,7 +51,7 @@ impl Fitting {
     }
 
     fn start(&mut self, playtests: Arc<Playtests>, workspace: &Workspace) {
-        let fit = move |progress: &_| Fit::of(&playtests.groups[0], USUAL_NAME, &personas::builtin(), progress);
+        let fit = move |progress: &_| Fit::of(&playtests.groups[0], USUAL_NAME, &personas::ladder(), progress);
         self.task.start(workspace, move |_, progress, _| fit(progress));
     }
 
@@ -84,11 +84,10 @@ impl Fitting {
         });
         blocks::show(ui, &report::fit(fit), workspace);
         if let Some(path) = FileDialog::ask(&mut self.saving, ui) {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if personas::named(&name).is_ok() {
-                return workspace
-                    .tell(Tone::Warning, format!("Not saved. {name} is a built-in bot; choose another name."));
-            }
+            let name = match personas::name_for(&path) {
+                Ok(name) => name,
+                Err(cause) => return workspace.tell(Tone::Warning, format!("Not saved: {cause}.")),
+            };
             let persona = Persona { name, ..fit.persona.clone() };
             let saved = personas::save(&persona, &path);
             let done = format!("Saved {}, which now plays among the bots.", ui::words::file_name(&path));

@@ -51,18 +51,18 @@ fn row(ui: &mut Ui, party: Party, game: &PlayedGame) -> bool {
     let ink = if game.result == Ending::Won { ui::tokens(ui).tone(Tone::Good) } else { ui::tokens(ui).text };
     cell(ui, 140.0, RichText::new(report::result(game)).color(ink));
     if game.rewound {
-        ui::chip(ui, "took moves back", Tone::Neutral);
+        ui::chip(ui, "rewound", Tone::Neutral);
     }
     ui.add(Label::new(&game.remark).truncate());
     is_clicked
 }
 
-pub fn set_apart(ui: &mut Ui, playtests: &Playtests) {
+pub fn skipped(ui: &mut Ui, playtests: &Playtests) {
     if playtests.skipped.is_empty() {
         return;
     }
     scrolling(ui, |ui| {
-        ui::hint(ui, "These are set apart, and count in no figure.");
+        ui::hint(ui, "These are skipped, and count in no figure.");
         for line in report::skipped(&playtests.skipped) {
             ui::banner(ui, Tone::Warning, &line);
         }

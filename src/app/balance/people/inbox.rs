@@ -87,7 +87,7 @@ impl Inbox {
                 [] => workspace.note(read),
                 [only] => workspace.tell(Tone::Warning, format!("{read} {only}")),
                 [first, rest @ ..] => {
-                    workspace.tell(Tone::Warning, format!("{read} {first} So with {} more.", rest.len()))
+                    workspace.tell(Tone::Warning, format!("{read} {first} {} more files had problems.", rest.len()))
                 }
             }
         }

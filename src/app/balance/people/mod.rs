@@ -30,7 +30,7 @@ enum Part {
     Building,
     Heatmaps,
     Persona,
-    SetApart,
+    Skipped,
 }
 
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl People {
     /// `None` until there are games.
     pub fn report(&self, workspace: &Workspace, live: &Live) -> Option<(Arc<Level>, Report)> {
         let (playtests, level) = (self.current(workspace).filter(|it| !it.groups.is_empty())?, workspace.level());
-        let blocks = report::page(&level, &playtests, bots(live), self.fitting.fit());
+        let blocks = report::page(&level, &playtests, bots(live), self.fitting.fit(workspace));
         let sheet = batch::sheet(report::players(&playtests, bots(live)).iter().map(|player| &player.summary));
         Some((level, Report { kind: "Playtests", blocks, sheet }))
     }
@@ -117,7 +117,7 @@ impl People {
                 self.inbox.ask_for_file(workspace);
             }
             ui.add_space(ui::theme::SPACE_L);
-            return games::set_apart(ui, &playtests);
+            return games::skipped(ui, &playtests);
         }
         self.parts(ui, &playtests);
         let (level, players) = (workspace.level(), report::players(&playtests, bots(live)));
@@ -134,16 +134,16 @@ impl People {
                 self.pictures.heatmaps(ui, &players, live, workspace);
             }
             Part::Persona => scrolling(ui, |ui| self.fitting.show(ui, &playtests, workspace, lineup)),
-            Part::SetApart => games::set_apart(ui, &playtests),
+            Part::Skipped => games::skipped(ui, &playtests),
         });
     }
 
     fn parts(&mut self, ui: &mut Ui, playtests: &Playtests) {
         let games = format!("Games ({})", playtests.groups.iter().map(|group| group.games.len()).sum::<usize>());
-        let set_apart = format!("Set apart ({})", playtests.skipped.len());
+        let skipped = format!("Skipped ({})", playtests.skipped.len());
         let mut parts = vec![(Part::Curves, "Overview"), (Part::Games, &games), (Part::Building, "Towers")];
-        parts.extend([(Part::Heatmaps, "On the map"), (Part::Persona, "Persona")]);
-        parts.extend((!playtests.skipped.is_empty()).then_some((Part::SetApart, &*set_apart)));
+        parts.extend([(Part::Heatmaps, "Heatmaps"), (Part::Persona, "Persona")]);
+        parts.extend((!playtests.skipped.is_empty()).then_some((Part::Skipped, &*skipped)));
         if parts.iter().all(|(part, _)| *part != self.part) {
             self.part = Part::default();
         }

@@ -35,7 +35,7 @@ pub(super) enum Kind {
         from: Point,
     },
     Spark,
-    Mend,
+    Heal,
     /// A tower goes down in dust. `size` is in tiles.
     Collapse {
         kind: usize,
@@ -57,7 +57,7 @@ impl Kind {
         match self {
             Self::Spark => 0.14,
             Self::Beam { .. } | Self::Bolt { .. } | Self::Slash { .. } => 0.22,
-            Self::Mend | Self::Pulse { .. } | Self::Collapse { .. } => 0.8,
+            Self::Heal | Self::Pulse { .. } | Self::Collapse { .. } => 0.8,
             Self::Ruin { .. } => 6.0,
             Self::Blast { radius } => (0.25 + 0.12 * radius).min(0.6),
             Self::Burst | Self::Wash => 0.5,
@@ -110,7 +110,7 @@ impl Effects {
 
     /// An upgrade or a repair names one tile of its tower, and its answer belongs in the middle of them all.
     pub fn centre_on_towers(&mut self, game: &Game) {
-        for effect in self.live.iter_mut().filter(|it| it.on_wall_clock && matches!(it.kind, Kind::Burst | Kind::Mend))
+        for effect in self.live.iter_mut().filter(|it| it.on_wall_clock && matches!(it.kind, Kind::Burst | Kind::Heal))
         {
             effect.at = game.tower_at(effect.at.nearest_cell()).map_or(effect.at, |tower| tower.footprint.centre());
         }
@@ -214,7 +214,7 @@ impl Effect {
                 let swung = Vec2::angled(forward.angle() + 1.4 * (eased(self.progress) - 0.5));
                 brush.turned(Stencil::Slash, at - forward * 0.2 * tile, vec2(0.18, 0.22) * tile, swung, color);
             }
-            Kind::Mend => {
+            Kind::Heal => {
                 for piece in 0..3 {
                     let lift = 0.15 * scatter(self.seed + piece) + 0.5 * self.progress;
                     let at = at + vec2((piece as f32 - 1.0) * 0.2, -lift) * tile;

@@ -78,7 +78,7 @@ impl Effects {
                     self.add(pay(gold), at, GOLD);
                 }
             }
-            Event::Healed { at, regained, .. } if regained > 0.0 => self.add(Kind::Mend, at, HEALTH),
+            Event::Healed { at, regained, .. } if regained > 0.0 => self.add(Kind::Heal, at, HEALTH),
             Event::Pushed { from, to, .. } => self.add(Kind::Beam { to }, from, STEEL),
             Event::Chained { source, from, to } => self.add(Kind::Bolt { to }, from, beam_color(source, art)),
             Event::Splashed { source, at, radius } => {
@@ -146,7 +146,7 @@ impl Effects {
             }
             Command::Sell { at } => (at.centre(), None),
             Command::Upgrade { at, .. } => (at.centre(), Some((Kind::Burst, GOLD))),
-            Command::Repair { at } => (at.centre(), Some((Kind::Mend, HEALTH))),
+            Command::Repair { at } => (at.centre(), Some((Kind::Heal, HEALTH))),
             Command::Rally { to, .. } | Command::Move { to, .. } => (to, Some((Kind::Blast { radius: 0.5 }, FRIEND))),
             Command::Target { .. } => return,
             Command::CallWave => (level.routes[0].points[0], None),

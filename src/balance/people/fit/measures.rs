@@ -140,8 +140,7 @@ impl<'a> Yardstick<'a> {
         measures.extend([Upgrades, Unspent, Price, Focus]);
         measures.extend(spent.iter().take(MOST_TOWERS).map(|&(kind, _)| Tower(kind)));
         measures.extend([Delay, Gap, Abilities, DelayApart, TasteApart, SameOpening]);
-        let work = |game: &&Game| game.tally().shots + 3 * (game.tally().kills + game.tally().leaks);
-        let work = games.iter().map(work).sum::<u64>() / games.len() as u64;
+        let work = games.iter().map(|game| crate::bots::work(game)).sum::<u64>() / games.len() as u64;
         Ok(Self { runner, progress, measures, stress: Stress::calibrated(&games, runner.waves(), progress)?, work })
     }
 

@@ -4,7 +4,7 @@
 //! trait does to a bot, so the fit follows any change to the bots.
 
 #[cfg(test)]
-mod experiment;
+mod tests;
 mod measures;
 mod model;
 mod search;
@@ -16,7 +16,7 @@ use crate::balance::report::Unit;
 use crate::balance::stats::Estimate;
 use crate::balance::{GameRunner, Halt, Played};
 use crate::bots::Progress;
-use crate::level::{Habit, Persona};
+use crate::level::Persona;
 use measures::{Profile, Yardstick};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -29,6 +29,10 @@ const KEPT_BACK: usize = 4;
 /// More would take longer, and tell little more.
 const MOST_GAMES: usize = 240;
 const CHECK_GAMES: u64 = 60;
+/// However long its games, a persona plays this many before it is judged.
+const LEAST_GAMES: u64 = 12;
+/// The share of measures that a good fit matches. Chance alone spoils one in twenty.
+const GOOD: f64 = 0.8;
 /// Far from the seeds that the search played.
 const CHECK_SEED: u64 = 1 << 41;
 
@@ -71,9 +75,8 @@ pub struct Comparison {
 }
 
 impl Fit {
-    /// `ladder` holds the built-in bots, which the search starts from.
+    /// `ladder` holds the built-in bots that build, which the search starts from.
     pub fn of(group: &Group, name: &str, ladder: &[Persona], progress: &Progress) -> Result<Self, Halt> {
-        let ladder: Vec<_> = ladder.iter().filter(|bot| bot.may(Habit::Build)).cloned().collect();
         let replayed = |places: &[usize]| -> Result<Vec<Played>, Halt> {
             places.par_iter().map(|&place| group.runner.play(place as u64 + 1, progress)).collect()
         };
@@ -83,9 +86,9 @@ impl Fit {
             return Err(Halt::Refused("nobody did anything in these games, so there is nothing to fit".into()));
         }
         let yardstick = Yardstick::new(&group.runner, &seen, progress)?;
-        let (persona, nearest_bot) = search::best(&yardstick, &yardstick.profile(&seen)?, &ladder)?;
+        let (persona, nearest_bot) = search::best(&yardstick, &yardstick.profile(&seen)?, ladder)?;
         let persona = Persona { name: name.to_owned(), ..persona };
-        let check = (!unseen.is_empty()).then(|| Check::of(&yardstick, &persona, &unseen, &ladder)).transpose()?;
+        let check = (!unseen.is_empty()).then(|| Check::of(&yardstick, &persona, &unseen, ladder)).transpose()?;
         let traits = traits::describe(&persona, group.runner.rules().level());
         Ok(Self { persona, players: group.party.name(), games: seen.len(), nearest_bot, traits, check })
     }
@@ -114,7 +117,7 @@ impl Check {
     fn of(yardstick: &Yardstick, persona: &Persona, unseen: &[Played], ladder: &[Persona]) -> Result<Self, Halt> {
         let theirs = yardstick.profile(unseen)?;
         let compare = |persona: &Persona| -> Result<Vec<Comparison>, Halt> {
-            let games = CHECK_SEED..CHECK_SEED + yardstick.affordable(CHECK_GAMES).max(12);
+            let games = CHECK_SEED..CHECK_SEED + yardstick.affordable(CHECK_GAMES).max(LEAST_GAMES);
             Ok(comparisons(yardstick, &theirs, &yardstick.profile_of(&runner_of(yardstick, persona)?, games)?))
         };
         let matched = |measures: &[Comparison]| measures.iter().filter(|measure| measure.matches).count();
@@ -122,7 +125,7 @@ impl Check {
         let bots = rivals.map(|bot| Ok((bot.name.clone(), matched(&compare(bot)?)))).collect::<Result<_, Halt>>()?;
         let measures = compare(persona)?;
         let matched = matched(&measures);
-        Ok(Self { games: unseen.len(), matched, is_good: matched * 5 >= measures.len() * 4, measures, bots })
+        Ok(Self { games: unseen.len(), matched, is_good: matched as f64 >= GOOD * measures.len() as f64, measures, bots })
     }
 }
 

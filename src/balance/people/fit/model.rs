@@ -126,7 +126,7 @@ pub fn descend(mut point: Point, cost: impl Fn(&Point) -> f64) -> Point {
                 }
             }
         }
-        if least == before {
+        if least.total_cmp(&before).is_eq() {
             return point;
         }
     }

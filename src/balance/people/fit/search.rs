@@ -2,7 +2,7 @@
 
 use super::measures::{Measure, Profile, Yardstick};
 use super::model::{Candidate, Model, descend, distance};
-use super::runner_of;
+use super::{LEAST_GAMES, runner_of};
 use super::traits::{Point, Space};
 use crate::balance::Halt;
 use crate::level::{Habit, Persona};
@@ -18,6 +18,12 @@ const FADING: f64 = 0.5;
 const GAMES_A_FINALIST: u64 = 60;
 /// Seeds that no designer's batch is likely to have recorded.
 const FIRST_SEED: u64 = 1 << 40;
+/// The surprise of practising or studying where the nearest built-in bot does not, or the other way round.
+const OTHER_PREPARATION: f64 = 2.0;
+/// A habit that shows in at least this share of their games is always kept.
+const SURE_HABIT: f64 = 0.15;
+/// The standard errors by which they must outdo the best persona for a study to be tried.
+const CLEAR_LEAD: f64 = 3.0;
 /// The shares of a built-in bot's study that are tried.
 const STUDIES: [u32; 2] = [4, 16];
 
@@ -71,7 +77,7 @@ impl<'a> Search<'a> {
     }
 
     fn finalist(&mut self, persona: Persona) -> Result<Finalist, Halt> {
-        let seeds = self.seeds(self.yardstick.affordable(GAMES_A_FINALIST).max(12));
+        let seeds = self.seeds(self.yardstick.affordable(GAMES_A_FINALIST).max(LEAST_GAMES));
         let profile = self.yardstick.profile_of(&runner_of(self.yardstick, &persona)?, seeds)?;
         Ok(Finalist { point: self.space.point_of(&persona), persona, profile })
     }
@@ -80,7 +86,7 @@ impl<'a> Search<'a> {
     fn nearest(&self, point: &Point, base: &Persona) -> (&'a Persona, f64) {
         let surprise = |bot: &Persona| {
             let unlike = [(bot.practice > 0) != (base.practice > 0), (bot.study > 0) != (base.study > 0)];
-            Space::surprise(point, &self.space.point_of(bot)) + 2.0 * unlike.into_iter().map(f64::from).sum::<f64>()
+            Space::surprise(point, &self.space.point_of(bot)) + OTHER_PREPARATION * unlike.into_iter().map(f64::from).sum::<f64>()
         };
         least(self.ladder.iter().map(|bot| (bot, surprise(bot))), |it| it.1)
     }
@@ -95,7 +101,7 @@ impl<'a> Search<'a> {
         // level gives no cause for it.
         let is_dropped = |&habit: &Habit| match [self.wanted, &nearest.profile].map(|it| it.habits[habit as usize]) {
             [0.0, 0.0] => !bot.may(habit),
-            [theirs, own] => theirs < (own / 2.0).min(0.15),
+            [theirs, own] => theirs < (own / 2.0).min(SURE_HABIT),
         };
         Ok((nearest.point, Persona { never: Habit::ALL.into_iter().filter(is_dropped).collect(), ..nearest.persona }))
     }
@@ -153,7 +159,7 @@ impl<'a> Search<'a> {
         telling.any(|(index, measure)| {
             let lead = self.wanted.mean(index).zip(own.mean(index)).map_or(0.0, |(theirs, own)| theirs - own);
             matches!(measure, Measure::Defence | Measure::SameOpening | Measure::Lives)
-                && lead > 3.0 * (self.wanted.doubt(index) + own.doubt(index)).sqrt()
+                && lead > CLEAR_LEAD * (self.wanted.doubt(index) + own.doubt(index)).sqrt()
         })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A win says only that a defence was good enough. This tells apart two that both won, or both lost.
 
-use crate::balance::beatable::highest_rung;
+use crate::balance::breaking_point::highest_rung;
 use crate::balance::{Halt, stats::Mean};
 use crate::bots::Progress;
 use crate::level::{Plan, TICK_RATE, limits};

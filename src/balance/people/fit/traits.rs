@@ -97,7 +97,7 @@ impl Space {
 
 fn number(persona: &Persona, name: &str) -> f64 {
     let leaf = Persona::TYPE.numbers().into_iter().find(|(leaf, _)| leaf.field.name == name);
-    leaf.and_then(|(leaf, _)| leaf.number(persona)).unwrap_or_default()
+    leaf.and_then(|(leaf, _)| leaf.number(persona)).expect("every scale is named after a trait")
 }
 
 /// Such as "noise 0.3" and "never sells".

@@ -7,7 +7,7 @@ use crate::level::{Level, params};
 const REACH: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Fit {
+pub enum WaveSetting {
     /// The factor on each wave's enemy hp
     Hp,
     /// The factor on each wave's numbers of enemies
@@ -18,9 +18,14 @@ pub enum Fit {
     Gold,
 }
 
-impl Fit {
+impl WaveSetting {
     pub fn spans(self, level: &Level) -> Vec<Span> {
-        let field = ["scale.hp", "scale.count", "scale.bounty", "bonus"][self as usize];
+        let field = match self {
+            Self::Hp => "scale.hp",
+            Self::Counts => "scale.count",
+            Self::Bounties => "scale.bounty",
+            Self::Gold => "bonus",
+        };
         let rows = level.waves.iter().zip(1..).filter(|(wave, _)| wave.repeat > 0);
         let paths = rows.map(|(_, row)| format!("waves.{row}.{field}"));
         let paths = (self == Self::Gold).then(|| "economy.gold".to_owned()).into_iter().chain(paths);

@@ -16,7 +16,7 @@ const SKIP: i32 = 4;
 const GAMES_A_SEED: u64 = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Beatable {
+pub struct BreakingPoint {
     /// For each seed, the highest rung that its player won.
     rungs: Vec<i32>,
     /// By wave, the lives lost in each seed's easiest defeat.
@@ -27,7 +27,7 @@ fn factor_at(rung: f64) -> f64 {
     (rung / f64::from(RUNGS_A_DOUBLING)).exp2()
 }
 
-impl Beatable {
+impl BreakingPoint {
     /// As a factor on the level's own hp: the geometric mean over the seeds.
     pub fn factor(&self) -> Estimate {
         Mean::of(self.rungs.iter().map(|&rung| f64::from(rung + SKIP / 2))).estimate().map(factor_at)
@@ -47,6 +47,10 @@ impl Beatable {
     /// Whether most players lose at the foot of the ladder.
     pub fn is_hopeless(&self) -> bool {
         self.rungs.iter().filter(|&&rung| rung < -TOP_RUNG).count() * 2 > self.rungs.len()
+    }
+
+    pub fn is_measured(&self) -> bool {
+        !self.is_unbounded() && !self.is_hopeless()
     }
 
     /// The index of the wave that takes the most lives just past the breaking point.
@@ -101,11 +105,11 @@ impl<'a> Gauge<'a> {
     }
 
     /// The player prepares once, for the hp of the first guess.
-    pub fn measure(&self, level: &Level) -> Result<Beatable, Halt> {
+    pub fn measure(&self, level: &Level) -> Result<BreakingPoint, Halt> {
         let guessed = with_hp(level, factor_at(self.first_rung.into()));
         let guess = if level.scale.hp > 0.0 { guessed.scale.hp / level.scale.hp } else { 1.0 };
         let runner = GameRunner::new(&guessed, &self.contestant, self.progress)?;
-        let add = |found: &mut Vec<(u64, Beatable)>, run: u64| {
+        let add = |found: &mut Vec<(u64, BreakingPoint)>, run: u64| {
             let (offset, mut tolls) = ((run % SKIP as u64) as i32, Vec::new());
             let wins = |step: i32| {
                 let hp = factor_at((step * SKIP + offset).into()) / guess;
@@ -117,14 +121,14 @@ impl<'a> Gauge<'a> {
             };
             let first = (self.first_rung - offset + SKIP / 2).div_euclid(SKIP);
             let step = search(first, TOP_RUNG / SKIP, 1, wins)?;
-            found.push((run, Beatable { rungs: vec![step * SKIP + offset], tolls }));
+            found.push((run, BreakingPoint { rungs: vec![step * SKIP + offset], tolls }));
             self.progress.advance(GAMES_A_SEED - 1);
             Ok(())
         };
         self.progress.expect(self.seeds * GAMES_A_SEED);
         let mut found = runner::fold(0..self.seeds, self.progress, Vec::new, add, |all, more| all.extend(more))?;
         found.sort_unstable_by_key(|(run, _)| *run);
-        let mut all = Beatable::default();
+        let mut all = BreakingPoint::default();
         found.into_iter().for_each(|(_, one)| all.join(one));
         Ok(all)
     }

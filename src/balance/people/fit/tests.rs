@@ -6,7 +6,7 @@
 use super::Fit;
 use crate::balance::GameRunner;
 use crate::balance::batch::{Batch, Sample};
-use crate::balance::beatable::with_hp;
+use crate::balance::breaking_point::with_hp;
 use crate::balance::people::tests::{playtests_of, recordings};
 use crate::bots::{Contestant, Progress};
 use crate::format::files::read_persona;
@@ -44,9 +44,9 @@ fn breaking_point(level: &Level, persona: &Persona) -> f64 {
 #[test]
 #[ignore = "it takes many minutes"]
 fn a_fitted_persona_predicts_its_player_on_another_level() {
-    let (ladder, chosen) = (personas::builtin(), std::env::var("PLAYERS").ok());
+    let (ladder, chosen) = (personas::ladder(), std::env::var("PLAYERS").ok());
     let strangers = STRANGERS.map(|traits| read_persona(&format!("(version: 2, {traits})")).unwrap());
-    let mut players: Vec<_> = ladder[1..].iter().chain(&strangers).collect();
+    let mut players: Vec<_> = ladder.iter().chain(&strangers).collect();
     players.retain(|player| chosen.as_ref().is_none_or(|names| names.split(',').any(|name| name == player.name)));
     let mut errors = Vec::new();
     for pair in std::env::var("LEVELS").unwrap_or(PAIRS.into()).split(',') {
