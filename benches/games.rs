@@ -2,23 +2,42 @@
 
 use divan::Bencher;
 use std::fmt::Write;
-use towerlab::{Batch, Level, Outcome, Player};
+use towerlab::{Batch, Level, LiveGame, Outcome, Player};
 
-const LEVELS: [&str; 6] = ["meadow", "two-gates", "forest-fork", "waystones", "orchard-rows", "slime-spiral"];
+const LEVELS: [&str; 10] = [
+    "meadow",
+    "heron-crossing",
+    "lantern-fair",
+    "two-gates",
+    "forest-fork",
+    "night-garden",
+    "waystones",
+    "orchard-rows",
+    "ashgate",
+    "slime-spiral",
+];
 
 fn main() {
     divan::main();
 }
 
-/// The engine alone: the level's winning plan.
+/// Checking and compiling a level, which a batch does once for all its games.
 #[divan::bench(args = LEVELS)]
-fn plan(bencher: Bencher, name: &str) {
-    let plan = Player::plan(format!("{}/levels/plans/{name}.ron", env!("CARGO_MANIFEST_DIR"))).unwrap();
+fn setup(bencher: Bencher, name: &str) {
     let level = Level::example(name).unwrap();
-    bencher.bench_local(|| level.play(&plan, 1).unwrap());
+    bencher.bench_local(|| LiveGame::new(&level, 1).unwrap());
 }
 
-/// The engine, the bot's thinking and the batch, on all cores.
+/// The engine alone, on one core: the level's winning plan, so many times that the setup is lost in them.
+#[divan::bench(args = LEVELS, sample_count = 5)]
+fn hundred_games_of_the_plan(bencher: Bencher, name: &str) {
+    let plan = Player::plan(format!("{}/levels/plans/{name}.ron", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let level = Level::example(name).unwrap();
+    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    bencher.bench_local(|| one_core.install(|| level.simulate(&plan, Batch::of(100)).unwrap()));
+}
+
+/// The engine, the bot's thinking and the batch, on all cores. Only the first sample pays for the bot's practice.
 #[divan::bench(args = LEVELS, sample_count = 5)]
 fn thousand_average_games(bencher: Bencher, name: &str) {
     let (level, bot) = (Level::example(name).unwrap(), Player::bot("average").unwrap());

@@ -7,7 +7,7 @@ use super::compare::compare;
 use super::insight::{HeatKind, Insight};
 use super::report::curves::{self, Along, Figure, Observed};
 use super::summary::Summary;
-use super::tune::{WaveSetting, Tuning, tune, win_rate_targets};
+use super::tune::{Tuning, WaveSetting, tune, win_rate_targets};
 use super::verify::Panel;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};

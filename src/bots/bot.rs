@@ -56,7 +56,9 @@ pub struct Bot {
     /// The wave in play or about to start, once the bot has looked.
     pub(super) wave: Option<usize>,
     /// The last wave in which it lost a life.
-    pub(super) leaked_in: Option<usize>,
+    leaked_in: Option<usize>,
+    /// Whether it is answering a leak, which a slow player may do only once that wave is over.
+    is_alarmed: bool,
     /// What it is saving for.
     intent: Option<Purchase>,
     reflexes: Option<Reflexes>,
@@ -72,7 +74,8 @@ impl Bot {
     /// It can take over a game at any point.
     pub fn new(survey: &Arc<Survey>, personality: Personality, mut dice: Dice) -> Self {
         let period = (personality.delay(&mut dice)).clamp(LOOKS_APART[0], LOOKS_APART[1]);
-        let alarm_seconds = ALARM_SECONDS * personality.slip(&mut dice) * f64::from(personality.traits.may(Habit::UseAbilities));
+        let alarm_seconds =
+            ALARM_SECONDS * personality.slip(&mut dice) * f64::from(personality.traits.may(Habit::UseAbilities));
         let oversight = Oversight::new(&personality.traits, Dice::new(dice.bits(), Stream::Player));
         Self {
             survey: survey.clone(),
@@ -88,6 +91,7 @@ impl Bot {
             effort: 0,
             wave: None,
             leaked_in: None,
+            is_alarmed: false,
             intent: None,
             seen: News::default(),
             waiting_for: Wake::NEVER,
@@ -114,7 +118,7 @@ impl Bot {
             self.intent = None;
             self.size_up(game);
         }
-        let mut wake = Wake { on_wave: true, on_leak: !self.is_leaking(), on_tower: true, ..Wake::NEVER };
+        let mut wake = Wake { on_wave: true, on_leak: self.leaked_in != self.wave, on_tower: true, ..Wake::NEVER };
         for purchases in 0.. {
             if purchases == PURCHASES_AT_ONCE {
                 wake.tick = game.tick() + 1;
@@ -164,7 +168,7 @@ impl Bot {
 
     /// Whether it has lost a life in the wave at hand.
     pub(super) fn is_leaking(&self) -> bool {
-        self.leaked_in.is_some() && self.leaked_in == self.wave
+        self.is_alarmed || self.leaked_in.is_some() && self.leaked_in == self.wave
     }
 
     /// Estimates the defence afresh, against the waves now in view.
@@ -266,10 +270,10 @@ impl Player for Bot {
             if news.lives < self.seen.lives {
                 // Its estimate was too rosy, so what it saves for may come too late.
                 (self.personality.caution, self.intent) = ((self.personality.caution * SCARE).min(MOST_CAUTION), None);
-                self.leaked_in = self.wave;
+                (self.leaked_in, self.is_alarmed) = (self.wave, true);
             }
             self.waiting_for = self.think(game);
-            self.seen = News::of(game);
+            (self.seen, self.is_alarmed) = (News::of(game), false);
         }
         let wake = self.acts_at.map_or(self.waiting_for, Wake::at);
         let free_at = self.attention.free_at(game);

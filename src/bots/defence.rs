@@ -103,7 +103,8 @@ impl Defence {
         let is_holding = self.margin(0) > IN_HAND;
         for (index, squad) in self.squads.iter().enumerate() {
             // With the wave at hand in hand, what no tower can touch yet comes before more of the same.
-            self.urgency[index] = squad.weight * if self.strength[index] == 0.0 && is_holding { UNTOUCHED } else { 1.0 };
+            self.urgency[index] =
+                squad.weight * if self.strength[index] == 0.0 && is_holding { UNTOUCHED } else { 1.0 };
         }
         self.merit_now = self.merit(&self.strength);
     }

@@ -33,12 +33,25 @@ impl Fence {
         let (grid, mut cells) = (Grid::new(&level.tiles), Vec::new());
         for &route in routes {
             let [.., from, to] = level.routes[route].points[..] else { return None };
-            cells.extend(narrowest(level, &grid, from.nearest_cell(), to.nearest_cell())?);
+            let (from, to) = (from.nearest_cell(), to.nearest_cell());
+            cells.extend(standing(level, &grid, from, to).or_else(|| narrowest(level, &grid, from, to))?);
         }
         cells.sort_unstable();
         cells.dedup();
         (cells.len() <= LONGEST).then_some(Self { tower, cells })
     }
+}
+
+/// The level's own towers that face the walkers, if they close the way from the start.
+fn standing(level: &Level, grid: &Grid, from: Cell, to: Cell) -> Option<Vec<Cell>> {
+    let rows = level.built.iter().filter_map(|it| Some((level.preset.tower_index(&it.tower)?, it.at)));
+    let walls = rows.flat_map(|(tower, at)| level.preset.towers[tower].tiles_from(at));
+    let (mut walls, mut grid): (Vec<_>, _) =
+        (walls.filter(|&cell| level.tiles.get(cell) == Some(Tile::Field)).collect(), grid.clone());
+    walls.iter().for_each(|&wall| grid.set_open(grid.node(wall), false));
+    let distances = grid.distances_to(grid.node(from));
+    walls.retain(|&wall| grid.neighbours(grid.node(wall)).iter().any(|&next| distances[next] < CUT_OFF));
+    (distances[grid.node(to)] >= CUT_OFF).then_some(walls)
 }
 
 /// Every way crosses all the tiles at one distance from the goal. These are the fewest such that can all be built on.

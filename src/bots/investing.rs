@@ -28,7 +28,8 @@ impl Bot {
 
     /// Whether to sink gold into something that pays `rate` of it a wave.
     pub(super) fn invests(&mut self, game: &Game, cost: f64, rate: f64) -> bool {
-        let trusted_waves = (self.waves_left() - 1.0).min(HORIZON) * (TRUST[0] + TRUST[1] * self.personality.traits.patience);
+        let trusted_waves =
+            (self.waves_left() - 1.0).min(HORIZON) * (TRUST[0] + TRUST[1] * self.personality.traits.patience);
         rate * trusted_waves > 1.0 && rate > self.survey.level().economy.interest && self.can_spare(game, cost, rate)
     }
 

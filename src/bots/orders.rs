@@ -133,11 +133,10 @@ impl Orders {
             let besieged = self.spots.iter().find(|spot| enemy.is_besieging && spot.route == enemy.route);
             besieged.or_else(|| self.spots.iter().rfind(is_in_time)).map(|spot| spot.at)
         };
-        let to = match (stuck_at, self.runaway(game)) {
-            (Some(at), _) => at,
-            _ if ally.foe.is_some() || ally.is_marching || self.posted_heroes.contains(&hero) => return None,
-            (None, Some(enemy)) => cut_off(enemy)?,
-            (None, None) => self.hottest(|spot| spot.fire > 0.0)?.at,
+        let to = match stuck_at {
+            Some(at) => at,
+            None if ally.foe.is_some() || ally.is_marching || self.posted_heroes.contains(&hero) => return None,
+            None => self.runaway(game).map_or_else(|| Some(self.hottest(|spot| spot.fire > 0.0)?.at), cut_off)?,
         };
         (to.distance(ally.post) > WORTH_A_MARCH).then_some(to)
     }

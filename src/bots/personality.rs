@@ -34,7 +34,8 @@ pub struct Personality {
 
 impl Personality {
     pub fn draw(persona: &Persona, opinions: &Opinions, preset: &Preset, dice: &mut Dice) -> Self {
-        let mut vary = |value: f64, breadth: f64| value * (1.0 + persona.variety * breadth * dice.signed()).max(LEAST_SHARE);
+        let mut vary =
+            |value: f64, breadth: f64| value * (1.0 + persona.variety * breadth * dice.signed()).max(LEAST_SHARE);
         let traits = Persona {
             noise: vary(persona.noise, IN_NOISE).min(1.0),
             reaction: vary(persona.reaction, IN_PACE),
@@ -48,7 +49,8 @@ impl Personality {
         let seals = traits.mazing > 0.0 && vary(opinions.on(Leaning::Sealing), IN_TASTE) > 1.0;
         let fondness = |id| if persona.favourites.contains(id) { FAVOURITE } else { 1.0 };
         let tastes = preset.towers.iter().enumerate();
-        let tastes = tastes.map(|(kind, tower)| vary(fondness(&tower.id), IN_TASTE) * opinions.on_tower(kind)).collect();
+        let tastes =
+            tastes.map(|(kind, tower)| vary(fondness(&tower.id), IN_TASTE) * opinions.on_tower(kind)).collect();
         Self { traits, tastes, caution, maze_effort: 1.0, faith_in_walls: opinions.on(Leaning::Mazing), seals }
     }
 

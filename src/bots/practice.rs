@@ -24,9 +24,9 @@ const WORK_A_GAME: u64 = 1000;
 const FIRST_BOLDNESS: f64 = 1.4;
 const LAST_BOLDNESS: f64 = 0.7;
 /// Evidence of up to this many standard errors moves no opinion.
-const CHANCE: f64 = 0.8;
+const CHANCE: f64 = 0.5;
 /// The strides that an opinion moves in a round whose every pair speaks for it.
-const LEARNING: f64 = 1.6;
+const LEARNING: f64 = 1.4;
 /// After each round, hp moves toward where this share is won, by this much of the miss. Defeats teach more than clean wins.
 const SHARE_WON: f64 = 0.35;
 const HP_STEP: f64 = 0.4;
@@ -97,7 +97,9 @@ pub fn practise(survey: &Arc<Survey>, persona: &Persona, progress: &Progress) ->
     // Favourites are a taste, which practice would only train away.
     let persona = Persona { variety: 0.0, favourites: Vec::new(), ..persona.clone() };
     let practice = Practice { survey, persona, progress };
-    let edge = if practice.games(0) < LEAST_GAMES || !survey.can_be_lost { None } else { practice.edge() };
+    let can_be_won = !survey.level().is_endless() || survey.level().targets.win_wave > 0;
+    let is_instructive = practice.games(0) >= LEAST_GAMES && survey.can_be_lost && can_be_won;
+    let edge = if is_instructive { practice.edge() } else { None };
     let opinions = edge.map(|(hp, work)| practice.learn(hp, practice.games(work)));
     (!progress.is_cancelled()).then(|| opinions.unwrap_or_default())
 }
@@ -146,7 +148,8 @@ impl Practice<'_> {
                 self.attempt(&tried, hp, PRACTICE_SEED + (round << 32) + pair as u64)
             };
             let attempts: Vec<_> = (0..2 * leanings.len()).into_par_iter().map(play).collect();
-            let rank = |own: &Attempt| attempts.iter().filter(|other| other.score < own.score).count() as f64;
+            // Cubed, since the best games show what goes well together, where the worst only show that something was amiss.
+            let rank = |own: &Attempt| attempts.iter().filter(|other| other.score < own.score).count().pow(3) as f64;
             let leads: Vec<_> = attempts.chunks(2).map(|pair| rank(&pair[0]) - rank(&pair[1])).collect();
             for (index, strength) in strengths(&leanings, leads).into_iter().enumerate() {
                 evidence[index] += strength;

@@ -147,7 +147,9 @@ impl Bot {
                 .pick(&prospects)
                 .filter(|_| looks_ahead && self.dice.chance(0.5))
                 .map(|prospect| prospect.variant);
-            for (variant, faith) in std::iter::once((variant, 1.0)).chain(dream.map(|variant| (variant, FAITH_IN_UPGRADES))) {
+            for (variant, faith) in
+                std::iter::once((variant, 1.0)).chain(dream.map(|variant| (variant, FAITH_IN_UPGRADES)))
+            {
                 self.defence.catalogue.study(&survey, variant, &self.defence.squads);
                 let Some((cell, gain)) = self.best_site(game, variant) else { break };
                 let worth = list.worth(gain, cost, self.defence.catalogue[variant].loadout.cost as f64, site_price);
@@ -165,7 +167,8 @@ impl Bot {
         let wave = self.wave.unwrap_or(0);
         let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + SITE_WAVES).min(to_come.len() - 1)];
         let cheapest = self.cheapest_cost() as f64;
-        let scarcity = self.personality.traits.patience * (SITE_SHARE * gold / free - cheapest).clamp(0.0, MOST_SITE_PRICE * cheapest);
+        let scarcity = self.personality.traits.patience
+            * (SITE_SHARE * gold / free - cheapest).clamp(0.0, MOST_SITE_PRICE * cheapest);
         let crowd = self.defence.placements.len() as f64 / MANY_TOWERS;
         scarcity + cheapest * (crowd * crowd).min(2.0)
     }

@@ -132,6 +132,8 @@ impl Default for Covers {
 
 /// Sites are ranked once for each of these ranges, and a tower uses the nearest.
 const RANGES: [f64; 5] = [1.5, 2.3, 3.1, 4.5, 7.0];
+/// In a ranking, road that leads straight at a tower with straight shots counts this many times more.
+const LINED_UP: f32 = 2.0;
 const MOST_SITES: usize = 4096;
 const MOST_PROBES: f64 = 2048.0;
 
@@ -186,7 +188,7 @@ impl Sites {
         if let Some(own) = self.own_rankings[tower].get(track.unwrap_or(tracks.len())) {
             return own.get_or_init(|| {
                 let reach = Reach::of(&level.preset, tower, &level.preset.towers[tower].loadout(UpgradeSet::NONE));
-                let worth = |cover: Cover| f64::from(cover.tiles * (1.0 + cover.in_line));
+                let worth = |cover: Cover| f64::from(cover.tiles * (1.0 + LINED_UP * cover.in_line));
                 let covered =
                     |cell| chosen.iter().map(|track| worth(reach.cover(&track.path, cell)) * track.traffic).sum();
                 best_first(
@@ -206,7 +208,8 @@ impl Sites {
 /// Whether the rankings by range serve it.
 fn is_usual(tower: &Tower) -> bool {
     let stands_as_usual = Tile::ALL.iter().all(|tile| tower.ground.contains(tile) == tile.is_buildable());
-    stands_as_usual && tower.faces == Facing::Target && tower.flight != Flight::Straight
+    let is_unarmed_body = tower.has_hp() && !tower.stats.contains_key(&Stat::Range);
+    stands_as_usual && !is_unarmed_body && tower.faces == Facing::Target && tower.flight != Flight::Straight
 }
 
 fn ground_of(level: &Level, tower: usize) -> impl Iterator<Item = Cell> {

@@ -4,7 +4,7 @@ use super::fence::Fence;
 use super::sites::{Sites, Track};
 use super::trials::Trials;
 use crate::level::maze::Grid;
-use crate::level::{Cell, Enemy, Facing, Families, Level, Pacing, RouteMode, Tile, Tower, Wave};
+use crate::level::{Cell, Enemy, Facing, Families, Level, Pacing, RouteMode, Stat, Tile, Tower, Wave};
 use crate::sim::{Game, GroupRules, Path, Player, Rules, Wake};
 use std::sync::Arc;
 
@@ -61,13 +61,19 @@ impl Survey {
                     && tracks.iter().any(|track| track.maze_route.is_none() && track.passes_within(0.5, cell.centre()))
             })
         };
-        let crossed: Vec<_> = [Tile::Road, Tile::Rock]
+        // Any tower may stand where a route crosses open ground, but only one with hp is in the way there.
+        let is_obstacle =
+            |tower: &Tower, tile: &Tile| tower.ground.contains(tile) && (tower.has_hp() || !tile.is_buildable());
+        let crossed: Vec<_> = Tile::ALL
             .into_iter()
-            .filter(|tile| level.preset.towers.iter().any(|tower| tower.ground.contains(tile)))
+            .filter(|tile| level.preset.towers.iter().any(|tower| is_obstacle(tower, tile)))
             .filter(crossed)
             .collect();
-        let is_on_road =
-            |tower: &Tower| tower.faces != Facing::Target || crossed.iter().any(|tile| tower.ground.contains(tile));
+        let is_on_road = |tower: &Tower| {
+            let fights_from_afar = tower.stats.get(&Stat::Range).is_some_and(|&range| range > 1.0);
+            let suits = |tile: &Tile| is_obstacle(tower, tile) && !(tile.is_buildable() && fights_from_afar);
+            tower.faces != Facing::Target || crossed.iter().any(suits)
+        };
         let mut on_road: Vec<_> = level.preset.towers.iter().map(is_on_road).collect();
         let maze_routes: Vec<_> = tracks.iter().filter_map(|track| track.maze_route).collect();
         let fence = Fence::of(level, &offered, &maze_routes);

@@ -9,7 +9,8 @@ use crate::level::{
     UpgradeSet, Wave,
 };
 use crate::sim::{Command, Game, Idle, Path, Rules, Wake};
-use std::collections::BTreeMap;
+use fnv::FnvHashMap;
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock, RwLock};
 
 /// The trial's road runs east along this row, and the tower on trial stands in this column.
@@ -107,7 +108,7 @@ struct Company {
 
 /// Results that any thread may be the first to ask for.
 #[derive(Debug)]
-struct Memo<K, V>(RwLock<BTreeMap<K, V>>);
+struct Memo<K, V>(RwLock<FnvHashMap<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
@@ -115,7 +116,7 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
-impl<K: Ord, V: Clone> Memo<K, V> {
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     fn get(&self, key: K, work_out: impl FnOnce() -> V) -> V {
         let known = self.0.read().ok().and_then(|map| map.get(&key).cloned());
         known.unwrap_or_else(|| {

@@ -63,7 +63,7 @@ struct MapArgs {
 
 #[derive(clap::Args)]
 struct TableArgs {
-    /// What the spreadsheet holds: towers, upgrades, enemies or waves
+    /// What the spreadsheet holds: towers, upgrades, enemies, waves, abilities, allies, effects or skills
     #[arg(long, requires = "into")]
     table: Option<Table>,
     /// Which sheet of a workbook [default: the one that fits the table, or the first map]

@@ -41,7 +41,7 @@ impl Reports {
         self.write(outputs, kind, sections, sheet)
     }
 
-    pub fn print(&self, sections: &[Section], json: &serde_json::Value) -> Outcome {
+    pub fn print(&self, sections: &[Section], json: &impl serde::Serialize) -> Outcome {
         if self.json { print_json(json) } else { print_sections(sections) }
     }
 

@@ -11,7 +11,7 @@ use crate::balance::report::curves::Observed;
 use crate::balance::report::{Block, Table, batch};
 use crate::balance::{GameRunner, Halt, batch::Batch, insight::Insight, summary::Summary};
 use crate::format::files::{self, FileKind};
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Outcome {
         levels().map(|(subject, players)| subject.section(blocks(args, subject, players))).collect();
     let mut reports: Vec<_> = levels().map(|(subject, players)| to_json(args, subject, sample.seed, players)).collect();
     let json = match &campaign {
-        Some(name) => json!({"version": 1, "campaign": name, "seed": sample.seed, "levels": reports}),
+        Some(campaign) => Json::Campaign { version: 1, campaign, seed: sample.seed, levels: reports },
         None => reports.swap_remove(0),
     };
     let overview = campaign.is_some().then(|| overview(levels()));
@@ -108,16 +108,28 @@ fn blocks(args: &Args, subject: &Subject, players: &[Observed]) -> Vec<Block> {
     players.iter().flat_map(of_player).collect()
 }
 
-fn to_json(args: &Args, subject: &Subject, seed: u64, players: &[Observed]) -> Value {
-    let result = |player: &Observed| {
-        let mut result = json!(player.summary);
-        if args.details {
-            result["details"] = json!(player.insight);
-        }
-        result
+/// Borrowed, since a tree of JSON values for an endless level's waves would take many times the memory of its games.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Json<'a> {
+    Level { version: u32, level: &'a str, seed: u64, results: Vec<PlayerJson<'a>> },
+    Campaign { version: u32, campaign: &'a str, seed: u64, levels: Vec<Json<'a>> },
+}
+
+#[derive(Serialize)]
+struct PlayerJson<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<&'a Insight>,
+}
+
+fn to_json<'a>(args: &Args, subject: &'a Subject, seed: u64, players: &'a [Observed]) -> Json<'a> {
+    let result = |Observed { summary, insight }: &'a Observed| PlayerJson {
+        summary,
+        details: insight.as_ref().filter(|_| args.details),
     };
-    let results: Vec<_> = players.iter().map(result).collect();
-    json!({"version": 1, "level": subject.level.name, "seed": seed, "results": results})
+    Json::Level { version: 1, level: &subject.level.name, seed, results: players.iter().map(result).collect() }
 }
 
 fn overview<'a>(levels: impl Iterator<Item = (&'a Subject, &'a Vec<Observed>)>) -> [Block; 2] {

@@ -9,7 +9,7 @@ use super::setup::Setup;
 use super::values::{number, span};
 use crate::balance::report::{Block, targets};
 use crate::balance::sweep::Span;
-use crate::balance::tune::{USUAL_RUNS, WaveSetting, Tuning, tune, win_rate_targets};
+use crate::balance::tune::{Tuning, USUAL_RUNS, WaveSetting, tune, win_rate_targets};
 use crate::format::files::FileKind;
 use serde_json::json;
 use std::cell::RefCell;

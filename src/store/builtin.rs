@@ -17,9 +17,9 @@ macro_rules! embed {
 }
 
 /// In the order shown to users. The first of each list is the default.
-pub const EXAMPLES: &[Builtin] =
-    embed!("levels": "meadow", "two-gates", "forest-fork", "waystones", "orchard-rows", "slime-spiral");
-pub const PRESETS: &[Builtin] = embed!("presets": "classic", "bastion", "orchard", "ooze");
+pub const EXAMPLES: &[Builtin] = embed!("levels": "meadow", "heron-crossing", "lantern-fair", "two-gates", "forest-fork", "night-garden", "waystones", "orchard-rows", "ashgate", "slime-spiral");
+pub const PRESETS: &[Builtin] =
+    embed!("presets": "classic", "bastion", "orchard", "ooze", "marches", "nightshade", "fairground", "citadel");
 pub const CAMPAIGN: Builtin = Builtin { id: "grand-tour", text: include_str!("../../levels/campaigns/grand-tour.ron") };
 
 /// An example with its preset embedded, so that it can be saved anywhere.

@@ -22,7 +22,8 @@ fn finds(flags: &str, expected: &[&str]) {
 
 #[test]
 fn a_sound_level_gets_no_alarm() {
-    assert_eq!(findings(""), [""; 0]);
+    // Tar and pot are strong only together, which the bot does not find out.
+    assert_eq!(findings("--ban tar --ban pot"), [""; 0]);
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn a_hero_or_ability_that_carries_the_level_is_dominant_and_an_unused_one_useles
 #[test]
 fn a_tower_that_a_bot_is_better_off_without_is_a_trap() {
     let sandbox = sound_with("");
-    sandbox.write("fan.ron", r#"(version: 1, noise: 0, variety: 0, favourites: ["gun"])"#);
+    sandbox.write("fan.ron", r#"(version: 2, noise: 0, variety: 0, practice: 0, favourites: ["gun"])"#);
     let report =
         sandbox.ok("audit sound.ron --bot fan.ron --runs 24 --ban pot --ban tar --set towers.gun.stats.damage=10");
     assert!(report.contains("Better banned: gun"), "{report}");

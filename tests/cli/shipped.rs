@@ -19,7 +19,7 @@ fn level_files() -> Vec<String> {
     let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels").read_dir().unwrap();
     let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
     let names: Vec<_> = names.filter(|name| name.ends_with(".ron")).collect();
-    assert_eq!(names.len(), 6);
+    assert_eq!(names.len(), 10);
     names
 }
 
@@ -53,7 +53,7 @@ fn each_level_meets_its_targets_and_the_campaign_gets_harder() {
 }
 
 #[test]
-#[ignore = "takes a minute or two: cargo test --test cli shipped -- --ignored"]
+#[ignore = "takes many minutes: cargo test --test cli shipped -- --ignored"]
 fn the_audit_finds_nothing_wrong_with_any_level() {
     for name in level_files() {
         assert_eq!(report(&format!("audit levels/{name}"))["findings"], Value::Array(Vec::new()), "{name}");

@@ -3,11 +3,11 @@
 use super::blocks;
 use super::lineup::count_field;
 use super::task::Task;
+use crate::app::playtest::words::{action, clock_time};
 use crate::app::{file_dialog, file_dialog::FileDialog, workspace::Workspace};
 use crate::balance::compile;
 use crate::balance::report::{Table, words};
 use crate::bots::{Goal, Solution, solve};
-use crate::app::playtest::words::{action, clock_time};
 use crate::level::Step;
 use crate::store;
 use crate::ui::{self, Explained, NumberSpec, Tone, icons};

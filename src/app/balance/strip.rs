@@ -26,7 +26,8 @@ struct Tile<'a> {
     /// Of the level as it is, or failing that of an earlier version.
     shown: Option<&'a Figures>,
     is_current: bool,
-    practises: bool,
+    /// What it is doing while it has no figures.
+    doing: &'static str,
     ghost: Option<&'a Figures>,
 }
 
@@ -76,7 +77,11 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
                 color,
                 shown,
                 is_current: current.is_some(),
-                practises: persona.study > 0,
+                doing: match (persona.study, persona.practice) {
+                    (0, 0) => "waiting…",
+                    (0, _) => "practising…",
+                    _ => "studying…",
+                },
                 ghost: live.ghost().and_then(|ghost| ghost.of_player(name)),
             }
         })
@@ -153,7 +158,7 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
         }
     });
     let Some(Figures { observed: Observed { summary, .. }, batch, .. }) = tile.shown else {
-        ui.label(RichText::new(if tile.practises { "practising…" } else { "waiting…" }).color(tokens.text_faint));
+        ui.label(RichText::new(tile.doing).color(tokens.text_faint));
         return;
     };
     ui.horizontal(|ui| {

@@ -7,7 +7,7 @@ use crate::app::workspace::Workspace;
 use crate::balance::batch::Sample;
 use crate::balance::report::{Block, targets};
 use crate::balance::sweep::Span;
-use crate::balance::tune::{USUAL_RUNS, WaveSetting, Tuning, tune};
+use crate::balance::tune::{Tuning, USUAL_RUNS, WaveSetting, tune};
 use crate::balance::verify::verify;
 use crate::level::{Level, limits::Bounds};
 use crate::ui::{self, Explained, Tone, icons};

@@ -42,7 +42,7 @@ pub struct CampaignView {
 impl Default for CampaignView {
     fn default() -> Self {
         let bots = personas::builtin().into_iter().filter(|bot| bot.may(Habit::Build));
-        // A bot that practises takes seconds a level, so it waits to be asked.
+        // A bot that studies takes seconds a level, so it waits to be asked.
         let bots = bots.map(|bot| (bot.study == 0, bot)).map(|(is_quick, bot)| (bot, is_quick)).collect();
         let (survey, dialog) = (Survey::default(), (None, Errand::Open));
         Self { document: None, entries: Vec::new(), seen: None, bots, survey, dialog, playing: None }

@@ -104,7 +104,7 @@ impl Setup {
         if let Some(job) = &self.job {
             ui.spinner();
             if let (done, total @ 1..) = job.progress().counts() {
-                ui.weak(format!("Practising, {}%", done * 100 / total));
+                ui.weak(format!("Preparing, {}%", done * 100 / total));
             }
         }
         cancelled

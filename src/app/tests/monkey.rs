@@ -99,7 +99,7 @@ fn rampage(seed: u64, inputs: usize, level: &Level, is_live: bool) {
     };
     open(&mut user);
     user.settle();
-    // Few games, and none by the bot that practises a level first, so that results arrive between two inputs.
+    // Few games, and none by the bot that studies a level first, so that results arrive between two inputs.
     user.click("Balance");
     user.click("expert");
     user.fill("Games each", "8");

@@ -13,7 +13,9 @@ const RUNAWAY_HEADROOM: f64 = 4.0;
 pub fn check(case: &mut Case) -> Result<(), Halt> {
     let fighters = case.fair.towers.iter().filter(|row| row.bought > 0.0 && row.deeds.damage.value > 0.0);
     let cheapest = fighters.map(|row| case.level.preset.towers[row.tower].cost).min();
-    if let Some(cheapest) = cheapest.filter(|_| case.fair.summary.waves.len() >= 4 && !case.breaking_point.is_hopeless()) {
+    if let Some(cheapest) =
+        cheapest.filter(|_| case.fair.summary.waves.len() >= 4 && !case.breaking_point.is_hopeless())
+    {
         snowball(case, cheapest as f64);
         starvation(case, cheapest as f64);
     }

@@ -29,7 +29,11 @@ const MOST_REPEATS: usize = 8;
 const FARM_LIFE: f64 = 0.6;
 
 enum Sale {
-    At { price: u64, discount: usize, share_of_games: f64 },
+    At {
+        price: u64,
+        discount: usize,
+        share_of_games: f64,
+    },
     Never,
     /// Too many others sold to tell.
     Unknown,

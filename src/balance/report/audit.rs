@@ -33,7 +33,7 @@ fn trials(level: &Level, audit: &Audit) -> impl Iterator<Item = Table> {
         let shares = [trial.banned, trial.pick_rate].map(|share| interval(share, percent));
         [trial.support.label(level), trial.kind].map(str::to_owned).into_iter().chain(shares).collect()
     };
-    let columns = ["Tower", "Strength without it", "With it alone", "Built in", "Share of gold"];
+    let columns = ["Tower", "Strength without it", "With it alone", "Bought in", "Share of gold"];
     let towers = Table::new(1, &columns, audit.towers.iter().map(tower));
     let supports =
         Table::new(2, &["Name", "Kind", "Strength without it", "Used in"], audit.supports.iter().map(support));

@@ -4,11 +4,11 @@
 //! least change that would meet them all. The smaller the step, the more games the next round plays.
 
 mod dial;
-mod wave_setting;
 mod least_change;
 mod search;
 mod slopes;
 mod trial;
+mod wave_setting;
 
 pub use wave_setting::WaveSetting;
 
@@ -123,6 +123,8 @@ pub fn tune(
     }
     let dials = Dial::all(level, spans)?;
     // The games that give any win rate to within the precision.
-    let runs = sample.precision.map_or(sample.runs, |within| sample.runs.min((super::stats::Z / 2.0 / within).powi(2).ceil() as u64));
+    let runs = sample
+        .precision
+        .map_or(sample.runs, |within| sample.runs.min((super::stats::Z / 2.0 / within).powi(2).ceil() as u64));
     search::run(&Bench { level, dials: &dials, panel, sample: Sample::new(sample.seed, runs), progress }, tell)
 }

@@ -58,8 +58,8 @@ fn average_upgrades_and_now_and_then_sells_or_calls_a_wave() {
     let calls = count(&games(&level, unpractised("average"), 10), |action| matches!(action, Action::CallWave));
     assert!((5..60).contains(&calls), "{calls} of 90 waves");
 
-    let lanes = games(&generated::level(Family::Lanes, 40), unpractised("average"), 10);
-    assert!(count(&lanes, |action| matches!(action, Action::Sell { .. })) > 0);
+    let farmed = games(&crate::store::builtin::example("orchard-rows").unwrap(), persona("average"), 10);
+    assert!(count(&farmed, |action| matches!(action, Action::Sell { .. })) > 0);
 }
 
 #[test]

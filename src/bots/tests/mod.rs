@@ -150,7 +150,7 @@ fn it_buys_the_answer_to_flyers_before_they_come() {
     }
     .level();
     assert!(wins(&games(&level, persona("average"), 20)) >= 18);
-    assert_eq!(wins(&games(&level, Persona { foresight: 0, ..persona("average") }, 20)), 0);
+    assert_eq!(wins(&games(&level, Persona { foresight: 0, ..unpractised("average") }, 20)), 0);
 }
 
 #[test]

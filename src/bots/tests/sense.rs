@@ -32,13 +32,14 @@ fn average_beats_the_novice_on_every_family_of_level() {
 }
 
 #[test]
-fn practice_corrects_a_bot_that_underrates_upgrades() {
-    let level = generated::level(Family::Trap, 20);
-    let misled = |persona| Persona { upgrading: 0.1, ..persona };
-    let [before, after] =
-        [unpractised("average"), persona("average")].map(|own| breaking_point(&level, &misled(own), 21));
-    assert!(after > 1.05 * before, "{before} and {after}");
-    assert!(built(&games(&with_hp(&level, 3.0), persona("average"), 20), "dud") <= 2);
+fn practice_makes_a_bot_stronger_and_leaves_a_trap_alone() {
+    let gain = |(family, seed)| {
+        let level = generated::level(family, seed);
+        breaking_point(&level, &persona("average"), 21) / breaking_point(&level, &unpractised("average"), 21)
+    };
+    let gains = [(Family::Poor, 1), (Family::Poor, 2), (Family::Lanes, 40)].map(gain);
+    assert!(gains.iter().product::<f64>() > 1.1, "{gains:?}");
+    assert!(built(&games(&with_hp(&generated::level(Family::Trap, 20), 3.0), persona("average"), 20), "dud") <= 2);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::generated::{self, Family, crossing};
 use super::{games, persona, unpractised, wins};
 use crate::bots::{Goal, Progress, solve};
-use crate::level::{Action, Cell, Level, Persona};
+use crate::level::{Action, Cell, Level, Persona, Tile, TileMap, Tower};
 use crate::sim::tests::{ROAD, Sketch};
 use crate::sim::{Game, Rules};
 use std::time::Duration;
@@ -110,8 +110,17 @@ fn it_lines_piercing_shots_up_with_the_road() {
 fn it_covers_every_lane_with_walls_in_front_and_earners_behind() {
     let mut level = generated::level(Family::Lanes, 41);
     level.scale.hp = 0.7;
-    let games = average(&level);
-    for game in &games {
+    assert_plays_lanes(&level);
+    // Lanes are as often painted as field, which any tower may stand on.
+    level.tiles = TileMap::filled(level.tiles.width(), level.tiles.height(), Tile::Field);
+    level.preset.towers.iter_mut().for_each(|tower| tower.ground = Tower::default().ground);
+    assert_plays_lanes(&level);
+}
+
+fn assert_plays_lanes(level: &Level) {
+    let games = average(level);
+    assert!(wins(&games) >= 7);
+    for game in games.iter().filter(|game| game.lives() > 0) {
         let guns = [sites(std::slice::from_ref(game), "pea"), sites(std::slice::from_ref(game), "lance")].concat();
         assert!((0..4).all(|lane| guns.iter().any(|gun| gun.y == lane)), "{guns:?}");
     }
@@ -177,6 +186,20 @@ fn it_seals_the_way_when_walls_hold_and_not_when_they_crumble() {
     };
     assert!(sealed(1) >= 16, "{}", sealed(1));
     assert!(sealed(1000) <= 4, "{}", sealed(1000));
+}
+
+#[test]
+fn it_defends_walls_that_close_the_way_from_the_start() {
+    let level = Sketch {
+        towers: r#"(id: "wall", cost: 10, stats: {"hp": 300}),
+            (id: "gun", cost: 50, stats: {"damage": 2, "range": 2, "fire_rate": 1})"#,
+        enemies: r#"(id: "e", hp: 60, speed: 2, stats: {"damage": 1, "fire_rate": 1})"#,
+        map: r#"tiles: ["++++#+++++++", "++++++++++++", "++++#+++++++"], sealing: true,
+            routes: [(id: "r", mode: Pathfind, points: [(0, 1), (11, 1)])]"#,
+        level: r#"economy: (gold: 50, lives: 1), built: [(tower: "wall", at: (4, 1))]"#,
+        ..ROAD
+    };
+    assert!(wins(&games(&level.level(), persona("average"), 10)) >= 7);
 }
 
 #[test]

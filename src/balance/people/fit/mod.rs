@@ -3,12 +3,12 @@
 //! Candidates play the same level, and their games are measured just as the recordings are. Nothing here knows what a
 //! trait does to a bot, so the fit follows any change to the bots.
 
-#[cfg(test)]
-mod tests;
 mod measures;
 mod model;
 mod search;
 mod stress;
+#[cfg(test)]
+mod tests;
 mod traits;
 
 use super::{Group, PlayedGame};
@@ -125,7 +125,13 @@ impl Check {
         let bots = rivals.map(|bot| Ok((bot.name.clone(), matched(&compare(bot)?)))).collect::<Result<_, Halt>>()?;
         let measures = compare(persona)?;
         let matched = matched(&measures);
-        Ok(Self { games: unseen.len(), matched, is_good: matched as f64 >= GOOD * measures.len() as f64, measures, bots })
+        Ok(Self {
+            games: unseen.len(),
+            matched,
+            is_good: matched as f64 >= GOOD * measures.len() as f64,
+            measures,
+            bots,
+        })
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::measures::{Measure, Profile, Yardstick};
 use super::model::{Candidate, Model, descend, distance};
-use super::{LEAST_GAMES, runner_of};
 use super::traits::{Point, Space};
+use super::{LEAST_GAMES, runner_of};
 use crate::balance::Halt;
 use crate::level::{Habit, Persona};
 use crate::sim::{Dice, Stream};
@@ -86,7 +86,8 @@ impl<'a> Search<'a> {
     fn nearest(&self, point: &Point, base: &Persona) -> (&'a Persona, f64) {
         let surprise = |bot: &Persona| {
             let unlike = [(bot.practice > 0) != (base.practice > 0), (bot.study > 0) != (base.study > 0)];
-            Space::surprise(point, &self.space.point_of(bot)) + OTHER_PREPARATION * unlike.into_iter().map(f64::from).sum::<f64>()
+            Space::surprise(point, &self.space.point_of(bot))
+                + OTHER_PREPARATION * unlike.into_iter().map(f64::from).sum::<f64>()
         };
         least(self.ladder.iter().map(|bot| (bot, surprise(bot))), |it| it.1)
     }
