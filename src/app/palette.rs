@@ -90,7 +90,6 @@ const GESTURES: &[(&str, &[(&str, &str)])] = &[
             ("Move rows", "Alt+↑, Alt+↓"),
         ],
     ),
-    ("In a playtest", playtest::KEY_HELP),
 ];
 
 /// A heading, and what each of its keys does.
@@ -108,6 +107,7 @@ fn sections(ctx: &Context) -> Vec<Section> {
     ];
     let owned = |rows: &[(&'static str, &str)]| rows.iter().map(|&(what, keys)| (what, keys.to_owned())).collect();
     sections.extend(GESTURES.iter().map(|(title, rows)| (*title, owned(rows))));
+    sections.push(("In a playtest", playtest::KEY_HELP.iter().map(|&(what, keys, _)| (what, keys.into())).collect()));
     sections
 }
 

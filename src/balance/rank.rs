@@ -56,8 +56,9 @@ pub fn rank(
     let runs = sample.runs.min(KEPT_RUNS);
     let first_runs = if chosen.len() > LEADERS { runs.div_ceil(4) } else { runs };
     let gauge = Gauge::new(level, contestant, sample.seed, 32, progress)?;
+    let runner = GameRunner::new(level, gauge.contestant(), progress)?;
     let play = |level: &Level, runs| {
-        Batch::play(&GameRunner::new(level, gauge.contestant(), progress)?, Sample::new(sample.seed, runs), progress)
+        Batch::play(&runner.nudged(level, gauge.contestant(), progress)?, Sample::new(sample.seed, runs), progress)
     };
     progress
         .expect(runs + first_runs * chosen.len() as u64 + if first_runs < runs { runs * LEADERS as u64 } else { 0 });

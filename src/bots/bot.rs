@@ -110,6 +110,9 @@ impl Bot {
             game.countdown().is_none() || game.enemy_count() > 0 && self.survey.level().pacing == Pacing::Timed,
         );
         let wave = game.waves().len().saturating_sub(in_play);
+        if self.wave.is_none() {
+            self.personality.take_no_needless_risk(self.hp_factor(game));
+        }
         let is_new_wave = self.wave.replace(wave) != Some(wave);
         if is_new_wave {
             self.would_call = self.personality.traits.may(Habit::CallEarly) && self.dice.chance(CALLING);
@@ -178,12 +181,16 @@ impl Bot {
         if game.tower_count() != self.defence.placements.len() {
             self.vacancies = Vacancies::default();
         }
-        let hp_factor = game.hp_factor() * game.rules().level().scale.hp / self.survey.level().scale.hp.max(1e-9);
-        let behind = first.saturating_sub(game.waves_cleared());
+        let (behind, hp_factor) = (first.saturating_sub(game.waves_cleared()), self.hp_factor(game));
         self.defence.reset(outlook::squads(&self.survey, &self.tracks, first, behind, foresight, hp_factor));
         for tower in game.towers() {
             self.enlist(tower.cell, tower.kind, tower.upgrades, None);
         }
+    }
+
+    /// Enemy hp in this game, over that in the level which it knows.
+    fn hp_factor(&self, game: &Game) -> f64 {
+        game.hp_factor() * game.rules().level().scale.hp / self.survey.level().scale.hp.max(1e-9)
     }
 
     fn enlist(&mut self, cell: Cell, kind: usize, upgrades: UpgradeSet, replaced: Option<usize>) -> usize {

@@ -62,6 +62,12 @@ impl PlayerFactory {
         Some(Self { rules: rules.clone(), method: Method::Bot(Arc::new(experience)) })
     }
 
+    /// The same bot with the same opinions, on a variant of its level. `None` for one that holds no opinions.
+    pub fn carried_to(&self, rules: &Arc<Rules>) -> Option<Self> {
+        let Method::Bot(experience) = &self.method else { return None };
+        Some(Self { rules: rules.clone(), method: Method::Bot(Arc::new(experience.carried_to(rules))) })
+    }
+
     /// A new game, and its player. Both follow from the seed alone.
     pub fn start(&self, seed: u64) -> (Game, Box<dyn Player + Send>) {
         let (preset, mut dice) = (&self.rules.level().preset, Dice::new(seed, Stream::Player));

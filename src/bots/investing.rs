@@ -1,8 +1,7 @@
 //! When a bot puts gold into earning more, keeps it for interest, or takes it back out.
 
 use super::bot::Bot;
-use super::defence::BySquad;
-use super::outlook::Squad;
+use super::outlook::{MOST_SQUADS, Squad};
 use crate::level::{Cell, TICK_RATE, UpgradeSet};
 use crate::sim::Game;
 
@@ -20,6 +19,14 @@ const TEMPTING_INTEREST: f64 = 0.01;
 const SAFE_TO_HOARD: f64 = 1.3;
 /// The best sites will be taken, so it reckons with the one that is this many times nearer the top than the bottom.
 const LIKELY_SITE: usize = 20;
+
+/// The gold that would bring the defence against one squad up to a bot's caution, in the best tower for that squad alone.
+#[derive(Clone, Copy, Default)]
+struct Need {
+    gold: f64,
+    /// Whether that tower does nothing for the tracks beside the squad's.
+    is_narrow: bool,
+}
 
 impl Bot {
     fn waves_left(&self) -> f64 {
@@ -47,7 +54,7 @@ impl Bot {
         let needs = self.needs();
         let (survey, defence) = (&self.survey, &self.defence);
         // What the enemies on the map call for cannot wait, even with gold for both.
-        let is_due = |(squad, &need): (&Squad, &f64)| squad.waves_ahead == 0 && need > 0.0;
+        let is_due = |(squad, need): (&Squad, &Need)| squad.waves_ahead == 0 && need.gold > 0.0;
         if game.enemy_count() > 0 && defence.squads.iter().zip(&needs).any(is_due) {
             return false;
         }
@@ -58,24 +65,26 @@ impl Bot {
         let in_hand = game.gold() as f64 - cost + survey.level().economy.income * countdown;
         let furthest = defence.squads.iter().map(|squad| squad.waves_ahead).max().unwrap_or(0);
         (0..=furthest).all(|ahead| {
-            let mut by_track: Vec<(usize, f64)> = Vec::new();
+            let mut by_track: Vec<(usize, Need)> = Vec::new();
             for (squad, &need) in defence.squads.iter().zip(&needs).filter(|(squad, _)| squad.waves_ahead <= ahead) {
                 match by_track.iter_mut().find(|known| known.0 == squad.track) {
-                    Some(known) => known.1 = known.1.max(need),
+                    Some(known) if need.gold > known.1.gold => known.1 = need,
+                    Some(_) => {}
                     None => by_track.push((squad.track, need)),
                 }
             }
-            by_track.retain(|track| track.1 > 0.0);
+            by_track.retain(|track| track.1.gold > 0.0);
             // Tracks that run together are covered by the same towers.
             let sharers = |track: usize| by_track.iter().map(|other| survey.nearness[track][other.0]).sum::<f64>();
-            let needed: f64 = by_track.iter().map(|&(track, need)| need / sharers(track).max(1.0)).sum();
+            let share =
+                |&(track, need): &(usize, Need)| need.gold / if need.is_narrow { 1.0 } else { sharers(track).max(1.0) };
+            let needed: f64 = by_track.iter().map(share).sum();
             needed <= (in_hand + to_come[0] - to_come[ahead] + farmed * ahead as f64).max(0.0)
         })
     }
 
-    /// By squad: the gold that would bring the defence up to its caution, in the best tower for that squad alone.
-    fn needs(&mut self) -> BySquad {
-        let (survey, mut needs) = (self.survey.clone(), [f64::INFINITY; _]);
+    fn needs(&mut self) -> [Need; MOST_SQUADS] {
+        let (survey, mut needs) = (self.survey.clone(), [Need { gold: f64::INFINITY, is_narrow: false }; _]);
         let wanted = READY_ENOUGH * self.personality.caution;
         for &kind in &survey.offered {
             let variant = self.studied(kind, UpgradeSet::NONE);
@@ -89,12 +98,14 @@ impl Bot {
                 let ranking = sites.ranking(survey.level(), &self.tracks, Some(squad.track), kind, variant.reach.range);
                 let Some(&site) = ranking.get(ranking.len() / LIKELY_SITE) else { continue };
                 let cover = defence.covers.get(&self.tracks, squad.track, site, &variant.reach);
-                let towers = (lack / squad.share_dealt(dps, cover)).max(1.0);
-                needs[index] = needs[index].min(towers * variant.loadout.cost as f64);
+                let gold = (lack / squad.share_dealt(dps, cover)).max(1.0) * variant.loadout.cost as f64;
+                if gold < needs[index].gold {
+                    needs[index] = Need { gold, is_narrow: variant.reach.is_narrow() };
+                }
             }
         }
         // Gold is no help against a squad that is in hand, or that no new tower can touch.
-        needs.map(|need| if need.is_finite() { need } else { 0.0 })
+        needs.map(|need| if need.gold.is_finite() { need } else { Need::default() })
     }
 
     /// A tower that does nothing against the last wave, such as an earner, while that wave looks too strong.

@@ -33,6 +33,13 @@ impl Bot {
         self.personality.seals && self.survey.fence.is_some()
     }
 
+    /// Whether it seals, and a tower here would not reach the far side of the fence, where enemies stand.
+    pub(super) fn misses_the_fence(&self, corner: Cell, variant: usize) -> bool {
+        let reach = &self.defence.catalogue[variant].reach;
+        let is_reached = |wall: &Cell| wall.centre().distance(reach.centre(corner)) + 1.0 <= reach.range;
+        self.survey.fence.as_ref().is_some_and(|fence| self.personality.seals && !fence.cells.iter().any(is_reached))
+    }
+
     /// The tower and tile that the fence wants next. Guns come first, since a fence alone kills nobody.
     pub(super) fn gap_in_the_fence(&self, game: &Game) -> Option<(usize, Cell)> {
         let fence = self.survey.fence.as_ref().filter(|_| self.personality.seals)?;

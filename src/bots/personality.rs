@@ -12,6 +12,9 @@ const IN_TASTE: f64 = 0.8;
 /// No trait is drawn as less than this share of the persona's.
 const LEAST_SHARE: f64 = 0.05;
 const USUAL_CAUTION: f64 = 1.2;
+/// Below this share of the hp that it can beat, it builds as for that share, and so with up to this many times its caution.
+const EASY: f64 = 0.7;
+const MOST_CARE: f64 = 2.0;
 const FAVOURITE: f64 = 2.0;
 /// Under 1, so that the worst slip of the noisiest player leaves a choice some worth.
 const SLIP: f64 = 0.9;
@@ -30,6 +33,7 @@ pub struct Personality {
     pub faith_in_walls: f64,
     /// Whether it would rather shut the way than lengthen it, where a level allows that.
     pub seals: bool,
+    edge: f64,
 }
 
 impl Personality {
@@ -51,7 +55,13 @@ impl Personality {
         let tastes = preset.towers.iter().enumerate();
         let tastes =
             tastes.map(|(kind, tower)| vary(fondness(&tower.id), IN_TASTE) * opinions.on_tower(kind)).collect();
-        Self { traits, tastes, caution, maze_effort: 1.0, faith_in_walls: opinions.on(Leaning::Mazing), seals }
+        let faith_in_walls = opinions.on(Leaning::Mazing);
+        Self { traits, tastes, caution, maze_effort: 1.0, faith_in_walls, seals, edge: opinions.edge }
+    }
+
+    /// Where enemies are far weaker than it can beat, there is no call to risk lives for gold.
+    pub fn take_no_needless_risk(&mut self, hp_factor: f64) {
+        self.caution *= (EASY * self.edge / hp_factor.max(f64::MIN_POSITIVE)).clamp(1.0, MOST_CARE);
     }
 
     /// The ticks that it takes to react, this once.

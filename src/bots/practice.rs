@@ -51,13 +51,17 @@ pub enum Leaning {
 
 const LEANINGS: usize = Leaning::Sealing as usize + 1;
 
-/// The logarithms of the factors on its own judgement: for each leaning, and then for each kind of tower.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Opinions(Vec<f64>);
+pub struct Opinions {
+    /// The logarithms of the factors on its own judgement: for each leaning, and then for each kind of tower.
+    logarithms: Vec<f64>,
+    /// About the factor on hp that it can just beat. 0 if it has not found out.
+    pub edge: f64,
+}
 
 impl Opinions {
     fn factor(&self, index: usize) -> f64 {
-        self.0.get(index).map_or(1.0, |&opinion| libm::exp(opinion))
+        self.logarithms.get(index).map_or(1.0, |&opinion| libm::exp(opinion))
     }
 
     pub fn on(&self, leaning: Leaning) -> f64 {
@@ -72,7 +76,8 @@ impl Opinions {
     pub fn carried(&self, from: &Preset, to: &Preset) -> Self {
         let towers = to.towers.iter().map(|tower| Some(LEANINGS + from.tower_index(&tower.id)?));
         let indices = (0..LEANINGS).map(Some).chain(towers);
-        Self(indices.map(|index| index.and_then(|index| self.0.get(index).copied()).unwrap_or(0.0)).collect())
+        let own = |index: Option<usize>| index.and_then(|index| self.logarithms.get(index).copied()).unwrap_or(0.0);
+        Self { logarithms: indices.map(own).collect(), edge: self.edge }
     }
 }
 
@@ -132,7 +137,7 @@ impl Practice<'_> {
 
     fn learn(&self, mut hp: f64, games: u64) -> Opinions {
         let count = LEANINGS + self.survey.level().preset.towers.len();
-        let (mut opinions, mut evidence) = (Opinions(vec![0.0; count]), vec![0.0; count]);
+        let (mut logarithms, mut evidence) = (vec![0.0; count], vec![0.0; count]);
         let rounds = (games.isqrt() / 3).max(LEAST_ROUNDS);
         let pairs = games / (2 * rounds);
         let mut dice = Dice::new(PRACTICE_SEED, Stream::Search);
@@ -142,9 +147,9 @@ impl Practice<'_> {
             let boldness = FIRST_BOLDNESS + (LAST_BOLDNESS - FIRST_BOLDNESS) * (round - 1) as f64 / (rounds - 1) as f64;
             let play = |game: usize| {
                 let (pair, side) = (game / 2, if game.is_multiple_of(2) { 1.0 } else { -1.0 });
-                let tried = opinions.0.iter().zip(&leanings[pair]).enumerate();
-                let tried =
-                    Opinions(tried.map(|(index, (own, lean))| own + side * lean * boldness * stride(index)).collect());
+                let tried = logarithms.iter().zip(&leanings[pair]).enumerate();
+                let tried = tried.map(|(index, (own, lean))| own + side * lean * boldness * stride(index));
+                let tried = Opinions { logarithms: tried.collect(), edge: 0.0 };
                 self.attempt(&tried, hp, PRACTICE_SEED + (round << 32) + pair as u64)
             };
             let attempts: Vec<_> = (0..2 * leanings.len()).into_par_iter().map(play).collect();
@@ -154,13 +159,13 @@ impl Practice<'_> {
             for (index, strength) in strengths(&leanings, leads).into_iter().enumerate() {
                 evidence[index] += strength;
                 let beyond_chance = (evidence[index].abs() - CHANCE * (round as f64).sqrt()).max(0.0);
-                opinions.0[index] =
+                logarithms[index] =
                     beyond_chance.copysign(evidence[index]) * stride(index) * LEARNING / (pairs as f64).sqrt();
             }
             let won = attempts.iter().filter(|attempt| attempt.won).count() as f64 / attempts.len() as f64;
             hp *= 1.0 + HP_STEP * boldness * (won - SHARE_WON);
         }
-        opinions
+        Opinions { logarithms, edge: hp }
     }
 
     fn attempt(&self, opinions: &Opinions, hp: f64, seed: u64) -> Attempt {

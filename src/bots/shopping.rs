@@ -35,6 +35,10 @@ const FAITH_IN_UPGRADES: f64 = 0.9;
 const SITE_SHARE: f64 = 0.35;
 const SITE_WAVES: usize = 10;
 const MOST_SITE_PRICE: f64 = 4.0;
+/// Enemies spend most of their time at a fence, so a site that does not reach them there has this share of its appeal.
+const OFF_THE_FENCE: f64 = 0.4;
+/// A fence stands at a narrow place, where few of the tiles around it are free.
+const GLANCES_AT_A_FENCE: usize = 6;
 /// With no noise, it compares this many more sites than one.
 const MORE_LOOKS: f64 = 4.0;
 
@@ -209,6 +213,7 @@ impl Bot {
             } else {
                 self.defence.appeal(&self.tracks, cell, variant)
             };
+            let appeal = appeal * if self.misses_the_fence(cell, variant) { OFF_THE_FENCE } else { 1.0 };
             let judged = appeal * self.personality.slip(&mut self.dice).sqrt();
             if best.is_none_or(|best| judged > best.1) {
                 best = Some((cell, judged));
@@ -234,11 +239,10 @@ impl Bot {
             }
             _ => None,
         };
-        let beside_another = neighbour.map(|cell| {
-            let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
-            Cell::new(cell.x + offset(), cell.y + offset())
-        });
-        if let Some(cell) = beside_another.filter(|&cell| self.is_free(game, kind, cell)) {
+        let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
+        let nearby = neighbour.into_iter().cycle().take(if seals { GLANCES_AT_A_FENCE } else { 1 });
+        let nearby: Vec<_> = nearby.map(|cell| Cell::new(cell.x + offset(), cell.y + offset())).collect();
+        if let Some(cell) = nearby.into_iter().find(|&cell| self.is_free(game, kind, cell)) {
             return Some(cell);
         }
         let usefulness = variant.matchups.iter().map(|matchup| matchup.dps + matchup.assist);

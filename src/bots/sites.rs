@@ -72,6 +72,11 @@ impl Reach {
         }
     }
 
+    /// Whether it fires along one lane only.
+    pub fn is_narrow(&self) -> bool {
+        self.facing.is_some()
+    }
+
     pub fn centre(&self, corner: Cell) -> Point {
         Footprint { corner, size: self.size }.centre()
     }

@@ -28,7 +28,8 @@ fn a_sound_level_gets_no_alarm() {
 
 #[test]
 fn the_audit_finds_a_dominant_tower_that_cannot_hit_flyers() {
-    finds("--set towers.gun.stats.damage=42", &["dominant gun"]);
+    // With tar, the pot is a match for it.
+    finds("--set towers.gun.stats.damage=42 --ban tar", &["dominant gun"]);
 }
 
 #[test]

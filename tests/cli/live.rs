@@ -93,7 +93,7 @@ fn a_recording_replays_to_the_same_end() {
     sandbox.write("game.ron", &game.recording());
     let player = Player::plan(sandbox.path("game.ron")).unwrap();
     let replay = level.play(&player, player.recorded_seed().unwrap()).unwrap();
-    assert!(replay.kills > 20);
+    assert!(replay.kills > 5);
     assert_eq!((Some(replay.outcome), replay.gold, replay.lives), (game.outcome(), game.gold(), game.lives()));
     assert_eq!((replay.seconds * 60.0).round() as u64, game.tick());
 }

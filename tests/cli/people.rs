@@ -40,6 +40,8 @@ fn plans_are_reported_first_as_the_games_that_they_were_and_bad_files_stop_nothi
             "{skip}"
         );
     }
+    sandbox.ok("playtests sound.ron --runs 2 --html people.html");
+    assert!(sandbox.read("people.html").contains("Where they lost or gave up"));
     sandbox.says("playtests sound.ron persona.ron", 1, "not a recording");
     sandbox.says("playtests level.ron", 1, "no folder level.playtests");
     sandbox.says("playtests sound.ron --csv sound.playtests/1.ron", 1, "is an input");
@@ -53,9 +55,7 @@ fn a_recording_of_the_first_release_of_its_format_replays_and_its_words_stay_tex
     let text = sandbox.ok("playtests level.ron --runs 2 --html out/a.html --csv out/a.csv");
     assert!(text.contains("recorded by bots, not by people") && text.contains("<script>"), "{text}");
     let page = sandbox.read("out/a.html");
-    assert!(
-        page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("Where they lost or gave up")
-    );
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
     assert!(sandbox.read("out/a.csv").lines().nth(1).unwrap().starts_with("recorded bots,2,"));
 }
 

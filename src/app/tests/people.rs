@@ -46,7 +46,7 @@ fn dropped_and_pasted_games_are_kept_watched_and_skipped_once_the_level_changes(
     user.send(Event::Paste("see you".into()));
     user.wait_until(|user| user.sees("no recording or plan"));
 
-    user.click("On the map");
+    user.click("Heatmaps");
     assert!(user.sees("From 3 games"));
     user.click("Games (4)");
     user.click("Watch");

@@ -6,7 +6,7 @@ mod version_2;
 use super::{Contestant, Goal, PlayerFactory, Progress, solve};
 use crate::level::{Action, Habit, Level, Persona};
 use crate::sim::tests::{ROAD, Sketch, assert_conserved, finish, random};
-use crate::sim::{Game, Outcome, Rules};
+use crate::sim::{Game, Outcome, Rules, Wake};
 use crate::store::personas;
 use std::collections::HashSet;
 use std::time::Duration;
@@ -150,7 +150,12 @@ fn it_buys_the_answer_to_flyers_before_they_come() {
     }
     .level();
     assert!(wins(&games(&level, persona("average"), 20)) >= 18);
-    assert_eq!(wins(&games(&level, Persona { foresight: 0, ..unpractised("average") }, 20)), 0);
+    let is_ready = |persona| {
+        let (mut game, mut player) = factory(&level, persona).start(1);
+        game.play(player.as_mut(), |game, _| (game.waves().len() < 3).then_some(Wake::ON_WAVE));
+        built(&[game], "net") == 1
+    };
+    assert!(is_ready(persona("average")) && !is_ready(Persona { foresight: 0, ..unpractised("average") }));
 }
 
 #[test]

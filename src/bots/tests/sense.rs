@@ -43,6 +43,16 @@ fn practice_makes_a_bot_stronger_and_leaves_a_trap_alone() {
 }
 
 #[test]
+fn it_does_not_risk_lives_for_farms_on_a_level_that_it_wins_with_ease() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/balance/sound.ron");
+    let level = crate::store::load_level(path.as_ref()).unwrap();
+    for hp in [0.15, 0.2, 0.3] {
+        let leaks: u64 = games(&with_hp(&level, hp), persona("average"), 20).iter().map(|it| it.tally().leaks).sum();
+        assert!(leaks <= 4, "{leaks} at {hp}");
+    }
+}
+
+#[test]
 fn practice_is_the_same_whatever_the_threads_the_hp_and_the_levels_played_before() {
     let level = generated::level(Family::Poor, 1);
     let hashes = |threads, before: &Level| {

@@ -119,7 +119,7 @@ fn it_covers_every_lane_with_walls_in_front_and_earners_behind() {
 
 fn assert_plays_lanes(level: &Level) {
     let games = average(level);
-    assert!(wins(&games) >= 7);
+    assert!(wins(&games) >= 7, "{}", wins(&games));
     for game in games.iter().filter(|game| game.lives() > 0) {
         let guns = [sites(std::slice::from_ref(game), "pea"), sites(std::slice::from_ref(game), "lance")].concat();
         assert!((0..4).all(|lane| guns.iter().any(|gun| gun.y == lane)), "{guns:?}");
@@ -192,7 +192,7 @@ fn it_seals_the_way_when_walls_hold_and_not_when_they_crumble() {
 fn it_defends_walls_that_close_the_way_from_the_start() {
     let level = Sketch {
         towers: r#"(id: "wall", cost: 10, stats: {"hp": 300}),
-            (id: "gun", cost: 50, stats: {"damage": 2, "range": 2, "fire_rate": 1})"#,
+            (id: "gun", cost: 50, stats: {"damage": 2, "range": 2.5, "fire_rate": 1})"#,
         enemies: r#"(id: "e", hp: 60, speed: 2, stats: {"damage": 1, "fire_rate": 1})"#,
         map: r#"tiles: ["++++#+++++++", "++++++++++++", "++++#+++++++"], sealing: true,
             routes: [(id: "r", mode: Pathfind, points: [(0, 1), (11, 1)])]"#,

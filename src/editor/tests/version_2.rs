@@ -167,7 +167,7 @@ fn a_row_says_what_it_does() {
         "Deals 8 damage 1.2 times a second to enemies within 3 tiles with a straight shot, piercing 2 more."
     );
     assert_eq!(said(RowKind::Effect, "chill"), "For 3 s it lowers speed by 20% and stacks 3 times.");
-    assert_eq!(said(RowKind::Skill, "mend"), "Every 3 s it heals friends within 2 tiles by 20 hp.");
+    assert_eq!(said(RowKind::Skill, "heal"), "Every 3 s it heals friends within 2 tiles by 20 hp.");
 }
 
 #[test]

@@ -165,9 +165,8 @@ impl GameScreen {
             return;
         }
         ui.add_space(theme::SPACE_S);
-        let shown = KEY_HELP.len() - if self.has_timeline() { 0 } else { 2 };
         Grid::new("keys").min_row_height(17.0).spacing(vec2(theme::SPACE_L, 2.0)).show(ui, |ui| {
-            for &(meaning, keys) in &KEY_HELP[..shown] {
+            for &(meaning, keys, _) in KEY_HELP.iter().filter(|(.., applies)| applies(self)) {
                 ui.label(RichText::new(keys).font(theme::bold_font(12.0)).weak());
                 ui.label(RichText::new(meaning).size(12.0).weak());
                 ui.end_row();

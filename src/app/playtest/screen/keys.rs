@@ -1,7 +1,7 @@
 //! The keyboard.
 
 use super::{GameScreen, Hand};
-use crate::level::{TICK_RATE, Targeting};
+use crate::level::{TICK_RATE, Targeting, Tower};
 use crate::sim::{Command, Refusal};
 use crate::ui;
 use egui::{Key, Modifiers, Ui};
@@ -13,19 +13,22 @@ const JUMP_TICKS: u64 = 5 * TICK_RATE as u64;
 
 type Shortcut = (Key, fn(&mut GameScreen));
 
-/// What each key does, for the lists that the user reads. The last two need a timeline.
-pub const KEY_HELP: &[(&str, &str)] = &[
-    ("Pause or play", "Space"),
-    ("Pick a tower", "1 to 9"),
-    ("Use an ability", "Q, W, E, R"),
-    ("Call the next wave", "N"),
-    ("Upgrade, target, sell", "U, T, S"),
-    ("Repair, move the flag", "X, F"),
-    ("Pick a hero", "H"),
-    ("Slower, faster", "[ and ]"),
-    ("Put down, or deselect", "Esc"),
-    ("Step one tick", "Period"),
-    ("Back or on by 5 s", "← and →"),
+type Applies = fn(&GameScreen) -> bool;
+
+/// What each key does, for the lists that the user reads, and whether it is of any use in a game.
+pub const KEY_HELP: &[(&str, &str, Applies)] = &[
+    ("Pause or play", "Space", |_| true),
+    ("Pick a tower", "1 to 9", |_| true),
+    ("Use an ability", "Q, W, E, R", |screen| !screen.game().rules().level().preset.abilities.is_empty()),
+    ("Call the next wave", "N", |_| true),
+    ("Upgrade, target, sell", "U, T, S", |_| true),
+    ("Repair", "X", |screen| screen.game().rules().level().preset.towers.iter().any(Tower::has_hp)),
+    ("Move the rally flag", "F", |screen| !screen.game().rules().level().preset.allies.is_empty()),
+    ("Pick a hero", "H", |screen| !screen.game().rules().level().heroes.is_empty()),
+    ("Slower, faster", "[ and ]", |_| true),
+    ("Put down, or deselect", "Esc", |_| true),
+    ("Step one tick", "Period", GameScreen::has_timeline),
+    ("Back or on by 5 s", "← and →", GameScreen::has_timeline),
 ];
 
 impl GameScreen {
