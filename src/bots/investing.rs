@@ -9,6 +9,8 @@ use crate::sim::Game;
 const HORIZON: f64 = 15.0;
 /// The share of its caution that a defence must reach, wave by wave, for an investment to be safe.
 const READY_ENOUGH: f64 = 0.95;
+/// Slow enemies leave time to earn the gold for a tower. It counts on this share of that time.
+const GRACE_USED: f64 = 0.6;
 /// With less than this many times its caution against the last wave, it sells what is idle.
 const LAST_STAND: f64 = 1.5;
 /// The share of the waves to come whose pay it counts on with no patience, and what full patience adds.
@@ -26,6 +28,8 @@ struct Need {
     gold: f64,
     /// Whether that tower does nothing for the tracks beside the squad's.
     is_narrow: bool,
+    /// The seconds for which the squad could walk before that tower is built, and still be stopped.
+    grace: f64,
 }
 
 impl Bot {
@@ -79,12 +83,14 @@ impl Bot {
             let share =
                 |&(track, need): &(usize, Need)| need.gold / if need.is_narrow { 1.0 } else { sharers(track).max(1.0) };
             let needed: f64 = by_track.iter().map(share).sum();
-            needed <= (in_hand + to_come[0] - to_come[ahead] + farmed * ahead as f64).max(0.0)
+            let grace = by_track.iter().map(|track| track.1.grace).reduce(f64::min).unwrap_or(0.0) * GRACE_USED;
+            let meanwhile = to_come[0] - to_come[ahead] + farmed * ahead as f64 + survey.level().economy.income * grace;
+            needed <= (in_hand + meanwhile).max(0.0)
         })
     }
 
     fn needs(&mut self) -> [Need; MOST_SQUADS] {
-        let (survey, mut needs) = (self.survey.clone(), [Need { gold: f64::INFINITY, is_narrow: false }; _]);
+        let (survey, mut needs) = (self.survey.clone(), [Need { gold: f64::INFINITY, ..Need::default() }; _]);
         let wanted = READY_ENOUGH * self.personality.caution;
         for &kind in &survey.offered {
             let variant = self.studied(kind, UpgradeSet::NONE);
@@ -98,9 +104,11 @@ impl Bot {
                 let ranking = sites.ranking(survey.level(), &self.tracks, Some(squad.track), kind, variant.reach.range);
                 let Some(&site) = ranking.get(ranking.len() / LIKELY_SITE) else { continue };
                 let cover = defence.covers.get(&self.tracks, squad.track, site, &variant.reach);
-                let gold = (lack / squad.share_dealt(dps, cover)).max(1.0) * variant.loadout.cost as f64;
+                let towers = lack / squad.share_dealt(dps, cover);
+                let gold = towers.max(1.0) * variant.loadout.cost as f64;
                 if gold < needs[index].gold {
-                    needs[index] = Need { gold, is_narrow: variant.reach.is_narrow() };
+                    let grace = squad.seconds_in(cover) * (1.0 - towers).max(0.0);
+                    needs[index] = Need { gold, is_narrow: variant.reach.is_narrow(), grace };
                 }
             }
         }

@@ -54,10 +54,15 @@ impl Squad {
         survey.trials.range(&File { kind, hp, scale, count: self.count * crowd, interval: self.interval / crowd })
     }
 
+    /// How long one of them is in range of a tower.
+    pub fn seconds_in(&self, cover: Cover) -> f64 {
+        f64::from(cover.tiles) * self.seconds_a_tile
+    }
+
     /// The share of its demand that a tower deals which has this much of its track in range.
     #[inline]
     pub fn share_dealt(&self, dps: f64, cover: Cover) -> f64 {
-        let passing = f64::from(cover.tiles) * self.seconds_a_tile;
+        let passing = self.seconds_in(cover);
         let file = FILE_WORKED * (self.count - 1.0) * if passing < self.interval { passing } else { self.interval };
         let again = |gap: f32| (f64::from(gap) * self.seconds_a_tile).min(FILE_WORKED_AGAIN * file);
         let busy = passing + file + again(cover.gaps[0]) + again(cover.gaps[1]);

@@ -117,6 +117,23 @@ fn it_covers_every_lane_with_walls_in_front_and_earners_behind() {
     assert_plays_lanes(&level);
 }
 
+#[test]
+fn it_opens_with_a_farm_where_enemies_are_slow_enough_to_earn_a_gun_meanwhile() {
+    let farms_first = |enemies| {
+        let level = Sketch {
+            towers: r#"(id: "farm", cost: 50, stats: {"wave_income": 40}),
+                (id: "gun", cost: 100, stats: {"damage": 50, "range": 12, "fire_rate": 4})"#,
+            enemies,
+            waves: r#"(countdown: 10, repeat: 9, groups: [(enemy: "e")])"#,
+            level: "economy: (gold: 75, lives: 1, income: 3)",
+            ..ROAD
+        };
+        let is_farm = |action: Option<Action>| matches!(action, Some(Action::Build { tower, .. }) if tower == "farm");
+        average(&level.level()).chunks(1).filter(|game| is_farm(actions(game).next())).count()
+    };
+    assert_eq!([r#"(id: "e", hp: 30, speed: 0.2)"#, r#"(id: "e", hp: 30, speed: 6)"#].map(farms_first), [10, 0]);
+}
+
 fn assert_plays_lanes(level: &Level) {
     let games = average(level);
     assert!(wins(&games) >= 7, "{}", wins(&games));
