@@ -54,6 +54,16 @@ fn waves_are_fitted_to_a_headroom_curve_and_gold_to_stars() {
 }
 
 #[test]
+fn a_target_that_cannot_be_met_does_not_wreck_the_waves() {
+    let sandbox = sound_with(r#"targets: (win_rates: [(min: 0.5, max: 0.8), (bot: "novice", min: 0.9)]),"#);
+    let (out, _) = sandbox.run("tune sound.ron --fit hp --runs 100 --out no.ron --json", 1);
+    let tuning: Value = serde_json::from_str(&out).unwrap();
+    let factors: Vec<_> = changes(&tuning).map(|change| change.1).collect();
+    assert!(factors.windows(2).all(|pair| (0.6..1.6).contains(&(pair[0] / pair[1]))), "{tuning}");
+    assert!(tuning["conflict"].is_object(), "{tuning}");
+}
+
+#[test]
 fn targets_that_conflict_are_named() {
     let sandbox = sound_with(r#"targets: (win_rates: [(min: 0.1, max: 0.3), (bot: "novice", min: 0.8)]),"#);
     let (out, _) = sandbox.run("tune sound.ron --vary scale.hp=0.1..9 --runs 200 --out no.ron --json", 1);

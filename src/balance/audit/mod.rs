@@ -179,8 +179,13 @@ impl Case<'_> {
     }
 
     fn win_rate(&self, level: &Level) -> Result<Estimate, Halt> {
-        self.progress.expect(self.sample.runs);
-        Ok(Summary::play(level, self.gauge.contestant(), self.sample, self.progress)?.win_estimate())
+        self.win_rate_in(level, self.sample.runs)
+    }
+
+    fn win_rate_in(&self, level: &Level, runs: u64) -> Result<Estimate, Halt> {
+        self.progress.expect(runs);
+        let sample = Sample::new(self.sample.seed, runs);
+        Ok(Summary::play(level, self.gauge.contestant(), sample, self.progress)?.win_estimate())
     }
 }
 

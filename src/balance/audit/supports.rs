@@ -10,6 +10,10 @@ use crate::level::Habit;
 /// An ability carries a level when the strength without it is below this: a loss that turns a level which is mostly
 /// won into one that is nearly always lost.
 const ABILITY_CARRIES: f64 = 0.85;
+/// On a level that is close, less is enough. Below this strength, so many games tell whether the win rate falls by so much.
+const SUSPECT: f64 = 0.93;
+const DECIDING_RUNS: u64 = 300;
+const DECISIVE_FALL: f64 = 0.45;
 /// A hero is meant to matter, so it has more rope.
 const HERO_CARRIES: f64 = 0.75;
 /// An ability is useless when it is used in less than this share of games.
@@ -58,11 +62,16 @@ fn try_without(case: &mut Case, row: &SupportUsage) -> Result<(), Halt> {
     };
     let SupportUsage { kind, support, pick_rate, .. } = *row;
     case.audit.supports.push(SupportTrial { kind, id: row.id.clone(), support, banned, pick_rate });
-    if limit(support).is_some_and(|limit| banned.value < limit && banned.high < (1.0 + limit) / 2.0) {
+    let is_weak = limit(support).is_some_and(|limit| banned.value < limit && banned.high < (1.0 + limit) / 2.0);
+    let is_suspect = matches!(support, Support::Ability(_)) && banned.value < SUSPECT;
+    if !is_weak && !is_suspect {
+        return Ok(());
+    }
+    let [with, without] = [case.win_rate_in(case.level, DECIDING_RUNS)?, case.win_rate_in(&without, DECIDING_RUNS)?];
+    if is_weak || with.value - without.value >= DECISIVE_FALL {
         let (name, bot) = (support.label(case.level), &case.audit.player);
         let mut text =
             format!("{name} carries the level: without it, {bot} is only {} as strong", interval(banned, percent));
-        let [with, without] = [case.audit.win_rate, case.win_rate(&without)?];
         if without.high < with.low {
             text += &format!(", and its win rate falls from {} to {}", percent(with.value), percent(without.value));
         }

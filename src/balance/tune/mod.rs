@@ -126,5 +126,6 @@ pub fn tune(
     let runs = sample
         .precision
         .map_or(sample.runs, |within| sample.runs.min((super::stats::Z / 2.0 / within).powi(2).ceil() as u64));
-    search::run(&Bench { level, dials: &dials, panel, sample: Sample::new(sample.seed, runs), progress }, tell)
+    let sample = Sample::new(sample.seed, runs);
+    search::run(&Bench { level, dials: &dials, panel, sample, progress, waived: None }, tell)
 }

@@ -1,12 +1,13 @@
 //! The rounds of a tuning, and when they end.
 
-use super::Tuning;
 use super::dial::Dial;
 use super::least_change::Problem;
 use super::slopes::Knob;
 use super::trial::{Bench, Figure, Trial, beyond};
+use super::{Conflict, Tuning};
 use crate::balance::Halt;
 use crate::balance::batch::Sample;
+use crate::balance::verify::Reading;
 
 /// Each round plays seeds of its own, this far apart.
 const SEED_BLOCK: u64 = 1 << 32;
@@ -29,6 +30,8 @@ const LEFT_A_ROUND: f64 = 0.87;
 /// A figure is known once earlier rounds have cut its variance to this share, or it is this many standard errors in range.
 const WELL_POOLED: f64 = 0.6;
 const WELL_INSIDE: f64 = 2.4;
+/// A curve is jagged where the positions of two neighbouring waves are this far apart, which is a factor of 1.5.
+const JAG: f64 = 0.4;
 
 struct Search<'a> {
     bench: &'a Bench<'a>,
@@ -49,6 +52,26 @@ struct Step {
 }
 
 pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> {
+    let (before, mut best) = search(bench, tell)?;
+    // A target that the others rule out can wreck the curve for the sake of a slightly nearer miss, so it is given up.
+    if Conflict::of(&best).is_some() && is_jagged(bench.dials, &best.values) {
+        tell(Tuning::new(bench, &before, &best, false));
+        let miss = |at: &usize| best.figures[*at].miss().abs();
+        let waived = (0..best.figures.len()).max_by(|a, b| miss(a).total_cmp(&miss(b)));
+        let (_, smooth) = search(&Bench { waived, ..*bench }, &|_| {})?;
+        best = bench.play(smooth.values, smooth.sample)?;
+    }
+    Ok(Tuning::new(bench, &before, &best, true))
+}
+
+fn is_jagged(dials: &[Dial], values: &[f64]) -> bool {
+    let turned: Vec<_> = dials.iter().zip(values).filter(|(dial, _)| dial.wave.is_some()).collect();
+    let position = |(dial, &value): (&Dial, &f64)| dial.position(value);
+    turned.windows(2).any(|pair| (position(pair[0]) - position(pair[1])).abs() > JAG)
+}
+
+/// The readings before any change, and the best trial.
+fn search(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<(Vec<Reading>, Trial), Halt> {
     let (full, dials) = (bench.sample.runs, bench.dials);
     let sample =
         |round: u64, runs: u64| Sample::new(bench.sample.seed.wrapping_add(round * SEED_BLOCK), runs.min(full));
@@ -74,7 +97,7 @@ pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> 
             // A small batch is always full, and still needs its rounds to get near.
             full_rounds += u32::from(round > MOST_ROUGH_ROUNDS || search.has_slopes);
             if here.is_met() && search.is_sure() && (round == 1 || search.has_slopes) {
-                return Ok(Tuning::new(bench, &before, here, true));
+                return Ok((before, search.here));
             }
             let rank = |trial: &Trial| (!trial.is_met(), trial.distance());
             confirmed = confirmed.take().filter(|best| rank(best) < rank(here)).or_else(|| Some(here.clone()));
@@ -103,7 +126,7 @@ pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> 
         Some(best) => best,
         None => bench.play(nearest.values, sample(3 * MOST_ROUGH_ROUNDS, full))?,
     };
-    Ok(Tuning::new(bench, &before, &best, true))
+    Ok((before, best))
 }
 
 impl Step {

@@ -36,6 +36,8 @@ pub(super) struct Bench<'a> {
     /// The size of a batch that can confirm a result.
     pub sample: Sample,
     pub progress: &'a Progress,
+    /// The place of a target that is left out.
+    pub waived: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -123,7 +125,10 @@ fn ease(summary: &Summary, lives: f64) -> f64 {
 impl Bench<'_> {
     pub fn play(&self, values: Vec<f64>, sample: Sample) -> Result<Trial, Halt> {
         let level = dial::turned(self.level, self.dials, &values)?;
-        let (readings, summaries) = verify::measure(&level, self.panel, sample, self.progress)?;
+        let (mut readings, summaries) = verify::measure(&level, self.panel, sample, self.progress)?;
+        if let Some(waived) = self.waived {
+            readings.remove(waived);
+        }
         let figure = |reading: &Reading| {
             Figure::new(self, reading, sample, summaries.iter().find(|summary| summary.player == reading.bot))
         };
