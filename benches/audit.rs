@@ -23,6 +23,7 @@ struct Fault {
 /// `TOWER` and `WAVE` stand for one that is drawn anew for each level.
 const FAULTS: [Fault; 7] = {
     const DAMAGE: &[&str] = &["towers.TOWER.stats.damage", "towers.TOWER.upgrades.more.add.damage"];
+    const HERO: &[&str] = &["allies.captain.stats.damage", "allies.captain.stats.fire_rate"];
     const HP: &[&str] = &["waves.WAVE.scale.hp"];
     const fn fault(name: &'static str, factors: [f64; 3], paths: &'static [&str], found: [&'static str; 2]) -> Fault {
         Fault { name, factors, paths, kind: found[0], subject: found[1] }
@@ -39,7 +40,7 @@ const FAULTS: [Fault; 7] = {
         fault("a wave's hp, raised", [1.6, 2.5, 4.0], HP, ["wall", "WAVE"]),
         fault("a wave's hp, lowered", [0.5, 0.3, 0.1], HP, ["dead_wave", "WAVE"]),
         fault("an ability's damage", [3.0, 6.0, 12.0], &["abilities.blast.damage"], ["dominant", "blast"]),
-        fault("a hero's damage", [4.0, 8.0, 16.0], &["allies.captain.stats.damage"], ["dominant", "captain"]),
+        fault("a hero's damage and fire rate", [3.0, 5.0, 8.0], HERO, ["dominant", "captain"]),
     ]
 };
 
@@ -113,7 +114,8 @@ fn level(seed: u64, number: &dyn Fn(&str, f64) -> f64) -> String {
         )
     };
     let waves: String = (1..=WAVES).map(wave).collect();
-    let [blast, sword] = [number("abilities.blast.damage", 20.0), number("allies.captain.stats.damage", 6.0)];
+    let [blast, sword] = [number("abilities.blast.damage", 8.0), number("allies.captain.stats.damage", 6.0)];
+    let swings = number("allies.captain.stats.fire_rate", 1.0);
     format!(
         r#"(version: 2, economy: (gold: 400, lives: 12), growth: (hp: {growth:.3}), {map}, waves: [{waves}],
         heroes: [(ally: "captain", at: (3, 1))],
@@ -124,7 +126,7 @@ fn level(seed: u64, number: &dyn Fn(&str, f64) -> f64) -> String {
                 (id: "wolf", hp: 38, speed: 2.3, bounty: 7, stats: {{"damage": 8, "fire_rate": 1}}),
                 (id: "bat", hp: 45, speed: 1.8, bounty: 10, flying: true),
             ],
-            allies: [(id: "captain", hits: [Ground], stats: {{"hp": 60, "damage": {sword}, "fire_rate": 1, "speed": 1.5, "sight": 1.2, "respawn": 20}})],
+            allies: [(id: "captain", hits: [Ground], stats: {{"hp": 60, "damage": {sword}, "fire_rate": {swings}, "speed": 1.5, "sight": 1.2, "respawn": 20}})],
             abilities: [(id: "blast", cooldown: 25, radius: 2.5, damage: {blast})],
         )))"#,
         growth = dice.between(1.14, 1.2),

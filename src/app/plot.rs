@@ -105,6 +105,9 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
         // The axis has room for every band, so that it stands still as the pointer brings out one or another.
         let ends = chart.marks().flat_map(|mark| [mark.y.low, mark.y.high]).map(|value| unit.height_of(value));
         plot = ends.chain(chart.anchors()).fold(plot, Plot::include_y);
+        if chart.style == Style::Bars && chart.marks().all(|mark| mark.y.high == 0.0) {
+            plot = plot.include_y(0.0).include_y(1.0);
+        }
         plot = also.iter().fold(plot, |plot, &[x, y]| plot.include_x(x).include_y(y));
         if names > 0 {
             plot = plot.include_x(-0.4).include_x(chart.categories.len() as f64 - 0.6);
@@ -190,7 +193,7 @@ fn draw_line(plot: &mut PlotUi, chart: &Chart, series: &Series, color: Color32, 
     if xs.len() <= 16 && !is_ghost {
         plot.points(Points::new("", points.clone()).color(color).radius(2.5).allow_hover(false));
     }
-    if let Some((games, &[x, y])) = chart.games_left(series).zip(points.last()) {
+    if let Some((games, &[x, y])) = chart.games_left(series).zip(points.last()).filter(|_| has_band) {
         let text = RichText::new(format!("{} ", words::games(games))).size(SMALL_SIZE).color(color);
         plot.text(Text::new("", PlotPoint::new(x, y), text).anchor(Align2::RIGHT_BOTTOM).allow_hover(false));
     }

@@ -63,7 +63,11 @@ impl PresetLink {
         }
         ui.menu_button(format!("{}  Use a built-in roster", icons::LAYERS), |ui| {
             for file in builtin::PRESETS {
-                if ui.button(file.id).clicked() && may_switch(workspace) {
+                let about = |ui: &mut Ui| {
+                    ui.label(builtin::preset(file.id).map(|preset| preset.notes).unwrap_or_default());
+                    ui::hint(ui, "It replaces all your towers and enemies. Undo brings them back.");
+                };
+                if ui.button(file.id).on_hover_ui(about).clicked() && may_switch(workspace) {
                     workspace.try_edit("Switch preset", |level| {
                         (level.preset, level.preset_link) = (builtin::preset(file.id)?, None);
                         Ok(())

@@ -143,9 +143,14 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
         }
     }
     squads.sort_by(|a, b| (b.count * b.hp).total_cmp(&(a.count * a.hp)));
-    squads.truncate(4 * SQUADS_A_WAVE);
-    let alone = squads.clone();
-    squads.truncate(SQUADS_A_WAVE);
+    let alone = squads[..squads.len().min(4 * SQUADS_A_WAVE)].to_vec();
+    // However light, one that is alone on its track, or needs another kind of tower there, would walk through.
+    let threat = |squad: &Squad| (squad.track, enemies[squad.kind].flying, enemies[squad.kind].hidden);
+    for squad in squads.split_off(squads.len().min(SQUADS_A_WAVE)) {
+        if squads.len() < MOST_SQUADS && squads.iter().all(|kept| threat(kept) != threat(&squad)) {
+            squads.push(squad);
+        }
+    }
     let total_weight: f64 = squads.iter().map(|squad| squad.weight).sum();
     let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * 0.25);
     for squad in &mut squads {

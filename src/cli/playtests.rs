@@ -93,7 +93,7 @@ fn no_games(args: &Args, level: &str, found: &Playtests) -> Outcome {
         print_json(&json!({"version": 1, "level": level, "results": [], "skipped": found.skipped}))?;
     }
     report::skipped(&found.skipped).into_iter().for_each(note);
-    Err(Failure::Error("there is no game of this version of the level to report on".into()))
+    Err(Failure::Error("none of these games counts, so there is nothing to report".into()))
 }
 
 fn to_json(group: &Group) -> Value {

@@ -52,7 +52,7 @@ records! {
         priority: f64 => number("", Bounds::real(-1000.0, 1000.0)).since(2).under(Topic::Resistances),
         /// The chance that a shot's strike does nothing to it, from 0 to 1.
         evasion: f64 => number("", Bounds::FRACTION).since(2).under(Topic::Resistances),
-        /// Damage beyond its last hp is taken off each of its children.
+        /// Damage beyond its last hp is taken off each of its children, as when a shot pops several layers.
         overflow: bool => flag().since(2).under(Topic::Resistances),
         /// Above 0 it stays at the goal, and costs its lives this often.
         siege: f64 => number("s", Bounds::SECONDS).since(2).under(Topic::Goal),

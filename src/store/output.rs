@@ -36,6 +36,9 @@ impl Output {
             let cause = format!("this is a {}, which would be lost; write to another file", held.name());
             return Err(FileError::new(path, cause));
         }
+        if present.as_ref().is_some_and(|it| format::recordings::begins_with_one(&it.bytes)) {
+            return Err(FileError::new(path, "this holds recorded games, which would be lost; write to another file"));
+        }
         Ok(Self { path: path.to_owned(), kind, expected: present.map(|it| it.bytes), commented: None })
     }
 

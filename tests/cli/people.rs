@@ -54,6 +54,10 @@ fn a_recording_of_the_first_release_of_its_format_replays_and_its_words_stay_tex
     sandbox.write("level.ron", &sandbox.read("level.ron").replacen("version: 1,", "version: 2, playtests: \".\",", 1));
     let text = sandbox.ok("playtests level.ron --runs 2 --html out/a.html --csv out/a.csv");
     assert!(text.contains("recorded by bots, not by people") && text.contains("<script>"), "{text}");
+    sandbox.says("simulate level.ron --bot novice --runs 1 --events games.jsonl", 1, "holds recorded games");
+    sandbox.write("cut.jsonl", &sandbox.read("games.jsonl")[50..]);
+    let skipped = &sandbox.json("playtests level.ron cut.jsonl --runs 2")["skipped"];
+    assert!(skipped[0]["reason"].as_str().unwrap().contains("beginning is missing"), "{skipped}");
     let page = sandbox.read("out/a.html");
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script"));
     assert!(sandbox.read("out/a.csv").lines().nth(1).unwrap().starts_with("recorded bots,2,"));

@@ -253,7 +253,7 @@ fn scorecard(ui: &mut Ui, index: usize, summary: &Summary, level: &Level) -> Opt
         player_title(ui, index, &summary.player);
         ui.label(RichText::new(words::games(summary.runs)).weak());
         if summary.stalled > 0 {
-            ui::chip(ui, &format!("{} stalled", words::count(summary.stalled)), ui::Tone::Warning);
+            super::strip::stall_chip(ui, summary.stalled);
         }
     });
     ui.horizontal(|ui| {

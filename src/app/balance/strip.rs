@@ -146,6 +146,13 @@ pub fn target_note(ui: &mut Ui, level: &Level, summary: &Summary) {
     });
 }
 
+pub fn stall_chip(ui: &mut Ui, stalled: u64) {
+    ui::chip(ui, &format!("{} stalled", words::count(stalled)), Tone::Warning).on_hover_text(
+        "These games never end, and count as not won. Often soldiers hold an enemy that cannot hurt them and that they \
+         cannot kill. Give it an attack, or watch the worst game in the Balance view.",
+    );
+}
+
 fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
     let tokens = tokens(ui);
     ui.horizontal(|ui| {
@@ -154,7 +161,10 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
             Label::new(RichText::new(format!("{} wins", words::shortened(tile.name, 9))).size(12.0).weak()).truncate(),
         );
         if let Some(figures) = tile.shown.filter(|_| tile.is_current) {
-            target_note(ui, level, figures.summary());
+            match figures.summary().stalled {
+                0 => target_note(ui, level, figures.summary()),
+                stalled => stall_chip(ui, stalled),
+            }
         }
     });
     let Some(Figures { observed: Observed { summary, .. }, batch, .. }) = tile.shown else {

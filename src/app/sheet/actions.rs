@@ -200,6 +200,9 @@ pub(super) fn column_list(
     let height = (columns.len() as f32 * 32.0).min(340.0);
     ScrollArea::vertical().auto_shrink(false).max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
+        if found.is_empty() {
+            ui::hint(ui, "No field has that word.");
+        }
         for section in found.chunk_by(|a, b| a.section == b.section) {
             if !section[0].section.is_empty() {
                 ui.add_space(theme::SPACE_XS);

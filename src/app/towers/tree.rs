@@ -261,8 +261,8 @@ fn changes(before: Option<&Loadout>, after: &Loadout) -> Vec<String> {
         .filter(|before| before.damage_type != after.damage_type)
         .map(|_| format!("{} damage", after.damage_type));
     let traits = [
-        gains(|it| it.hits.ground, "hits ground"),
-        gains(|it| it.hits.air, "hits air"),
+        gains(|it| it.hits.ground && it.stats[Stat::FireRate] > 0.0, "hits ground"),
+        gains(|it| it.hits.air && it.stats[Stat::FireRate] > 0.0, "hits air"),
         gains(|it| it.detects, "detects"),
         retyped,
     ];

@@ -7,15 +7,20 @@ use crate::balance::report::words::{interval, percent};
 use crate::bots::Contestant;
 use crate::level::Habit;
 
-/// An ability carries a level when the strength without it is below this: a loss that turns a level which is mostly
-/// won into one that is nearly always lost.
-const ABILITY_CARRIES: f64 = 0.85;
-/// On a level that is close, less is enough. Below this strength, so many games tell whether the win rate falls by so much.
-const SUSPECT: f64 = 0.93;
-const DECIDING_RUNS: u64 = 300;
-const DECISIVE_FALL: f64 = 0.45;
+/// A hero or ability carries any level whose strength without it is below `always`. Below `if_decisive`, it does so
+/// if the win rate falls far.
+#[derive(Clone, Copy)]
+struct Limit {
+    always: f64,
+    if_decisive: f64,
+}
+
+const OF_ABILITY: Limit = Limit { always: 0.85, if_decisive: 0.9 };
 /// A hero is meant to matter, so it has more rope.
-const HERO_CARRIES: f64 = 0.75;
+const OF_HERO: Limit = Limit { always: 0.75, if_decisive: 0.85 };
+/// A fall that turns a level which is mostly won into one that is mostly lost, and the games that can tell it.
+const DECISIVE_FALL: f64 = 0.45;
+const DECIDING_RUNS: u64 = 300;
 /// An ability is useless when it is used in less than this share of games.
 const UNUSED: f64 = 0.02;
 /// Each costs a trial. Heroes and abilities come first.
@@ -45,10 +50,10 @@ pub fn check(case: &mut Case) -> Result<(), Halt> {
     used.iter().take(MOST_TRIED).try_for_each(|row| try_without(case, row))
 }
 
-fn limit(support: Support) -> Option<f64> {
+fn limit(support: Support) -> Option<Limit> {
     match support {
-        Support::Ability(_) => Some(ABILITY_CARRIES),
-        Support::Hero(_) => Some(HERO_CARRIES),
+        Support::Ability(_) => Some(OF_ABILITY),
+        Support::Hero(_) => Some(OF_HERO),
         Support::Ally(_) | Support::Skill(_) => None,
     }
 }
@@ -62,11 +67,8 @@ fn try_without(case: &mut Case, row: &SupportUsage) -> Result<(), Halt> {
     };
     let SupportUsage { kind, support, pick_rate, .. } = *row;
     case.audit.supports.push(SupportTrial { kind, id: row.id.clone(), support, banned, pick_rate });
-    let is_weak = limit(support).is_some_and(|limit| banned.value < limit && banned.high < (1.0 + limit) / 2.0);
-    let is_suspect = matches!(support, Support::Ability(_)) && banned.value < SUSPECT;
-    if !is_weak && !is_suspect {
-        return Ok(());
-    }
+    let Some(limit) = limit(support).filter(|limit| banned.value < limit.if_decisive) else { return Ok(()) };
+    let is_weak = banned.value < limit.always && banned.high < (1.0 + limit.always) / 2.0;
     let [with, without] = [case.win_rate_in(case.level, DECIDING_RUNS)?, case.win_rate_in(&without, DECIDING_RUNS)?];
     if is_weak || with.value - without.value >= DECISIVE_FALL {
         let (name, bot) = (support.label(case.level), &case.audit.player);

@@ -4,7 +4,11 @@ use super::curves::{self, Along, Figure};
 use super::words::{factor, interval, percent};
 use super::{Block, Chart, Series, Table, Tone, Unit, terms};
 use crate::balance::audit::{Audit, Finding, SupportTrial, TowerTrial};
+use crate::balance::stats::Estimate;
 use crate::level::Level;
+
+/// A breaking point below this is the foot of the search, and no measure.
+const HOPELESS: f64 = 0.02;
 
 fn alarm(finding: &Finding) -> Block {
     Block::Alarm { title: finding.title(), text: format!("{} {}", finding.text, finding.advice), place: finding.place }
@@ -24,8 +28,12 @@ fn strengths(level: &Level, audit: &Audit) -> Chart {
 }
 
 fn trials(level: &Level, audit: &Audit) -> impl Iterator<Item = Table> {
+    let strength = |share: Estimate| match share.high * audit.breaking_point.value < HOPELESS {
+        true => "cannot win".to_owned(),
+        false => interval(share, percent),
+    };
     let tower = |trial: &TowerTrial| {
-        let shares = [trial.banned, trial.alone, trial.pick_rate].map(|share| interval(share, percent));
+        let shares = [strength(trial.banned), strength(trial.alone), interval(trial.pick_rate, percent)];
         let name = level.preset.towers[trial.tower].label().to_owned();
         [name].into_iter().chain(shares).chain([percent(trial.gold_share)]).collect()
     };

@@ -120,7 +120,7 @@ fn draw_series(chart: &Chart, index: usize, series: &Series, x: Ruler, y: Ruler)
         format!(r#"<circle class="{class}" cx="{cx:.1}" cy="{cy:.1}" r="5" fill="{color}">{}</circle>"#, tip(mark))
     };
     let dots: String = series.marks.iter().step_by(series.marks.len().div_ceil(100).max(1)).map(dot).collect();
-    let left = chart.games_left(series).zip(series.marks.last());
+    let left = chart.games_left(series).zip(series.marks.last()).filter(|_| chart.usual_band() == Some(index));
     let left =
         left.map(|(games, end)| label(x.at(end.x), (height(end.y.value) - 7.0).max(TOP), "end", &words::games(games)));
     let (left, usual) = (left.unwrap_or_default(), if chart.usual_band() == Some(index) { " usual" } else { "" });

@@ -164,7 +164,7 @@ fn a_row_says_what_it_does() {
     assert_eq!(said(RowKind::Tower, "barracks"), "Keeps 3 × Soldier in the field.");
     assert_eq!(
         said(RowKind::Tower, "dart"),
-        "Deals 8 damage 1.2 times a second to enemies within 3 tiles with a straight shot, piercing 2 more."
+        "Deals 12 damage 1.2 times a second to enemies within 3 tiles with a straight shot, piercing 2 more."
     );
     assert_eq!(said(RowKind::Effect, "chill"), "For 3 s it lowers speed by 20% and stacks 3 times.");
     assert_eq!(said(RowKind::Skill, "heal"), "Every 3 s it heals friends within 2 tiles by 20 hp.");

@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{Entry, read};
+pub use read::{Entry, begins_with_one, read};
 pub use write::write_file;
 #[allow(unused_imports, reason = "only the player in a page writes text")]
 pub use write::write_text;

@@ -9,6 +9,7 @@ use flate2::read::ZlibDecoder;
 use std::io::Read;
 
 const VERSION_KEY: &str = "\"towerlab_recording\"";
+const STEPS_KEY: &str = "\"steps\":";
 const CUT_SHORT: &str = "it is cut short; ask for it again";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,12 @@ pub fn read(bytes: &[u8]) -> Vec<Result<Entry, String>> {
         return vec![plan(&text).map(Entry::Plan)];
     }
     reader.found.into_iter().map(|found| found.map(Entry::Recording)).collect()
+}
+
+/// Whether a file is one of recordings, as Towerlab wrote it.
+pub fn begins_with_one(bytes: &[u8]) -> bool {
+    let bytes = bytes.trim_ascii_start();
+    bytes.starts_with(TEXT_BEGIN.as_bytes()) || bytes.starts_with(format!("{{{VERSION_KEY}").as_bytes())
 }
 
 fn unquoted(line: &str) -> &str {
@@ -65,13 +72,22 @@ impl Reader {
     fn search(&mut self, text: &str) -> Result<(), String> {
         let opening = |(key, _)| text[..key].trim_end().strip_suffix('{').map(str::len);
         let mut starts = text.match_indices(VERSION_KEY).filter_map(opening).peekable();
-        self.search_packed(&text[..starts.peek().copied().unwrap_or(text.len())])?;
+        self.search_between(&text[..starts.peek().copied().unwrap_or(text.len())], 0)?;
         while let Some(start) = starts.next() {
-            let (recording, rest) = parse(&text[start..starts.peek().copied().unwrap_or(text.len())]);
+            let line = &text[start..starts.peek().copied().unwrap_or(text.len())];
+            let (recording, rest) = parse(line);
             self.add(recording)?;
-            self.search_packed(rest)?;
+            self.search_between(rest, usize::from(rest.len() == line.len()))?;
         }
         Ok(())
+    }
+
+    /// What lies between whole lines. The first `told` games in it have been given their cause already.
+    fn search_between(&mut self, text: &str, told: usize) -> Result<(), String> {
+        for _ in text.matches(STEPS_KEY).skip(told) {
+            self.add(Err("its beginning is missing, or a program has reordered it; ask for it again".into()))?;
+        }
+        self.search_packed(text)
     }
 
     fn search_packed(&mut self, text: &str) -> Result<(), String> {

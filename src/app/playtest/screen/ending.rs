@@ -52,7 +52,9 @@ impl GameScreen {
         let (title, detail) = match outcome {
             Outcome::Won if game.tally().leaks == 0 => ("Victory".into(), "Not one enemy got through.".into()),
             Outcome::Won => ("Victory".into(), "Every wave is cleared.".into()),
-            Outcome::Stalled => ("Stalled".into(), "Nothing changed for an hour, or the game passed a limit.".into()),
+            Outcome::Stalled => {
+                ("Stalled".into(), "No enemy died or got through for an hour, or there were too many.".into())
+            }
             Outcome::Lost if !level.is_endless() => (
                 "Defeat".into(),
                 format!("The last life fell in wave {} of {}.", game.waves().len(), level.wave_count()),

@@ -27,8 +27,11 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
             ));
         }
         if in_mazes[index] && has_walls && !enemy.flying && !can_be_barred(enemy) {
-            let cause =
-                if attacks(enemy, Layer::Towers) { "its `block` is 0" } else { "it has no attack that `hits` Towers" };
+            let cause = if attacks(enemy, Layer::Towers) {
+                "its `block` is 0"
+            } else {
+                "it cannot attack towers; give it `damage` and `fire_rate`"
+            };
             warn(format!("with `sealing`, `{id}` walks through the walls: nothing bars it, since {cause}"));
         }
         let has_other_ways = harmful.is_in(&enemy.skills, &enemy.inflicts);
