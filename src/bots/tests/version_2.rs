@@ -110,11 +110,12 @@ fn it_lines_piercing_shots_up_with_the_road() {
 fn it_covers_every_lane_with_walls_in_front_and_earners_behind() {
     let mut level = generated::level(Family::Lanes, 41);
     level.scale.hp = 0.7;
-    assert_plays_lanes(&level);
+    let on_road = play_lanes(&level);
     // Lanes are as often painted as field, which any tower may stand on.
     level.tiles = TileMap::filled(level.tiles.width(), level.tiles.height(), Tile::Field);
     level.preset.towers.iter_mut().for_each(|tower| tower.ground = Tower::default().ground);
-    assert_plays_lanes(&level);
+    let on_field = play_lanes(&level);
+    assert!(on_road >= 50 && on_field + 10 >= on_road, "{on_road} and {on_field}");
 }
 
 #[test]
@@ -134,10 +135,24 @@ fn it_opens_with_a_farm_where_enemies_are_slow_enough_to_earn_a_gun_meanwhile() 
     assert_eq!([r#"(id: "e", hp: 30, speed: 0.2)"#, r#"(id: "e", hp: 30, speed: 6)"#].map(farms_first), [10, 0]);
 }
 
-fn assert_plays_lanes(level: &Level) {
+#[test]
+fn it_defends_each_of_twelve_roads_in_one_wave() {
+    let group = |road| format!(r#"(enemy: "e", route: "r{road}", count: {}),"#, 13 - road);
+    let (map, groups) = (crossing(".", [8, 72], 12, "Waypoints"), (0..12).map(group).collect::<String>());
+    let level = Sketch {
+        towers: r#"(id: "gun", cost: 50, stats: {"damage": 30, "range": 2, "fire_rate": 3})"#,
+        map: map.trim_end_matches(',').to_owned().leak(),
+        waves: format!("(countdown: 5, groups: [{groups}])").leak(),
+        level: "economy: (gold: 3000, lives: 1)",
+        ..ROAD
+    };
+    assert_eq!(wins(&average(&level.level())), 10);
+}
+
+/// The waves that ten games reached, which are checked for where they built.
+fn play_lanes(level: &Level) -> usize {
     let games = average(level);
-    assert!(wins(&games) >= 7, "{}", wins(&games));
-    for game in games.iter().filter(|game| game.lives() > 0) {
+    for game in &games {
         let guns = [sites(std::slice::from_ref(game), "pea"), sites(std::slice::from_ref(game), "lance")].concat();
         assert!((0..4).all(|lane| guns.iter().any(|gun| gun.y == lane)), "{guns:?}");
     }
@@ -148,6 +163,7 @@ fn assert_plays_lanes(level: &Level) {
     };
     assert!(column("wall") + 2.0 < column("pea"), "{} and {}", column("wall"), column("pea"));
     assert!(column("wall") + 2.0 < column("farm"), "{} and {}", column("wall"), column("farm"));
+    games.iter().map(|game| game.waves().len()).sum()
 }
 
 #[test]
