@@ -46,14 +46,15 @@ open() {
 }
 
 scene_editor() {
-    "$binary" new editor/forest-fork.ron --from forest-fork >/dev/null
-    open editor/forest-fork.ron
+    cp -r "$here/../levels" "$here/../presets" .
+    open levels/heron-crossing.ron
     shot editor
 }
 
 scene_playtest() {
-    open play "$here/../levels/forest-fork.ron" --plan "$here/../levels/plans/forest-fork.ron"
-    click 728 696 # Wave 10, on the timeline.
+    "$binary" simulate "$here/../levels/heron-crossing.ron" --runs 1 --save-plan game.ron >/dev/null
+    open play "$here/../levels/heron-crossing.ron" --plan game.ron
+    click 690 696 # A late wave, on the timeline.
     point 640 719
     key space; snap playtest
 }
@@ -62,13 +63,13 @@ scene_walkthrough() {
     cp "$here/walkthrough/mill-road.ron" .
     open mill-road.ron
     key F6; shot balance-curves
-    click 358 65; shot balance-pressure
-    click 593 65; click 60 65; shot balance-audit
+    click 368 65; shot balance-pressure
+    click 657 65; click 60 65; shot balance-audit
     key ctrl+4; rest
     # The window takes up a change to its file as it does an edit.
     sed -i 's/"damage": 61/"damage": 16/; s/ scale: (hp: 7),//; s/count: 24, interval: 0.5/count: 12, interval: 0.7/' mill-road.ron
     sleep 6; shot balance-live
-    key ctrl+7; click 796 65; click 50 65; shot balance-tune
+    key ctrl+7; click 866 65; click 50 65; shot balance-tune
 }
 
 scene_tutorial() {

@@ -91,7 +91,7 @@ pub fn standing(players: &[Observed], figure: Figure, along: Along) -> Chart {
     let series = each(players, |player| living(player).into_iter().map(|(mark, _)| mark).collect());
     let games = |player: &Observed| (player.summary.player.clone(), living(player).iter().map(|it| it.1).collect());
     Chart {
-        help: "Only games that are still alive count. The line with the band ends in how many were left.",
+        help: "Only games that are still alive count. Point at a line to see how many.",
         games: players.iter().map(games).collect(),
         ..Chart::lines(figure.title(), along.label(), BAND, Unit::Number, series)
     }

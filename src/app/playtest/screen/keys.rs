@@ -23,7 +23,9 @@ pub const KEY_HELP: &[(&str, &str, Applies)] = &[
     ("Call the next wave", "N", |_| true),
     ("Upgrade, target, sell", "U, T, S", |_| true),
     ("Repair", "X", |screen| screen.game().rules().level().preset.towers.iter().any(Tower::has_hp)),
-    ("Move the rally flag", "F", |screen| !screen.game().rules().level().preset.allies.is_empty()),
+    ("Move the rally flag", "F", |screen| {
+        screen.game().rules().level().preset.towers.iter().any(|tower| !tower.ally.is_empty())
+    }),
     ("Pick a hero", "H", |screen| !screen.game().rules().level().heroes.is_empty()),
     ("Slower, faster", "[ and ]", |_| true),
     ("Put down, or deselect", "Esc", |_| true),
