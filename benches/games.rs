@@ -2,7 +2,8 @@
 
 use divan::Bencher;
 use std::fmt::Write;
-use towerlab::{Batch, Level, LiveGame, Outcome, Player};
+use towerlab::live::LiveGame;
+use towerlab::{Batch, Level, Outcome, Player};
 
 const LEVELS: [&str; 10] = [
     "meadow",

@@ -93,7 +93,8 @@ fn no_claim_is_trusted_and_each_false_one_is_named() {
     let level = level();
     let good = recordings(&level, &novice(), 1).remove(0);
     let unknown = Step { tick: 0, action: Action::Build { tower: "laser".into(), at: Cell::new(0, 0) } };
-    let edits: [(&dyn Fn(&mut Recording), &str); 8] = [
+    type Edit<'a> = &'a dyn Fn(&mut Recording);
+    let edits: [(Edit, &str); 8] = [
         (&|it| it.fingerprint = "0".into(), "another version of this level"),
         (&|it| (it.fingerprint, it.level) = ("0".into(), "Moor".into()), "“Moor”, another level"),
         (&|it| it.end.lives += 1, "but replays as"),

@@ -102,7 +102,7 @@ fn number(persona: &Persona, name: &str) -> f64 {
 
 /// Such as "noise 0.3" and "never sells".
 pub fn describe(persona: &Persona, level: &Level) -> Vec<String> {
-    let numbers = Persona::TYPE.numbers().into_iter().map(|(leaf, _)| leaf.field.name);
+    let numbers = Persona::TYPE.numbers().map(|(leaf, _)| leaf.field.name);
     let numbers = numbers.map(|name| format!("{name} {}", words::number(number(persona, name))));
     let favourites = level.preset.towers.iter().filter(|tower| persona.favourites.contains(&tower.id));
     let never = |habit: &Habit| match habit {
