@@ -83,7 +83,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         finalists.par_extend((first..first + at_once).into_par_iter().flat_map_iter(hold));
         rank(&arena, &mut finalists);
         finalists.truncate(2 * at_once);
-        advance(&arena, &mut finalists, games / if goal == Goal::Win { 12 } else { 4 }, &solved);
+        advance(&arena, &mut finalists, games / 4, &solved);
         games += games / 24;
     }
     let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
