@@ -86,17 +86,28 @@ impl Defence {
         self.take_stock();
     }
 
-    /// How good it would be to have these strengths. The weakest squads count for the most.
+    /// These strengths as one: a harmonic mean, so that the weakest squads count for the most. It grows in step with
+    /// them, or one costly tower would look worse than several cheap ones that do as much.
     pub fn merit(&self, strength: &BySquad) -> f64 {
         // Four sums side by side, since each addition would otherwise wait for the last.
         let mut worries = [0.0; 4];
         for four in 0..self.squads.len().min(MOST_SQUADS).div_ceil(4) {
             for (lane, worry) in worries.iter_mut().enumerate() {
                 let index = 4 * four + lane;
-                *worry += self.urgency[index] / (strength[index] + FOOTHOLD + self.relief[index]);
+                *worry += self.worry(index, strength);
             }
         }
-        -((worries[0] + worries[2]) + (worries[1] + worries[3]))
+        1.0 / ((worries[0] + worries[2]) + (worries[1] + worries[3])).max(f64::EPSILON)
+    }
+
+    fn worry(&self, squad: usize, strength: &BySquad) -> f64 {
+        self.urgency[squad] / (strength[squad] + FOOTHOLD + self.relief[squad])
+    }
+
+    /// The share of its worries that is about these squads.
+    pub fn concern_for(&self, is_meant: impl Fn(&Squad) -> bool) -> f64 {
+        let meant = self.squads.iter().enumerate().filter(|(_, squad)| is_meant(squad));
+        meant.map(|(index, _)| self.worry(index, &self.strength)).sum::<f64>() * self.merit_now
     }
 
     fn take_stock(&mut self) {

@@ -58,14 +58,17 @@ impl PlayerFactory {
     /// A bot that is ready at once, because it keeps the opinions of its latest practice, on whatever level that was.
     /// Its games are a first guess at those after an edit. `None` if it has not practised lately.
     pub fn provisional(rules: &Arc<Rules>, persona: &Persona) -> Option<Self> {
-        let experience = Experience::latest(persona).filter(|_| persona.practice > 0)?.carried_to(rules);
-        Some(Self { rules: rules.clone(), method: Method::Bot(Arc::new(experience)) })
+        Experience::latest(persona).filter(|_| persona.practice > 0).map(|latest| Self::carrying(&latest, rules))
     }
 
     /// The same bot with the same opinions, on a variant of its level. `None` for one that holds no opinions.
     pub fn carried_to(&self, rules: &Arc<Rules>) -> Option<Self> {
         let Method::Bot(experience) = &self.method else { return None };
-        Some(Self { rules: rules.clone(), method: Method::Bot(Arc::new(experience.carried_to(rules))) })
+        Some(Self::carrying(experience, rules))
+    }
+
+    fn carrying(experience: &Experience, rules: &Arc<Rules>) -> Self {
+        Self { rules: rules.clone(), method: Method::Bot(Arc::new(experience.carried_to(rules))) }
     }
 
     /// A new game, and its player. Both follow from the seed alone.

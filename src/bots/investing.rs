@@ -9,6 +9,8 @@ use crate::sim::Game;
 const HORIZON: f64 = 15.0;
 /// The share of its caution that a defence must reach, wave by wave, for an investment to be safe.
 const READY_ENOUGH: f64 = 0.95;
+/// An investment that has brought back this share of its cost is no longer the reason for a shortage.
+const PAID_BACK: f64 = 0.8;
 /// Slow enemies leave time to earn the gold for a tower. It counts on this share of that time.
 const GRACE_USED: f64 = 0.6;
 /// With less than this many times its caution against the last wave, it sells what is idle.
@@ -68,7 +70,7 @@ impl Bot {
         let countdown = game.countdown().filter(|_| game.enemy_count() == 0).unwrap_or(0) as f64 / f64::from(TICK_RATE);
         let in_hand = game.gold() as f64 - cost + survey.level().economy.income * countdown;
         let furthest = defence.squads.iter().map(|squad| squad.waves_ahead).max().unwrap_or(0);
-        (0..=furthest).all(|ahead| {
+        (0..=furthest).take_while(|&ahead| rate * (ahead as f64) < PAID_BACK).all(|ahead| {
             let mut by_track: Vec<(usize, Need)> = Vec::new();
             for (squad, &need) in defence.squads.iter().zip(&needs).filter(|(squad, _)| squad.waves_ahead <= ahead) {
                 match by_track.iter_mut().find(|known| known.0 == squad.track) {

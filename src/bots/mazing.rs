@@ -1,6 +1,7 @@
 //! What a bot does where towers change the walkers' way: it builds a maze, seals the way, or only lines it.
 
 use super::bot::Bot;
+use super::shopping::SITE_WAVES;
 use super::sites::{Covers, Sites, Track, Vacancies};
 use super::walls::{Blueprint, Gun, MazePlanner};
 use crate::level::{Cell, Point, Tile, UpgradeSet};
@@ -13,8 +14,11 @@ const USUAL_SEARCH: f64 = 2000.0;
 /// The tiles searched in the time of one unit of work.
 const TILES_A_WORK: f64 = 60.0;
 const MOST_WALLS: f64 = 24.0;
-/// The share of its gold that goes into walls that hardly shoot.
+/// The share of its gold that one plan takes, and the share of that if its walls hardly shoot.
+const WALL_SHARE: f64 = 0.7;
 const HARMLESS_SHARE: f64 = 0.4;
+/// A wall counts as costing at least this share of the coming gold that would fall to its tiles.
+const GROUND_SHARE: f64 = 0.25;
 
 /// How far a bot has come with its walls.
 #[derive(Clone, Debug, Default)]
@@ -78,10 +82,8 @@ impl Bot {
     /// `None` if the same gold would do as much beside the ways that walkers take now.
     fn plan_walls(&mut self, game: &Game) -> Option<Blueprint> {
         let (survey, wall_cost) = (self.survey.clone(), self.cheapest_cost().max(1) as f64);
-        let mut planner = MazePlanner::new(&survey)?;
-        for placement in &self.defence.placements {
-            planner.mark(placement.cell, Gun::of(&self.defence.catalogue[placement.variant]), 1.0);
-        }
+        let towers = self.defence.placements.iter().map(|it| (it.cell, Gun::of(&self.defence.catalogue[it.variant])));
+        let mut planner = MazePlanner::new(&survey, towers)?;
         // Whatever goes on a wall's tile, the gold will buy about as much fire as it would in the best tower.
         let variants: Vec<_> = survey.offered.iter().map(|&kind| self.studied(kind, UpgradeSet::NONE)).collect();
         let variants = variants.iter().map(|&variant| &self.defence.catalogue[variant]);
@@ -98,10 +100,14 @@ impl Bot {
         let are_harmless = { variants }
             .any(|variant| variant.loadout.cost as f64 <= wall_cost && Gun::of(variant).dps < HARMLESS_SHARE * gun.dps);
         let (wave, traits) = (self.wave.unwrap_or(0), &self.personality.traits);
-        let soon = survey.gold_to_come[wave] - survey.gold_to_come[wave + 1];
+        let soon = survey.gold_within(wave, 1);
         // What can be paid for now goes up at once, and so is never caught half built.
-        let gold = (game.gold() as f64).max(soon * (0.5 + traits.patience));
-        let count = (gold * if are_harmless { HARMLESS_SHARE } else { 1.0 } / wall_cost).clamp(2.0, MOST_WALLS);
+        let gold = WALL_SHARE * (game.gold() as f64).max(soon * (0.5 + traits.patience));
+        let count = match are_harmless {
+            true => HARMLESS_SHARE * gold / wall_cost.max(self.ground_price(game, size)),
+            false => gold / wall_cost,
+        };
+        let count = count.clamp(2.0, MOST_WALLS);
         // The first walls decide the most.
         let weight = (2.0 * count / (count + game.tower_count() as f64)).min(1.0);
         let search = SEARCH_PER_WALL * traits.mazing * traits.mazing * self.personality.maze_effort * count * weight;
@@ -109,8 +115,23 @@ impl Bot {
         let trials = search / work.min(USUAL_SEARCH) * (USUAL_SEARCH / work).min(1.0).sqrt();
         self.effort += (trials * work / TILES_A_WORK) as u64;
         let blueprint = planner.plan(count as usize, gun, trials as usize, &mut self.dice);
-        (blueprint.advantage * self.personality.faith_in_walls > 1.0 && !blueprint.walls.is_empty())
-            .then_some(blueprint)
+        self.pays(game, &blueprint, wall_cost).then_some(blueprint)
+    }
+
+    /// What the ground under a wall is worth, since guns will want it too.
+    fn ground_price(&self, game: &Game, size: i32) -> f64 {
+        let fields = self.survey.level().tiles.tiles().iter().filter(|&&tile| tile == Tile::Field).count();
+        let gold = game.gold() as f64 + self.survey.gold_within(self.wave.unwrap_or(0), SITE_WAVES);
+        GROUND_SHARE * gold * f64::from(size * size) / fields.max(1) as f64
+    }
+
+    /// Walls do nothing about flyers and fixed routes, and take gold that could.
+    fn pays(&self, game: &Game, blueprint: &Blueprint, wall_cost: f64) -> bool {
+        let in_maze = self.defence.concern_for(|squad| self.tracks[squad.track].maze_route.is_some());
+        let price = blueprint.walls.len() as f64 * wall_cost;
+        let elsewhere = game.tally().spent as f64 / (game.tally().spent as f64 + price);
+        let advantage = in_maze * blueprint.advantage + (1.0 - in_maze) * elsewhere;
+        price > 0.0 && advantage * self.personality.faith_in_walls > 1.0
     }
 
     /// Counts on walkers taking this way, and keeps it free.

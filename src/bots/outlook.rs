@@ -15,6 +15,8 @@ const MOST_WAVES: usize = 8;
 /// that which is left when the track brings them by again.
 const FILE_WORKED: f64 = 0.8;
 const FILE_WORKED_AGAIN: f64 = 0.7;
+/// How fast a wave's weight falls with its distance. The one two ahead counts for about five eighths.
+const DISCOUNT: f64 = 0.1;
 /// Waves that are still on the map are kept in mind, this many of them.
 const MOST_BEHIND: usize = 2;
 
@@ -152,7 +154,7 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
         }
     }
     let total_weight: f64 = squads.iter().map(|squad| squad.weight).sum();
-    let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * 0.25);
+    let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * DISCOUNT);
     for squad in &mut squads {
         let under_fire = |s: &Squad| (tracks[s.track].tiles() / s.speed * 0.25).min(20.0) + 0.1;
         let ends = |s: &Squad| s.starts + (s.count - 1.0) * s.interval + under_fire(s);

@@ -15,6 +15,8 @@ const USUAL_CAUTION: f64 = 1.2;
 /// Below this share of the hp that it can beat, it builds as for that share, and so with up to this many times its caution.
 const EASY: f64 = 0.7;
 const MOST_CARE: f64 = 2.0;
+/// Over 1, since a costly purchase also leaves sites free, and its upgrades multiply one another.
+const USUAL_AMBITION: f64 = 1.6;
 const FAVOURITE: f64 = 2.0;
 /// Under 1, so that the worst slip of the noisiest player leaves a choice some worth.
 const SLIP: f64 = 0.9;
@@ -27,6 +29,8 @@ pub struct Personality {
     pub tastes: Vec<f64>,
     /// How many times over it wants to be able to kill a wave before it invests or hoards.
     pub caution: f64,
+    /// The power to which it raises what a purchase gains. The higher, the more it prefers one large step to many small.
+    pub ambition: f64,
     /// The factor on how long it thinks about walls.
     pub maze_effort: f64,
     /// The factor on what it thinks that a maze gains.
@@ -51,12 +55,15 @@ impl Personality {
         };
         let caution = vary(USUAL_CAUTION, IN_TASTE) * opinions.on(Leaning::Caution);
         let seals = traits.mazing > 0.0 && vary(opinions.on(Leaning::Sealing), IN_TASTE) > 1.0;
-        let fondness = |id| if persona.favourites.contains(id) { FAVOURITE } else { 1.0 };
+        // A favourite stands above all other towers, whatever practice made of them.
+        let highest = (0..preset.towers.len()).map(|kind| opinions.on_tower(kind)).fold(1.0, f64::max);
+        let taste =
+            |kind, id| if persona.favourites.contains(id) { FAVOURITE * highest } else { opinions.on_tower(kind) };
         let tastes = preset.towers.iter().enumerate();
-        let tastes =
-            tastes.map(|(kind, tower)| vary(fondness(&tower.id), IN_TASTE) * opinions.on_tower(kind)).collect();
+        let tastes = tastes.map(|(kind, tower)| vary(1.0, IN_TASTE) * taste(kind, &tower.id)).collect();
         let faith_in_walls = opinions.on(Leaning::Mazing);
-        Self { traits, tastes, caution, maze_effort: 1.0, faith_in_walls, seals, edge: opinions.edge }
+        let ambition = USUAL_AMBITION * opinions.on(Leaning::Ambition);
+        Self { traits, tastes, caution, ambition, maze_effort: 1.0, faith_in_walls, seals, edge: opinions.edge }
     }
 
     /// Where enemies are far weaker than it can beat, there is no call to risk lives for gold.

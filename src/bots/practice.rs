@@ -1,8 +1,8 @@
 //! A persona's first attempts at a level, which correct its opinion of each tower and habit.
 //!
-//! Pairs of games are played with opposite leanings, at an hp that the bot can only just beat. Opinions move toward the
-//! leanings that did better, but only as far as the evidence is stronger than chance. So where a bot's own estimate is
-//! sound, practice leaves it alone and adds no luck to the level's figures.
+//! Pairs of games are played with opposite leanings, at an hp that the bot can only just beat, and opinions move toward
+//! the leanings that did better. What matters most is that it ends in the same place whatever its luck, since every edit
+//! draws that luck anew. So its steps shrink, weak evidence moves nothing, and the result is a mean over the later rounds.
 
 use super::Progress;
 use super::bot::Bot;
@@ -15,29 +15,30 @@ use std::sync::Arc;
 
 /// Practice games have seeds of their own, far from those of any likely batch.
 pub const PRACTICE_SEED: u64 = 1 << 62;
-const LEAST_ROUNDS: u64 = 4;
 /// Fewer games than this show nothing but chance.
 const LEAST_GAMES: u64 = 48;
-/// A level whose games take more work than this gets fewer of them, by the square root.
-const WORK_A_GAME: u64 = 1000;
-/// The strides by which the first round leans, to find what it would never have tried, and the last, to settle.
-const FIRST_BOLDNESS: f64 = 1.4;
-const LAST_BOLDNESS: f64 = 0.7;
-/// Evidence of up to this many standard errors moves no opinion.
-const CHANCE: f64 = 0.5;
-/// The strides that an opinion moves in a round whose every pair speaks for it.
-const LEARNING: f64 = 1.4;
-/// After each round, hp moves toward where this share is won, by this much of the miss. Defeats teach more than clean wins.
+/// A level whose games take more work than this gets fewer of them, so that practice takes no longer.
+const WORK_A_GAME: u64 = 12_000;
+/// The fewest and the most pairs of games in a round.
+const PAIRS: [u64; 2] = [6, 16];
+/// The logarithms by which the first round leans, to find what it would never have tried, and the last, to settle.
+const FIRST_BOLDNESS: f64 = 0.38;
+const LAST_BOLDNESS: f64 = 0.16;
+/// The share of its leaning by which a pair moves an opinion, if its games differ by the round's standard deviation.
+const LEARNING: f64 = 0.058;
+/// The share of the evidence that fades in a round, so that an opinion which makes no difference does not wander.
+const FADING: f64 = 0.025;
+/// Evidence of up to this logarithm moves no opinion.
+const CHANCE: f64 = 0.08;
+/// After each round, hp moves toward where this share is won, by this much of the miss and the boldness. Defeats teach more than clean wins.
 const SHARE_WON: f64 = 0.35;
-const HP_STEP: f64 = 0.4;
+const HP_STEP: f64 = 1.15;
 /// The search for the hp at which it wins half its games spans this many doublings either way.
 const DOUBLINGS: i32 = 12;
-
 /// That search ends once it has the hp to within this many doublings.
 const EDGE_WITHIN: f64 = 0.25;
-/// How far an opinion is changed to see what that does. A game turns on less caution than taste.
-const STRIDE: f64 = 0.35;
-const CAUTION_STRIDE: f64 = 0.25;
+/// The factor on boldness for its faith in walls, where a little more can turn a few good walls into a field of them.
+const MAZING_STRIDE: f64 = 0.2;
 
 /// What a player can be wrong about, beside each tower's worth.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +46,7 @@ pub enum Leaning {
     Upgrading,
     Caution,
     Patience,
+    Ambition,
     Mazing,
     Sealing,
 }
@@ -111,7 +113,7 @@ pub fn practise(survey: &Arc<Survey>, persona: &Persona, progress: &Progress) ->
 
 impl Practice<'_> {
     fn games(&self, work: u64) -> u64 {
-        (f64::from(self.persona.practice) * (WORK_A_GAME as f64 / work.max(WORK_A_GAME) as f64).sqrt()) as u64
+        u64::from(self.persona.practice) * WORK_A_GAME / work.max(WORK_A_GAME)
     }
 
     /// About the factor on hp that it can just beat, and the work of a game there. `None` if hp decides nothing.
@@ -137,35 +139,34 @@ impl Practice<'_> {
 
     fn learn(&self, mut hp: f64, games: u64) -> Opinions {
         let count = LEANINGS + self.survey.level().preset.towers.len();
-        let (mut logarithms, mut evidence) = (vec![0.0; count], vec![0.0; count]);
-        let rounds = (games.isqrt() / 3).max(LEAST_ROUNDS);
-        let pairs = games / (2 * rounds);
+        let pairs = (games.isqrt() * 3 / 5).clamp(PAIRS[0], PAIRS[1]);
+        let rounds = games / (2 * pairs);
+        let (mut evidence, mut settled) = (vec![0.0_f64; count], vec![0.0; count]);
+        let opinion = |evidence: f64| (evidence.abs() - CHANCE).max(0.0).copysign(evidence);
         let mut dice = Dice::new(PRACTICE_SEED, Stream::Search);
-        for round in 1..=rounds {
-            let mut draw = |_| (0..count).map(|_| if dice.chance(0.5) { 1.0 } else { -1.0 }).collect();
-            let leanings: Vec<Vec<f64>> = (0..pairs).map(&mut draw).collect();
-            let boldness = FIRST_BOLDNESS + (LAST_BOLDNESS - FIRST_BOLDNESS) * (round - 1) as f64 / (rounds - 1) as f64;
+        for round in 0..rounds {
+            let boldness = FIRST_BOLDNESS * libm::pow(LAST_BOLDNESS / FIRST_BOLDNESS, round as f64 / rounds as f64);
+            let mut lean = |index| stride(index) * if dice.chance(0.5) { boldness } else { -boldness };
+            let leanings: Vec<Vec<f64>> = (0..pairs).map(|_| (0..count).map(&mut lean).collect()).collect();
             let play = |game: usize| {
                 let (pair, side) = (game / 2, if game.is_multiple_of(2) { 1.0 } else { -1.0 });
-                let tried = logarithms.iter().zip(&leanings[pair]).enumerate();
-                let tried = tried.map(|(index, (own, lean))| own + side * lean * boldness * stride(index));
+                let tried = evidence.iter().zip(&leanings[pair]).map(|(&own, lean)| opinion(own) + side * lean);
                 let tried = Opinions { logarithms: tried.collect(), edge: 0.0 };
-                self.attempt(&tried, hp, PRACTICE_SEED + (round << 32) + pair as u64)
+                self.attempt(&tried, hp, PRACTICE_SEED + ((round + 1) << 32) + pair as u64)
             };
             let attempts: Vec<_> = (0..2 * leanings.len()).into_par_iter().map(play).collect();
-            // Cubed, since the best games show what goes well together, where the worst only show that something was amiss.
-            let rank = |own: &Attempt| attempts.iter().filter(|other| other.score < own.score).count().pow(3) as f64;
-            let leads: Vec<_> = attempts.chunks(2).map(|pair| rank(&pair[0]) - rank(&pair[1])).collect();
-            for (index, strength) in strengths(&leanings, leads).into_iter().enumerate() {
-                evidence[index] += strength;
-                let beyond_chance = (evidence[index].abs() - CHANCE * (round as f64).sqrt()).max(0.0);
-                logarithms[index] =
-                    beyond_chance.copysign(evidence[index]) * stride(index) * LEARNING / (pairs as f64).sqrt();
+            let leads = leads(&attempts);
+            for (index, evidence) in evidence.iter_mut().enumerate() {
+                let pull: f64 = leanings.iter().zip(&leads).map(|(leaning, lead)| leaning[index] * lead).sum();
+                *evidence = *evidence * (1.0 - FADING) + LEARNING * pull;
+                if round >= rounds / 2 {
+                    settled[index] += opinion(*evidence) / rounds.div_ceil(2) as f64;
+                }
             }
             let won = attempts.iter().filter(|attempt| attempt.won).count() as f64 / attempts.len() as f64;
             hp *= 1.0 + HP_STEP * boldness * (won - SHARE_WON);
         }
-        Opinions { logarithms, edge: hp }
+        Opinions { logarithms: settled, edge: hp }
     }
 
     fn attempt(&self, opinions: &Opinions, hp: f64, seed: u64) -> Attempt {
@@ -189,25 +190,21 @@ impl Practice<'_> {
 }
 
 fn stride(index: usize) -> f64 {
-    if index == Leaning::Caution as usize { CAUTION_STRIDE } else { STRIDE }
+    if index == Leaning::Mazing as usize { MAZING_STRIDE } else { 1.0 }
 }
 
-/// For each opinion, how far leaning toward it goes with leading, in standard errors. The strongest are taken out of
-/// the leads first, so that one which chance paired with them gets no credit.
-fn strengths(leanings: &[Vec<f64>], mut leads: Vec<f64>) -> Vec<f64> {
-    let (count, pairs) = (leanings.first().map_or(0, Vec::len), leads.len() as f64);
-    let mut strengths = vec![None; count];
-    let spread = (leads.iter().map(|lead| lead * lead).sum::<f64>() / pairs).sqrt().max(1e-9);
-    loop {
-        let slope =
-            |index: usize| leanings.iter().zip(&leads).map(|(own, lead)| own[index] * lead).sum::<f64>() / pairs;
-        let open = (0..count).filter(|&index| strengths[index].is_none()).map(|index| (index, slope(index)));
-        let Some((index, slope)) = open.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) else {
-            return strengths.into_iter().flatten().collect();
-        };
-        strengths[index] = Some(slope * pairs.sqrt() / spread);
-        leads.iter_mut().zip(leanings).for_each(|(lead, own)| *lead -= slope * own[index]);
-    }
+/// For each pair, by how many of the round's standard deviations its first game beat its second.
+fn leads(attempts: &[Attempt]) -> Vec<f64> {
+    // Ranks are squared, since the best games show what goes well together, where the worst only show that something was amiss.
+    let rank = |own: &Attempt| {
+        let beaten = attempts.iter().filter(|other| other.score < own.score).count();
+        let not_better = attempts.iter().filter(|other| other.score <= own.score).count();
+        (beaten + not_better).pow(2) as f64
+    };
+    let (ranks, games) = (Vec::from_iter(attempts.iter().map(rank)), attempts.len() as f64);
+    let mean = ranks.iter().sum::<f64>() / games;
+    let spread = (ranks.iter().map(|rank| (rank - mean) * (rank - mean)).sum::<f64>() / games).sqrt().max(1.0);
+    ranks.chunks(2).map(|pair| (pair[0] - pair[1]) / spread).collect()
 }
 
 /// The shots, enemies and paths of a game, which stand for its time without a clock.

@@ -24,16 +24,16 @@ const WORK_A_THOUGHT: u64 = 5;
 /// With this many towers standing, the bother of one more weighs as much as the price of the cheapest.
 const MANY_TOWERS: f64 = 20.0;
 /// A longer walk also serves every tower and upgrade that is bought later.
-const LASTING: f64 = 3.0;
+const LASTING: f64 = 1.5;
 /// The later steps of a purchase count for this share of their wait.
 const LATER_STEPS: f64 = 0.3;
 /// With full patience, a purchase is worth half once it means saving for this many waves.
-const PATIENT_WAVES: f64 = 5.0;
+const PATIENT_WAVES: f64 = 7.0;
 /// The share of its worth that a tower is given for upgrades which it has yet to get.
 const FAITH_IN_UPGRADES: f64 = 0.9;
 /// A site's price is this share of the gold that the next waves bring for each free one, and at most so many cheap towers.
 const SITE_SHARE: f64 = 0.35;
-const SITE_WAVES: usize = 10;
+pub const SITE_WAVES: usize = 10;
 const MOST_SITE_PRICE: f64 = 4.0;
 /// Enemies spend most of their time at a fence, so a site that does not reach them there has this share of its appeal.
 const OFF_THE_FENCE: f64 = 0.4;
@@ -76,12 +76,11 @@ impl Shortlist {
 impl Bot {
     /// `None` if nothing is worth buying, or the gold is better kept for its interest.
     pub(super) fn choose(&mut self, game: &Game) -> Option<Purchase> {
-        let (wave, to_come) = (self.wave.unwrap_or(0), &self.survey.gold_to_come);
-        let patience = self.personality.traits.patience;
+        let (wave, patience) = (self.wave.unwrap_or(0), self.personality.traits.patience);
         let safety = self.defence.margin(0) / self.personality.caution;
         // With enemies getting through, it buys what it can afford.
         let is_overrun = self.is_leaking() && game.enemy_count() > 0;
-        let wave_gold = (to_come[wave] - to_come[wave + 1] + 1.0) * if is_overrun { 0.0 } else { 1.0 };
+        let wave_gold = (self.survey.gold_within(wave, 1) + 1.0) * if is_overrun { 0.0 } else { 1.0 };
         let mut list = Shortlist {
             gold: game.gold() as f64,
             patience: 1e-3 + PATIENT_WAVES * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
@@ -167,9 +166,7 @@ impl Bot {
     /// Where sites will run out before gold does, taking one costs more than the tower. So does one more of many towers.
     fn site_price(&self, game: &Game) -> f64 {
         let free = self.survey.sites.useful.saturating_sub(self.defence.placements.len()).max(1) as f64;
-        let to_come = &self.survey.gold_to_come;
-        let wave = self.wave.unwrap_or(0);
-        let gold = game.gold() as f64 + to_come[wave] - to_come[(wave + SITE_WAVES).min(to_come.len() - 1)];
+        let gold = game.gold() as f64 + self.survey.gold_within(self.wave.unwrap_or(0), SITE_WAVES);
         let cheapest = self.cheapest_cost() as f64;
         let scarcity = self.personality.traits.patience
             * (SITE_SHARE * gold / free - cheapest).clamp(0.0, MOST_SITE_PRICE * cheapest);
@@ -240,9 +237,10 @@ impl Bot {
             _ => None,
         };
         let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
-        let nearby = neighbour.into_iter().cycle().take(if seals { GLANCES_AT_A_FENCE } else { 1 });
-        let nearby: Vec<_> = nearby.map(|cell| Cell::new(cell.x + offset(), cell.y + offset())).collect();
-        if let Some(cell) = nearby.into_iter().find(|&cell| self.is_free(game, kind, cell)) {
+        let glances = neighbour.into_iter().cycle().take(if seals { GLANCES_AT_A_FENCE } else { 1 });
+        let mut nearby = glances.map(|cell| Cell::new(cell.x + offset(), cell.y + offset()));
+        let nearby: [_; GLANCES_AT_A_FENCE] = std::array::from_fn(|_| nearby.next());
+        if let Some(cell) = nearby.into_iter().flatten().find(|&cell| self.is_free(game, kind, cell)) {
             return Some(cell);
         }
         let usefulness = variant.matchups.iter().map(|matchup| matchup.dps + matchup.assist);
@@ -262,6 +260,7 @@ impl Bot {
         squads.iter().zip(needs).find(|(_, need)| *need > draw * total).map(|(squad, _)| squad.track)
     }
 
+    /// The share by which a purchase would raise the defence's merit, as this player feels it.
     fn gain(&mut self, cell: Cell, variant: usize, replaced: Option<usize>) -> f64 {
         self.effort += WORK_A_THOUGHT;
         self.defence.catalogue.study(&self.survey, variant, &self.defence.squads);
@@ -272,7 +271,7 @@ impl Bot {
                     1.0 + self.tracks[squad.track].maze_route.map_or(0.0, |_| self.mazing.blueprint.stretch * LASTING);
             }
         }
-        self.defence.merit(&strength) - self.defence.merit_now
+        libm::pow(self.defence.merit(&strength) / self.defence.merit_now, self.personality.ambition) - 1.0
     }
 
     fn consider_upgrades(&mut self, list: &mut Shortlist) {

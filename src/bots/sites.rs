@@ -150,14 +150,19 @@ pub struct Sites {
     own_rankings: Vec<Vec<OnceLock<Vec<Cell>>>>,
     /// Buildable tiles, those that cover the least first.
     spare: Vec<Cell>,
-    /// How many buildable tiles are near a track.
+    /// How many tiles near a track the usual tower can stand on.
     pub useful: usize,
 }
 
 impl Sites {
     pub fn new(level: &Level, tracks: &[Track]) -> Self {
         let mut covered = coverage(level, tracks.iter(), RANGES[2]);
-        let useful = covered.iter().filter(|site| site.1 > 0.0).count();
+        // In a lane game, towers stand on the road itself.
+        let towers = &level.preset.towers;
+        let suits_most = |tile: &Tile| 2 * towers.iter().filter(|it| it.ground.contains(tile)).count() > towers.len();
+        let others = Tile::ALL.into_iter().filter(|tile| !tile.is_buildable() && suits_most(tile));
+        let others: usize = others.map(|tile| level.tiles.tiles().iter().filter(|&&own| own == tile).count()).sum();
+        let useful = covered.iter().filter(|site| site.1 > 0.0).count() + others;
         covered.sort_by(|a, b| a.1.total_cmp(&b.1));
         let spare = covered.into_iter().take(MOST_SITES).map(|site| site.0).collect();
         Self { spare, useful, ..Self::unranked(level, tracks.len()) }

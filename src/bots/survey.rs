@@ -106,6 +106,11 @@ impl Survey {
         self.rules.level()
     }
 
+    /// What some waves pay, from this one on.
+    pub fn gold_within(&self, wave: usize, waves: usize) -> f64 {
+        self.gold_to_come[wave] - self.gold_to_come[(wave + waves).min(self.gold_to_come.len() - 1)]
+    }
+
     /// Whether enemies may have to fight their way through it.
     pub fn blocks(&self, tower: usize) -> bool {
         self.on_road[tower] && self.level().preset.towers[tower].has_hp()

@@ -30,7 +30,7 @@ pub struct Blueprint {
     pub wall_size: i32,
     /// The share by which each wall lengthens the walk under fire, on average.
     pub stretch: f64,
-    /// The fire that walkers pass through, as a factor on that of as many guns beside their old ways.
+    /// The fire that walkers pass through, as a factor on what the same gold would buy beside their old ways.
     pub advantage: f64,
     /// Each maze track's index, and its corners once all the walls stand.
     pub ways: Vec<(usize, Vec<Point>)>,
@@ -42,6 +42,8 @@ pub struct MazePlanner<'a> {
     survey: &'a Survey,
     grid: Grid,
     fire: Vec<f64>,
+    /// The sum of dps times range over the towers that stand.
+    firepower: f64,
     /// Each maze track's index, and its points as nodes.
     routes: Vec<(usize, Vec<usize>)>,
     targets: Vec<usize>,
@@ -53,10 +55,14 @@ pub struct MazePlanner<'a> {
     walked: Vec<usize>,
 }
 
+/// Gold that need not go into walls does this much more, since it may buy any tower, site or upgrade.
+const FREE_CHOICE: f64 = 1.3;
+
 const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
 impl<'a> MazePlanner<'a> {
-    pub fn new(survey: &'a Survey) -> Option<Self> {
+    /// With the towers that stand.
+    pub fn new(survey: &'a Survey, towers: impl Iterator<Item = (Cell, Gun)>) -> Option<Self> {
         let grid = survey.maze.clone()?;
         let nodes =
             |route: usize| survey.level().routes[route].points.iter().map(|p| grid.node(p.nearest_cell())).collect();
@@ -72,7 +78,13 @@ impl<'a> MazePlanner<'a> {
         let legs = || routes.iter().flat_map(|route| route.1.windows(2));
         let starts = targets.iter().map(|&to| legs().filter(|leg| leg[1] == to).map(|leg| leg[0]).collect()).collect();
         let (fire, fields) = (vec![0.0; grid.node_count()], vec![Vec::new(); targets.len()]);
-        Some(Self { survey, grid, fire, routes, targets, starts, fields, queue: Vec::new(), walked: Vec::new() })
+        let (firepower, queue, walked) = Default::default();
+        let mut planner = Self { survey, grid, fire, firepower, routes, targets, starts, fields, queue, walked };
+        for (cell, gun) in towers {
+            planner.mark(cell, gun, 1.0);
+            planner.firepower += gun.dps * gun.range;
+        }
+        Some(planner)
     }
 
     /// The work of one `trace`, in tiles searched.
@@ -127,7 +139,7 @@ impl<'a> MazePlanner<'a> {
     }
 
     /// The ways of the last `trace`.
-    pub fn ways(&self) -> Vec<(usize, Vec<Point>)> {
+    fn ways(&self) -> Vec<(usize, Vec<Point>)> {
         let mut rest = &self.walked[..];
         let way = |(track, stops): &(usize, Vec<usize>)| {
             let reach = |at: usize, stop: &usize| at + rest[at..].iter().position(|node| node == stop).unwrap_or(0);
@@ -149,6 +161,7 @@ impl<'a> MazePlanner<'a> {
     /// Anneals a set of up to `count` walls for `trials` steps.
     pub fn plan(&mut self, count: usize, gun: Gun, trials: usize, dice: &mut Dice) -> Blueprint {
         let everywhere = gun.dps;
+        let cover = self.usual_cover() * gun.range;
         let Some(before) = self.trace(everywhere) else { return Blueprint::default() };
         let (mut walls, mut score, mut walked) = (Vec::new(), before, self.walked.clone());
         let mut best = (before, Vec::new());
@@ -174,13 +187,20 @@ impl<'a> MazePlanner<'a> {
         self.redraw(&mut walls, &best.1, gun);
         let after = self.trace(everywhere).unwrap_or(before);
         let ways = self.ways();
-        // What the same guns would deal if walkers kept their old way, but had the guns placed along it.
-        let unbent = before + walls.len() as f64 * gun.dps * 2.0 * gun.range / (self.routes.len() as f64).sqrt();
+        // What the same gold would deal if walkers kept their old way.
+        let unbent = before + walls.len() as f64 * gun.dps * cover * FREE_CHOICE;
         let stretch = (after / unbent - 1.0).max(0.0) / walls.len().max(1) as f64;
         if walls.len() * walls.len() <= 2 * trials {
             self.rank(&mut walls, gun, everywhere);
         }
         Blueprint { walls, wall_size: gun.size, stretch, advantage: after / unbent, ways }
+    }
+
+    /// The tiles of the way that a gun covers for each tile of its range: more than beside a straight road, once the
+    /// way winds past the towers that stand.
+    fn usual_cover(&mut self) -> f64 {
+        let of_standing = self.trace(0.0).filter(|_| self.firepower > 0.0).map_or(0.0, |fire| fire / self.firepower);
+        of_standing.max(2.0 / (self.routes.len() as f64).sqrt())
     }
 
     /// Puts first the walls that would be missed least, since the gold for them may be slow to come.

@@ -49,7 +49,7 @@ pub fn propose(arena: &Arena, order: &Order, focus: usize, dice: &mut Dice) -> O
 
 /// The fire that walkers pass through once all is built, or 0 if they cannot.
 fn maze_score(arena: &Arena, order: &Order) -> f64 {
-    let Some(mut planner) = MazePlanner::new(&arena.survey) else { return 0.0 };
+    let Some(mut planner) = MazePlanner::new(&arena.survey, std::iter::empty()) else { return 0.0 };
     let towers = &arena.survey.level().preset.towers;
     let ranges = arena.survey.offered.iter().filter_map(|&kind| towers[kind].stats.get(&Stat::Range));
     let gun = Gun { range: ranges.fold(1.0, |longest, range| range.max(longest)), dps: 1.0, size: 1 };
