@@ -1,10 +1,16 @@
 //! Whose roster the tables edit: the level's own, or a file that levels share.
 
 use super::{file_dialog::FileDialog, sharing::Sharers, workspace::Workspace};
+use crate::editor::switching::switch;
 use crate::store::builtin;
 use crate::ui::words::file_name;
 use crate::ui::{self, Tone, icons, numbers::counted};
 use egui::{Context, Popup, Ui};
+use std::sync::LazyLock;
+
+static BUILTIN_NOTES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    builtin::PRESETS.iter().map(|file| builtin::preset(file.id).map(|it| it.notes).unwrap_or_default()).collect()
+});
 
 #[derive(Default)]
 pub struct PresetLink {
@@ -62,16 +68,13 @@ impl PresetLink {
             workspace.edit("Embed preset", |level| level.preset_link = None);
         }
         ui.menu_button(format!("{}  Use a built-in roster", icons::LAYERS), |ui| {
-            for file in builtin::PRESETS {
+            for (file, notes) in builtin::PRESETS.iter().zip(&*BUILTIN_NOTES) {
                 let about = |ui: &mut Ui| {
-                    ui.label(builtin::preset(file.id).map(|preset| preset.notes).unwrap_or_default());
-                    ui::hint(ui, "It replaces all your towers and enemies. Undo brings them back.");
+                    ui.label(notes);
+                    ui::hint(ui, "It replaces your towers and enemies, and each wave gets the nearest new enemy. Undo brings yours back.");
                 };
                 if ui.button(file.id).on_hover_ui(about).clicked() && may_switch(workspace) {
-                    workspace.try_edit("Switch preset", |level| {
-                        (level.preset, level.preset_link) = (builtin::preset(file.id)?, None);
-                        Ok(())
-                    });
+                    workspace.try_edit("Switch preset", |level| builtin::preset(file.id).map(|new| switch(level, new)));
                 }
             }
         })

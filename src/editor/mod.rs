@@ -14,6 +14,7 @@ mod saving;
 pub mod sentence;
 mod snapshot;
 pub mod starter;
+pub mod switching;
 pub mod table;
 #[cfg(test)]
 pub mod tests;

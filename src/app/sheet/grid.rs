@@ -2,8 +2,8 @@
 
 use super::{Sheet, Spot};
 use crate::app::{looks::Owner, problems, workspace::Workspace};
-use crate::editor::table::{Column, Kind, Subject, Table, Value, rows};
-use crate::editor::{ids, sentence};
+use crate::editor::table::{Column, Kind, Link, Subject, Table, Value, rows};
+use crate::editor::{ids, naming, sentence};
 use crate::level::Place;
 use crate::ui::theme::{self, ROW_HEIGHT, SMALL_SIZE, SPACE_S, TEXT_SIZE};
 use crate::ui::{icons, numbers, paint_truncated, tokens};
@@ -236,8 +236,9 @@ impl Sheet {
                 write(inner.left_center(), Align2::LEFT_CENTER, column.placeholder, tokens.text_faint)
             }
             Value::Text(text) => {
-                let (has_arrow, text) =
-                    (column.has_list(), &column.link.map_or(text.clone(), |it| it.form.display(text)));
+                let names =
+                    |link: Link| link.form.display(text, |id| naming::label(&self.level, link.kind, place, id).into());
+                let (has_arrow, text) = (column.has_list(), &column.link.map_or(text.clone(), names));
                 let (corner, room) =
                     (inner.left_center() - vec2(0.0, 8.0), inner.width() + if has_arrow { -12.0 } else { 6.0 });
                 paint_truncated(painter, corner, room, text, theme::font(TEXT_SIZE), color);

@@ -76,7 +76,7 @@ impl Table {
             match (change.transpose()?, column.get(level, row).number()) {
                 (Some((factor, offset)), Some(number)) => column.set_near(level, row, number * factor + offset)?,
                 (Some(_), None) => {}
-                (None, _) => column.set(level, row, column.parse(text)?)?,
+                (None, _) => column.enter(level, row, text)?,
             }
         }
         Ok(())
@@ -141,7 +141,7 @@ impl Table {
         }
         let width = lines.iter().map(Vec::len).max().ok_or("the clipboard holds no cells")?;
         if let ([line], 1) = (&lines[..], width) {
-            self.cells(block).try_for_each(|(row, column)| column.set(level, row, column.parse(&line[0])?))?;
+            self.cells(block).try_for_each(|(row, column)| column.enter(level, row, &line[0]))?;
             return Ok(block.clone());
         }
         if left + width > self.shown.len() {
@@ -154,7 +154,7 @@ impl Table {
         }
         for ((line, row), number) in lines.iter().zip(&self.subject.rows(level)[top..]).zip(1..) {
             for (cell, column) in line.iter().zip((left..).map(|position| self.column(position))) {
-                let set = column.parse(cell).and_then(|value| column.set(level, *row, value));
+                let set = column.enter(level, *row, cell);
                 set.map_err(|cause| format!("in line {number} of the clipboard, {cause}"))?;
             }
         }

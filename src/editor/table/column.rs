@@ -222,6 +222,12 @@ impl Column {
         set(level, row, value)
     }
 
+    /// Sets a cell from typed or pasted text.
+    pub fn enter(&self, level: &mut Level, row: Place, text: &str) -> Result<(), String> {
+        let by_ids = self.link.and_then(|link| link.by_ids(level, row, text.trim()));
+        self.set(level, row, self.parse(by_ids.as_deref().unwrap_or(text))?)
+    }
+
     /// What typed or pasted text means in this column.
     pub fn parse(&self, text: &str) -> Result<Value, String> {
         let (trimmed, lower) = (text.trim(), text.trim().to_lowercase());

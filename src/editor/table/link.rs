@@ -1,6 +1,7 @@
 //! Cells that name other rows.
 
 use super::{Column, Value, cells::parse_number};
+use crate::editor::naming;
 use crate::format::tables::{join, split};
 use crate::level::fields::RowKind;
 use crate::level::{Level, Place, limits::Bounds};
@@ -59,16 +60,31 @@ impl Form {
         })
     }
 
-    /// As a cell shows it while nobody types in it.
-    pub fn display(self, text: &str) -> String {
+    /// As a cell shows it while nobody types in it, with each row's name for its id.
+    pub fn display(self, text: &str, name_of: impl Fn(&str) -> String) -> String {
         let entries = self.read(text).unwrap_or_default();
         let whole = if self == Self::Weights { entries.iter().map(|(_, weight)| weight).sum() } else { 1.0 };
-        let shown = entries.iter().map(|(id, number)| match self {
-            Self::One | Self::List => id.clone(),
-            Self::Counts => format!("{number} {id}"),
-            _ => format!("{id} {}%", (number * 1000.0 / f64::max(whole, 1e-9)).round() / 10.0),
+        let shown = entries.iter().map(|(id, number)| (name_of(id), number)).map(|(name, number)| match self {
+            Self::One | Self::List => name,
+            Self::Counts => format!("{number} {name}"),
+            _ => format!("{name} {}%", (number * 1000.0 / f64::max(whole, 1e-9)).round() / 10.0),
         });
         shown.collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Link {
+    /// With the id of each row that is given by its name, since that is what the cells show. `None` if none is.
+    pub(super) fn by_ids(self, level: &Level, row: Place, text: &str) -> Option<String> {
+        let mut entries = self.form.read(text).ok()?;
+        let (ids, mut is_changed) = (level.ids(self.kind, row), false);
+        for (word, _) in entries.iter_mut().filter(|(word, _)| !ids.contains(&word.as_str())) {
+            let is_named = |id: &&&str| naming::label(level, self.kind, row, id).to_lowercase() == word.to_lowercase();
+            if let [id] = Vec::from_iter(ids.iter().filter(is_named))[..] {
+                (*word, is_changed) = (id.to_string(), true);
+            }
+        }
+        is_changed.then(|| self.form.write(&entries).text())
     }
 }
 

@@ -179,3 +179,13 @@ fn no_cycle_repeated_id_or_number_past_a_limit_gets_in() {
     }
     assert_eq!((&**document.level(), document.is_edited()), (&entangled_level(), false));
 }
+
+#[test]
+fn a_link_is_typed_by_its_name_or_its_id() {
+    let mut level = crate::editor::starter::level();
+    let (table, block) = select(&level, Subject::Waves, 0..=0, &["enemy"]);
+    for (typed, id) in [("Runner", "fast"), ("warlord", "boss"), ("tank", "tank")] {
+        table.enter(&mut level, &block, *block.columns.start(), typed).unwrap();
+        assert_eq!(level.waves[0].groups[0].enemy, id);
+    }
+}

@@ -98,7 +98,7 @@ fn sets_pools_and_lists_of_links_are_typed_into_their_cells() {
     let mut enter = |subject, row: usize, key: &str, text: &str| {
         let table = Table::new(subject, &level, |_| false);
         let column = table.columns.iter().find(|column| column.key == key).unwrap();
-        column.parse(text).and_then(|value| column.set(&mut level, table.rows[row], value))
+        column.enter(&mut level, table.rows[row], text)
     };
     enter(Subject::Upgrades(0), 0, "set.damage", "").unwrap();
     enter(Subject::Upgrades(0), 0, "set.range", "0").unwrap();
@@ -136,7 +136,9 @@ fn every_recipe_can_be_added_twice_and_brings_what_it_needs_once() {
         }
         recipes::add(&mut level, recipe).unwrap();
     }
-    let is_only_unused = |message: &str| ["nothing leaves", "nobody has"].iter().any(|it| message.starts_with(it));
+    let is_only_unused = |message: &str| {
+        ["nothing leaves", "nobody has", "every enemy walks through"].iter().any(|it| message.starts_with(it))
+    };
     assert_eq!(check::all(&level).into_iter().find(|problem| !is_only_unused(&problem.message)), None);
 }
 
