@@ -13,6 +13,9 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
     let in_mazes = families.met_in(level, |group: &Group| level.sealing && is_a_maze(&group.route));
     let (met, arsenal, harmful) = (families.met_in(level, |_| true), Arsenal::of_level(level), Harmful::of(preset));
     let stoppers = stoppers(level, &harmful);
+    if !level.sealing && !preset.enemies.iter().zip(&met).any(|(enemy, &is_met)| is_met && can_be_barred(enemy)) {
+        idle_walls(level, &stoppers, findings);
+    }
     let has_walls = preset.towers.iter().any(Tower::has_hp);
     for (index, enemy) in preset.enemies.iter().enumerate().filter(|&(index, _)| met[index]) {
         if findings.is_full() {
@@ -38,6 +41,19 @@ pub(super) fn find(level: &Level, findings: &mut Findings) {
         if let Some(other) = stoppers.iter().find(|it| !has_other_ways && it.fights_for_ever(enemy, level)) {
             warn(format!("`{id}` and `{}` could stand and fight for ever: neither can wear the other down", other.id));
         }
+    }
+}
+
+/// For a level in which no enemy can be barred.
+fn idle_walls(level: &Level, stoppers: &[Stopper], findings: &mut Findings) {
+    let does_nothing = |it: &Loadout| it.stats[Stat::Range] + it.stats[Stat::Troops] == 0.0 && it.skills.is_empty();
+    let is_wall = |it: &&Stopper| it.layer == Layer::Towers && it.is_in_the_way && does_nothing(&it.loadout);
+    let walls = stoppers.iter().filter(is_wall).filter_map(|it| Some((&it.id, level.preset.tower_index(&it.id)?)));
+    for (id, index) in walls {
+        let message = format!(
+            "every enemy walks through `{id}`: a tower stops only enemies that attack it, so give one `damage` and `fire_rate`"
+        );
+        findings.add(Place::Tower(index), format!("towers.{id}"), message);
     }
 }
 

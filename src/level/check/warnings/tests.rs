@@ -179,6 +179,17 @@ fn a_pair_fights_for_ever_when_armor_or_regeneration_outdoes_both_attacks() {
 }
 
 #[test]
+fn a_wall_on_the_road_is_pointed_out_until_an_enemy_attacks_it() {
+    let mut level = sound_level();
+    let (stats, ground) = ([(Stat::Hp, 50.0)].into(), Tile::ALL.into());
+    level.preset.towers.push(Tower { id: "wall".into(), cost: 5, stats, ground, ..Tower::default() });
+    let found = check::all(&level);
+    assert!(found.len() == 1 && found[0].to_string().contains("every enemy walks through `wall`"), "{found:?}");
+    level.preset.enemies[0].stats = [(Stat::Damage, 2.0), (Stat::FireRate, 1.0)].into();
+    assert_eq!(check::all(&level), []);
+}
+
+#[test]
 fn an_ally_a_skill_or_an_effect_can_be_what_hurts_an_enemy() {
     let answers: [fn(&mut Level); _] = [
         |it| _ = it.preset.allies[0].stats.insert(Stat::Damage, 60.0),
