@@ -84,6 +84,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
         let colors: Vec<_> = chart.series.iter().map(|series| color(ui, series.tone)).collect();
         let (tokens, unit, width) = (tokens(ui), chart.unit, f64::from(ui.available_width()) - 60.0);
         let whole_x = chart.marks().all(|mark| mark.x.fract() == 0.0);
+        let whole_y = chart.unit == Unit::Number && chart.marks().all(|mark| mark.y.value.fract() == 0.0);
         let names = chart.categories.len().min(12);
         let (x_marks, room) = ((width / 40.0).max(names as f64 * 1.2), (width / 6.2) as usize / names.max(1));
         let write_y = move |height| match unit {
@@ -100,14 +101,11 @@ pub fn show(ui: &mut Ui, chart: &Chart, curves: &[Curve], height: f32, also: &[[
             .x_grid_spacer(move |input| marks(input, x_marks, whole_x))
             .y_grid_spacer(move |input| match unit {
                 Unit::Factor => factor_marks(input),
-                _ => marks(input, f64::from(height / 34.0), false),
+                _ => marks(input, f64::from(height / 34.0), whole_y),
             });
         // The axis has room for every band, so that it stands still as the pointer brings out one or another.
         let ends = chart.marks().flat_map(|mark| [mark.y.low, mark.y.high]).map(|value| unit.height_of(value));
         plot = ends.chain(chart.anchors()).fold(plot, Plot::include_y);
-        if chart.style == Style::Bars && chart.marks().all(|mark| mark.y.high == 0.0) {
-            plot = plot.include_y(0.0).include_y(1.0);
-        }
         plot = also.iter().fold(plot, |plot, &[x, y]| plot.include_x(x).include_y(y));
         if names > 0 {
             plot = plot.include_x(-0.4).include_x(chart.categories.len() as f64 - 0.6);

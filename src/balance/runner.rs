@@ -72,12 +72,13 @@ impl GameRunner {
 
     /// Its contestant on a slightly changed level. A bot does not practise again, as the luck of that would hide the change.
     pub fn nudged(&self, level: &Level, contestant: &Contestant, progress: &Progress) -> Result<Self, Halt> {
-        let Games::Bot(factory) = &self.games else { return Self::new(level, contestant, progress) };
         let rules = compile(level)?;
-        match factory.carried_to(&rules) {
-            Some(factory) => Ok(Self::of(rules, &self.name, Games::Bot(factory))),
-            None => Self::new(level, contestant, progress),
+        if let Games::Bot(factory) = &self.games
+            && let Some(factory) = factory.carried_to(&rules)
+        {
+            return Ok(Self::of(rules, &self.name, Games::Bot(factory)));
         }
+        Self::new(level, contestant, progress)
     }
 
     /// One whose seeds, from 1, are the numbers of these games.

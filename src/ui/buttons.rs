@@ -26,6 +26,15 @@ pub fn primary_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
     scoped.inner.accessible_name(label)
 }
 
+/// A dialog's primary button, which Enter presses while no other control has the keyboard.
+pub fn default_button(ui: &mut Ui, label: &str) -> Response {
+    let button = primary_button(ui, "", label);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        button.request_focus();
+    }
+    button
+}
+
 /// A square button whose name is its tooltip.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
     icon_toggle(ui, icon, name, false)
@@ -90,7 +99,7 @@ pub fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T,
 pub fn chip(ui: &mut Ui, text: &str, tone: Tone) -> Response {
     let color = tokens(ui).tone(tone);
     let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::font(SMALL_SIZE), color);
-    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 14.0, 18.0), Sense::CLICK);
+    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 14.0, theme::CHIP_HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, text));
     ui.painter().rect_filled(rect, 9, color.gamma_multiply(0.16));
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, color);

@@ -1,7 +1,7 @@
 //! Panels, cards, headings and dialogs.
 
 use super::theme::{self, CARD_RADIUS, RADIUS, ROW_HEIGHT, SPACE_L, SPACE_M, SPACE_S, SPACE_XS, Tone, tokens};
-use super::{icons, primary_button};
+use super::{default_button, icons, primary_button};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, CentralPanel, Color32, Context, FontId, Frame, Id, Label, Layout, Margin, Modal, Painter, Panel, Pos2,
@@ -129,10 +129,7 @@ pub fn prompt<R: Clone>(ctx: &Context, title: &str, text: &str, replies: &[(R, &
         dialog_buttons(ui, |ui| {
             let mut chosen = None;
             for (index, (reply, label)) in replies.iter().enumerate() {
-                let button = if index == 0 { primary_button(ui, "", label) } else { ui.button(*label) };
-                if index == 0 && ui.memory(|memory| memory.focused().is_none()) {
-                    button.request_focus();
-                }
+                let button = if index == 0 { default_button(ui, label) } else { ui.button(*label) };
                 chosen = chosen.or(button.clicked().then(|| reply.clone()));
             }
             chosen

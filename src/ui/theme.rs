@@ -10,6 +10,7 @@ pub const SPACE_M: f32 = 12.0;
 pub const SPACE_L: f32 = 16.0;
 pub const SPACE_XL: f32 = 24.0;
 pub const ROW_HEIGHT: f32 = 24.0;
+pub const CHIP_HEIGHT: f32 = 18.0;
 pub const RADIUS: u8 = 5;
 pub const CARD_RADIUS: u8 = 8;
 pub const TEXT_SIZE: f32 = 13.0;

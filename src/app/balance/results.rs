@@ -237,12 +237,7 @@ fn player_title(ui: &mut Ui, index: usize, name: &str) {
 
 fn waiting_card(ui: &mut Ui, index: usize, persona: &Persona, is_running: bool) {
     ui.horizontal(|ui| player_title(ui, index, &persona.name));
-    let state = match persona.study {
-        _ if !is_running => "Cancelled before it had played.",
-        0 if persona.practice == 0 => "Playing…",
-        0 => "It practises the level first…",
-        _ => "It studies the level first…",
-    };
+    let state = if is_running { super::strip::preparation(persona) } else { "Cancelled before it had played." };
     ui.horizontal(|ui| ui.label(RichText::new(state).weak()));
     ui.horizontal(|ui| ui.label(""));
 }

@@ -11,7 +11,7 @@ use crate::balance::report::words::{self, interval, percent, points};
 use crate::balance::report::{curves::Observed, targets};
 use crate::balance::summary::{Spread, Summary};
 use crate::balance::verify::{Reading, Subject, bands};
-use crate::level::{Level, USUAL_BOT};
+use crate::level::{Level, Persona, USUAL_BOT};
 use crate::ui::theme::{self, SMALL_SIZE, SPACE_L, SPACE_M, SPACE_S};
 use crate::ui::{self, Tone, icons, tokens};
 use egui::{Align, Align2, Color32, Frame, Label, Layout, Margin, Mesh, Panel, Rect, RichText, Sense, Ui, pos2, vec2};
@@ -77,11 +77,7 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
                 color,
                 shown,
                 is_current: current.is_some(),
-                doing: match (persona.study, persona.practice) {
-                    (0, 0) => "waiting…",
-                    (0, _) => "practising…",
-                    _ => "studying…",
-                },
+                doing: preparation(persona),
                 ghost: live.ghost().and_then(|ghost| ghost.of_player(name)),
             }
         })
@@ -117,6 +113,15 @@ fn contents(ui: &mut Ui, live: &Live, lineup: &Lineup, workspace: &Workspace) {
     }
     if ui.available_width() >= TILE_WIDTH {
         lives_by_wave(ui, &tiles, level);
+    }
+}
+
+/// What a bot is busy with before it has any figures.
+pub fn preparation(persona: &Persona) -> &'static str {
+    match (persona.study, persona.practice) {
+        (0, 0) => "Playing…",
+        (0, _) => "Practising…",
+        _ => "Studying…",
     }
 }
 
@@ -156,6 +161,8 @@ pub fn stall_chip(ui: &mut Ui, stalled: u64) {
 fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
     let tokens = tokens(ui);
     ui.horizontal(|ui| {
+        // As tall with a chip as without, so that the figures below stay in line.
+        ui.set_min_height(theme::CHIP_HEIGHT);
         swatch(ui, tile.color);
         ui.add(
             Label::new(RichText::new(format!("{} wins", words::shortened(tile.name, 9))).size(12.0).weak()).truncate(),

@@ -154,7 +154,7 @@ impl Exchange {
 fn notice(ctx: &Context, title: &str, tone: Tone, text: &str, button: &str) -> bool {
     let (clicked, dismissed) = ui::dialog(ctx, title, 480.0, |ui| {
         ui::banner(ui, tone, text);
-        ui::dialog_buttons(ui, |ui| ui.button(button).clicked())
+        ui::dialog_buttons(ui, |ui| ui::default_button(ui, button).clicked())
     });
     !(clicked || dismissed)
 }

@@ -98,7 +98,7 @@ fn ask_options(ctx: &Context, edition: &mut Edition) -> Option<bool> {
         ui::hint(ui, "Their games then say less about how hard it is.");
         ui::dialog_buttons(ui, |ui| {
             let (goes_on, cancels) =
-                (ui::primary_button(ui, "", "Save the page…").clicked(), ui.button("Cancel").clicked());
+                (ui::default_button(ui, "Save the page…").clicked(), ui.button("Cancel").clicked());
             (goes_on || cancels).then_some(goes_on)
         })
     });
@@ -114,7 +114,7 @@ fn explain_the_feature(ctx: &Context) -> bool {
         ui.add_space(theme::SPACE_S);
         ui.add(Label::new(RichText::new(COMMANDS).monospace().strong()).selectable(true));
         ui::dialog_buttons(ui, |ui| {
-            let closes = ui::primary_button(ui, "", "OK").clicked();
+            let closes = ui::default_button(ui, "OK").clicked();
             if ui::button(ui, icons::COPY, "Copy the commands").clicked() {
                 ui.copy_text(COMMANDS.into());
             }

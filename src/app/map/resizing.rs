@@ -33,7 +33,7 @@ impl Resizing {
                 ui.vertical(|ui| self.anchors(ui))
             });
             ui::hint(ui, "Routes, towers and the backdrop move with the map.");
-            ui::dialog_buttons(ui, |ui| (ui::primary_button(ui, "", "Resize").clicked(), ui.button("Cancel").clicked()))
+            ui::dialog_buttons(ui, |ui| (ui::default_button(ui, "Resize").clicked(), ui.button("Cancel").clicked()))
         });
         let resize = |level: &mut _| region::resize(level, self.size[0], self.size[1], self.anchor);
         (agreed && workspace.try_edit("Resize map", resize).is_some()) || cancelled || dismissed

@@ -207,7 +207,7 @@ impl Range {
             false if reading.leaks > 0.0 => ("Get through", figure(reading.leaks)),
             false => ("Time to kill", "never".into()),
         };
-        let dps = ("DPS", reading.dps().map_or("–".into(), figure));
+        let dps = ("Real DPS", reading.dps().map_or("–".into(), figure));
         let mut figures = vec![dps, ("Damage", figure(reading.damage)), ("Kills", figure(reading.kills)), last];
         figures.extend((reading.losses > 0.0).then(|| ("Fallen", figure(reading.losses))));
         let row = ui.horizontal(|ui| {

@@ -46,7 +46,7 @@ fn a_batch_shows_its_curves_shares_them_and_plays_a_game() {
     let page = driver.path("report.html");
     driver.click("HTML");
     driver.choose_file(&page);
-    assert!(std::fs::read_to_string(page).unwrap().contains("average wins 100% of 40 games"));
+    assert!(std::fs::read_to_string(page).unwrap().contains("average won 100% of 40 games"));
     driver.click("Curves");
     driver.click("Median");
     driver.wait_until(|driver| driver.app().workspace.view() == View::Playtest);
@@ -196,7 +196,7 @@ fn an_exported_report_is_of_the_level_as_it_is() {
     driver.wait_until(|driver| driver.sees("Save the report"));
     let page = driver.path("report.html");
     driver.choose_file(&page);
-    assert!(std::fs::read_to_string(page).unwrap().contains("average wins 0% of 40 games"));
+    assert!(std::fs::read_to_string(page).unwrap().contains("average won 0% of 40 games"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn the_open_level_is_published_or_the_build_says_how_to_add_the_player() {
         return assert!(driver.sees("cargo install --locked --path . --features web"));
     }
     driver.click("Let players rewind");
-    driver.click("Save the page…");
+    driver.press(Key::Enter);
     driver.choose_file(&driver.path("game.html"));
     driver.wait_until(|driver| driver.sees("Published"));
     let page = std::fs::read_to_string(driver.path("game.html")).unwrap();

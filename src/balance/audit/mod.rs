@@ -53,6 +53,9 @@ pub struct TowerTrial {
     pub tower: usize,
     pub banned: Estimate,
     pub alone: Estimate,
+    /// Without it and with it alone: whether even the weakest enemies win, so that the strength is no measure.
+    #[serde(skip)]
+    pub is_hopeless: [bool; 2],
     pub pick_rate: Estimate,
     pub gold_share: f64,
 }
@@ -112,6 +115,8 @@ struct Case<'a> {
     fair: Fair,
     /// Checks often arrive at the same variant.
     measured: Vec<(Level, BreakingPoint)>,
+    /// And at the same batch: the level, its count of games, and the win rate.
+    played: Vec<(Level, u64, Estimate)>,
     audit: Audit,
     tell: &'a dyn Fn(&Audit),
 }
@@ -178,14 +183,19 @@ impl Case<'_> {
         Ok(self.measure(variant)?.relative_to(&self.breaking_point))
     }
 
-    fn win_rate(&self, level: &Level) -> Result<Estimate, Halt> {
+    fn win_rate(&mut self, level: &Level) -> Result<Estimate, Halt> {
         self.win_rate_in(level, self.sample.runs)
     }
 
-    fn win_rate_in(&self, level: &Level, runs: u64) -> Result<Estimate, Halt> {
+    fn win_rate_in(&mut self, level: &Level, runs: u64) -> Result<Estimate, Halt> {
+        if let Some(known) = self.played.iter().find(|known| known.1 == runs && known.0 == *level) {
+            return Ok(known.2);
+        }
         self.progress.expect(runs);
         let sample = Sample::new(self.sample.seed, runs);
-        Ok(Summary::play(level, self.gauge.contestant(), sample, self.progress)?.win_estimate())
+        let rate = Summary::play(level, self.gauge.contestant(), sample, self.progress)?.win_estimate();
+        self.played.push((level.clone(), runs, rate));
+        Ok(rate)
     }
 }
 
@@ -234,7 +244,8 @@ pub fn audit(
         Fair { factor, level, summary, headroom: insight::headroom(&runner, few, progress)?, towers, supports }
     };
     let measured = vec![(level.clone(), breaking_point.clone())];
-    let mut case = Case { level, ladder, gauge, sample, progress, breaking_point, fair, measured, audit, tell };
+    let played = vec![(level.clone(), sample.runs, audit.win_rate)];
+    let mut case = Case { level, ladder, gauge, sample, progress, breaking_point, fair, measured, played, audit, tell };
     for (index, (.., check)) in CHECKS.iter().enumerate() {
         progress.set_share(1.0 - CHECKS[index..].iter().map(|(_, share, _)| share).sum::<f64>());
         check(&mut case)?;

@@ -49,6 +49,7 @@ pub fn check(case: &mut Case) -> Result<(), Halt> {
             tower: row.tower,
             banned: case.strength(&without)?,
             alone: case.strength(&only)?,
+            is_hopeless: [case.measure(&without)?.is_hopeless(), case.measure(&only)?.is_hopeless()],
             pick_rate: row.pick_rate,
             gold_share: gold_share(&case.fair.towers, row),
         };

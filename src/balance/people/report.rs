@@ -7,7 +7,8 @@ use crate::balance::report::curves::{self, Along, Figure, Observed};
 use crate::balance::report::words::{self, count, interval, percent};
 use crate::balance::report::{Block, Chart, Heat, Mark, Series, Table, Tone, Unit, batch, usage};
 use crate::balance::stats::Estimate;
-use crate::level::{Ending, Level};
+use crate::level::fields::Declared;
+use crate::level::{Ending, Level, Persona};
 use std::collections::HashMap;
 
 /// Longer lists are cut here. The JSON report has them whole.
@@ -201,7 +202,7 @@ pub fn page(level: &Level, playtests: &Playtests, bots: &[Observed], fitted: Opt
 }
 
 pub fn fit(fit: &Fit) -> Vec<Block> {
-    let Fit { persona, players, games, check, traits, .. } = fit;
+    let Fit { persona, players, games, check, habits, .. } = fit;
     let mut blocks = vec![verdict(fit)];
     if let Some(Check { measures, games: unseen, .. }) = check {
         let row = |it: &Comparison| {
@@ -211,10 +212,20 @@ pub fn fit(fit: &Fit) -> Vec<Block> {
         let columns = ["Measure", &format!("{unseen} unseen games (95%)"), &persona.name, ""];
         blocks.push(Block::Table(Table::new(1, &columns, measures.iter().map(row))));
     }
-    let basis = format!("It was fitted to {} of {players}: {}.", words::games(*games as u64), traits.join(", "));
+    let habits = if habits.is_empty() { String::new() } else { format!(" It {}.", habits.join(", ")) };
+    let basis = format!("It was fitted to {} of {players}.{habits}", words::games(*games as u64));
     let borrowed = format!("What this level does not bring out is as in the {} bot.", fit.nearest_bot);
-    blocks.extend([Block::Text(format!("{basis} {borrowed}")), Block::Text(UNPROVEN.into())]);
+    blocks.extend([Block::Text(format!("{basis} {borrowed}")), Block::Table(traits(persona))]);
+    blocks.push(Block::Text(UNPROVEN.into()));
     blocks
+}
+
+fn traits(persona: &Persona) -> Table {
+    let rows = Persona::TYPE.numbers().filter_map(|(leaf, _)| {
+        let meaning = leaf.field.help.split(". ").next()?.trim().trim_end_matches('.');
+        Some(vec![leaf.field.name.to_owned(), meaning.to_owned(), words::number(leaf.number(persona)?)])
+    });
+    Table::new(2, &["Trait", "Means", "Value"], rows)
 }
 
 fn verdict(fit: &Fit) -> Block {

@@ -7,9 +7,6 @@ use crate::balance::audit::{Audit, Finding, SupportTrial, TowerTrial};
 use crate::balance::stats::Estimate;
 use crate::level::Level;
 
-/// A breaking point below this is the foot of the search, and no measure.
-const HOPELESS: f64 = 0.02;
-
 fn alarm(finding: &Finding) -> Block {
     Block::Alarm { title: finding.title(), text: format!("{} {}", finding.text, finding.advice), place: finding.place }
 }
@@ -28,12 +25,15 @@ fn strengths(level: &Level, audit: &Audit) -> Chart {
 }
 
 fn trials(level: &Level, audit: &Audit) -> impl Iterator<Item = Table> {
-    let strength = |share: Estimate| match share.high * audit.breaking_point.value < HOPELESS {
-        true => "cannot win".to_owned(),
-        false => interval(share, percent),
-    };
+    let strength =
+        |share: Estimate, is_hopeless: bool| if is_hopeless { "cannot win".into() } else { interval(share, percent) };
     let tower = |trial: &TowerTrial| {
-        let shares = [strength(trial.banned), strength(trial.alone), interval(trial.pick_rate, percent)];
+        let [fails_banned, fails_alone] = trial.is_hopeless;
+        let shares = [
+            strength(trial.banned, fails_banned),
+            strength(trial.alone, fails_alone),
+            interval(trial.pick_rate, percent),
+        ];
         let name = level.preset.towers[trial.tower].label().to_owned();
         [name].into_iter().chain(shares).chain([percent(trial.gold_share)]).collect()
     };

@@ -14,7 +14,7 @@ const LISTED_SKIPS: usize = 20;
 pub fn headline(summary: &Summary) -> String {
     let [low, high] = summary.win_rate_ci.map(percent);
     let (rate, games) = (percent(summary.win_rate), words::games(summary.runs));
-    format!("{} wins {rate} of {games} (95% interval {low} to {high})", summary.player)
+    format!("{} won {rate} of {games} (95% interval {low} to {high})", summary.player)
 }
 
 pub fn by_wave(summary: &Summary) -> Vec<Block> {

@@ -114,7 +114,11 @@ impl Chart {
 
     /// The heights that the axis takes in, whatever the series hold.
     pub fn anchors(&self) -> [f64; 3] {
-        let top = if self.unit == Unit::Share && self.style == Style::Lines { 1.0 } else { 0.0 };
+        let reaches_one = match self.style {
+            Style::Lines => self.unit == Unit::Share,
+            Style::Bars => self.marks().all(|mark| mark.y.high == 0.0),
+        };
+        let top = f64::from(reaches_one);
         [0.0, top, self.reference.map_or(0.0, |value| self.unit.height_of(value))]
     }
 

@@ -52,13 +52,15 @@ struct Step {
 }
 
 pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> {
-    let (before, mut best) = search(bench, tell)?;
+    let mut left = 1.0;
+    bench.progress.set_share(0.0);
+    let (before, mut best) = search(bench, &mut left, tell)?;
     // A target that the others rule out can wreck the curve for the sake of a slightly nearer miss, so it is given up.
     if Conflict::of(&best).is_some() && is_jagged(bench.dials, &best.values) {
         tell(Tuning::new(bench, &before, &best, false));
         let miss = |at: &usize| best.figures[*at].miss().abs();
         let waived = (0..best.figures.len()).max_by(|a, b| miss(a).total_cmp(&miss(b)));
-        let (_, smooth) = search(&Bench { waived, ..*bench }, &|_| {})?;
+        let (_, smooth) = search(&Bench { waived, ..*bench }, &mut left, &|_| {})?;
         best = bench.play(smooth.values, smooth.sample)?;
     }
     Ok(Tuning::new(bench, &before, &best, true))
@@ -70,12 +72,12 @@ fn is_jagged(dials: &[Dial], values: &[f64]) -> bool {
     turned.windows(2).any(|pair| (position(pair[0]) - position(pair[1])).abs() > JAG)
 }
 
-/// The readings before any change, and the best trial.
-fn search(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<(Vec<Reading>, Trial), Halt> {
+/// The readings before any change, and the best trial. `left` is the share of the progress bar that is still empty.
+fn search(bench: &Bench, left: &mut f64, tell: &dyn Fn(Tuning)) -> Result<(Vec<Reading>, Trial), Halt> {
     let (full, dials) = (bench.sample.runs, bench.dials);
     let sample =
         |round: u64, runs: u64| Sample::new(bench.sample.seed.wrapping_add(round * SEED_BLOCK), runs.min(full));
-    bench.progress.set_share(0.0);
+    let left_at_first = *left;
     let mut here = bench.play(dials.iter().map(|dial| dial.original).collect(), sample(0, GLANCE))?;
     if here.is_met() && here.sample.runs < full {
         here = bench.play(here.values, sample(0, full))?;
@@ -105,7 +107,8 @@ fn search(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<(Vec<Reading>, Trial),
         if full_rounds >= MOST_FULL_ROUNDS {
             break;
         }
-        bench.progress.set_share(1.0 - LEFT_A_ROUND.powi(round as i32 + 2 * full_rounds as i32));
+        *left = left_at_first * LEFT_A_ROUND.powi(round as i32 + 2 * full_rounds as i32);
+        bench.progress.set_share(1.0 - *left);
         tell(Tuning::new(bench, &before, confirmed.as_ref().filter(|best| best.is_met()).unwrap_or(&nearest), false));
         let step = search.plan()?;
         if is_full && step.is_hopeless() {

@@ -25,10 +25,10 @@ pub fn watch(party: Party, game: &PlayedGame, workspace: &mut Workspace) {
 
 pub fn list(ui: &mut Ui, playtests: &Playtests, workspace: &mut Workspace) {
     let games = playtests.groups.iter().flat_map(|group| group.games.iter().map(|game| (group.party, game)));
-    let games: Vec<_> = games.collect();
+    let count = playtests.groups.iter().map(|group| group.games.len()).sum();
     ui::card(ui, |ui| {
-        ScrollArea::vertical().auto_shrink([false, true]).show_rows(ui, theme::ROW_HEIGHT, games.len(), |ui, rows| {
-            for &(party, game) in &games[rows] {
+        ScrollArea::vertical().auto_shrink([false, true]).show_rows(ui, theme::ROW_HEIGHT, count, |ui, rows| {
+            for (party, game) in games.skip(rows.start).take(rows.len()) {
                 if ui.horizontal(|ui| row(ui, party, game)).inner {
                     watch(party, game, workspace);
                 }

@@ -44,9 +44,9 @@ pub struct Fit {
     pub games: usize,
     /// The built-in bot that it has its other traits from.
     pub nearest_bot: String,
-    /// Its traits, in words.
+    /// Its favourites and what it never does, in words.
     #[serde(skip)]
-    pub traits: Vec<String>,
+    pub habits: Vec<String>,
     /// `None` if there are too few games.
     pub check: Option<Check>,
 }
@@ -89,8 +89,8 @@ impl Fit {
         let (persona, nearest_bot) = search::best(&yardstick, &yardstick.profile(&seen)?, ladder)?;
         let persona = Persona { name: name.to_owned(), ..persona };
         let check = (!unseen.is_empty()).then(|| Check::of(&yardstick, &persona, &unseen, ladder)).transpose()?;
-        let traits = traits::describe(&persona, group.runner.rules().level());
-        Ok(Self { persona, players: group.party.name(), games: seen.len(), nearest_bot, traits, check })
+        let habits = traits::habits(&persona, group.runner.rules().level());
+        Ok(Self { persona, players: group.party.name(), games: seen.len(), nearest_bot, habits, check })
     }
 }
 

@@ -65,7 +65,7 @@ fn a_fitted_persona_predicts_its_player_on_another_level() {
                 100.0 * (predicted / real - 1.0),
                 check.matched,
                 check.measures.len(),
-                fit.traits.join(", ")
+                format_args!("{:?}", fit.persona)
             );
         }
     }

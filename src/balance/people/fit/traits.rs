@@ -1,7 +1,6 @@
 //! The personas that the fit chooses among, as points with one coordinate for each trait.
 
 use super::measures::{Measure, Yardstick};
-use crate::balance::report::words;
 use crate::level::fields::Declared;
 use crate::level::{Habit, Level, Persona};
 use crate::sim::Dice;
@@ -100,10 +99,8 @@ fn number(persona: &Persona, name: &str) -> f64 {
     leaf.and_then(|(leaf, _)| leaf.number(persona)).expect("every scale is named after a trait")
 }
 
-/// Such as "noise 0.3" and "never sells".
-pub fn describe(persona: &Persona, level: &Level) -> Vec<String> {
-    let numbers = Persona::TYPE.numbers().map(|(leaf, _)| leaf.field.name);
-    let numbers = numbers.map(|name| format!("{name} {}", words::number(number(persona, name))));
+/// Such as "favours Archer" and "never sells".
+pub fn habits(persona: &Persona, level: &Level) -> Vec<String> {
     let favourites = level.preset.towers.iter().filter(|tower| persona.favourites.contains(&tower.id));
     let never = |habit: &Habit| match habit {
         Habit::Build => "never builds",
@@ -114,5 +111,5 @@ pub fn describe(persona: &Persona, level: &Level) -> Vec<String> {
         Habit::CallEarly => "never calls a wave early",
     };
     let favourites = favourites.map(|tower| format!("favours {}", tower.label()));
-    numbers.chain(favourites).chain(persona.never.iter().map(never).map(String::from)).collect()
+    favourites.chain(persona.never.iter().map(never).map(String::from)).collect()
 }
