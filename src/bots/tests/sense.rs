@@ -2,8 +2,9 @@
 
 use super::generated::{self, Family};
 use super::{built, factory, games, persona, unpractised, wins, with_hp};
-use crate::level::{Level, Persona, Stat};
+use crate::level::{Level, Persona, Stat, Tower};
 use crate::sim::Game;
+use crate::sim::tests::{ROAD, Sketch};
 use crate::store::personas;
 use rayon::prelude::*;
 
@@ -50,6 +51,33 @@ fn it_does_not_risk_lives_for_farms_on_a_level_that_it_wins_with_ease() {
         let leaks: u64 = games(&with_hp(&level, hp), persona("average"), 20).iter().map(|it| it.tally().leaks).sum();
         assert!(leaks <= 4, "{leaks} at {hp}");
     }
+}
+
+#[test]
+fn a_costly_tower_is_not_shunned_for_a_cheap_one_that_does_as_much_for_the_gold() {
+    let towers = r#"(id: "small", cost: 25, stats: {"damage": 2, "range": 4, "fire_rate": 1}),
+        (id: "large", cost: 200, stats: {"damage": 16, "range": 4, "fire_rate": 1})"#;
+    let mut level = with_hp(&Sketch { towers, ..ROAD }.level(), 100.0);
+    level.economy.gold = 450;
+    let built = built(&games(&level, unpractised("average"), 20), "large");
+    assert!(built >= 15, "{built}");
+}
+
+#[test]
+fn it_builds_walls_against_walkers_and_none_against_flyers() {
+    let walled_games = |flying| {
+        let mut level = with_hp(&generated::level(Family::Maze, 7), 2.0);
+        level.preset.towers.push(Tower { id: "wall".into(), cost: 5, ..Tower::default() });
+        level.preset.enemies.iter_mut().for_each(|enemy| enemy.flying = flying);
+        built(&games(&level, unpractised("average"), 10), "wall")
+    };
+    assert_eq!([false, true].map(walled_games), [10, 0]);
+}
+
+#[test]
+fn it_farms_in_a_lane_game_with_no_ground_but_the_lanes() {
+    let level = with_hp(&generated::level(Family::Lanes, 40), 0.3);
+    assert_eq!(built(&games(&level, unpractised("average"), 10), "farm"), 10);
 }
 
 #[test]
