@@ -4,7 +4,8 @@ use super::outlook::Squad;
 use super::sites::Reach;
 use super::survey::Survey;
 use super::trials::{Matchup, Range};
-use crate::level::{Loadout, UpgradeSet};
+use crate::level::{Cell, Loadout, Stat, UpgradeSet};
+use crate::sim::Game;
 use std::sync::Arc;
 
 /// A bot weighs an upgrade together with those that it leads to, this many steps deep.
@@ -28,6 +29,16 @@ pub struct Variant {
     /// Whether its help goes to towers around it, and not by way of the enemies.
     pub helps_towers: bool,
     prospects: Option<Arc<[Prospect]>>,
+}
+
+impl Variant {
+    /// Whether it is for the wave at hand alone, and an enemy could be upon it before it works.
+    pub fn comes_too_late(&self, game: &Game, cell: Cell) -> bool {
+        let (seconds, centre) = (self.loadout.stats[Stat::BuildTime], self.reach.centre(cell));
+        self.loadout.runs_out()
+            && seconds > 0.0
+            && game.enemies().any(|enemy| enemy.at.distance(centre) < enemy.full_speed * seconds)
+    }
 }
 
 /// A variant that some upgrades lead to.

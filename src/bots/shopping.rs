@@ -205,6 +205,9 @@ impl Bot {
         let supports = self.defence.catalogue[variant].supports;
         for look in 0..looks {
             let Some(cell) = self.think_of_a_site(game, variant, look) else { continue };
+            if self.defence.catalogue[variant].comes_too_late(game, cell) {
+                continue;
+            }
             let appeal = if supports || self.seals() {
                 self.gain(cell, variant, None)
             } else {

@@ -1,9 +1,9 @@
 //! Each way of playing that version 2 brings, in a level that calls for it.
 
 use super::generated::{self, Family, crossing};
-use super::{games, persona, unpractised, wins};
+use super::{built, games, persona, unpractised, wins};
 use crate::bots::{Goal, Progress, solve};
-use crate::level::{Action, Cell, Level, Persona, Tile, TileMap, Tower};
+use crate::level::{Action, Cell, Level, Persona, Stat, Tile, TileMap, Tower};
 use crate::sim::tests::{ROAD, Sketch};
 use crate::sim::{Game, Rules};
 use std::time::Duration;
@@ -182,6 +182,21 @@ fn it_lays_mines_and_places_large_towers() {
         ..ROAD
     };
     assert_eq!(sites(&average(&large.level()), "keep"), [Cell::new(4, 1); 10]);
+}
+
+#[test]
+fn it_lays_no_mine_that_an_enemy_would_reach_before_it_is_armed() {
+    let games_with_mines = |arming: f64| {
+        let sketch = Sketch {
+            towers: r#"(id: "mine", cost: 10, ground: [Road], stats: {"damage": 99, "range": 0.6, "fire_rate": 1, "uses": 1})"#,
+            level: "economy: (gold: 0, lives: 1, income: 5)",
+            ..ROAD
+        };
+        let mut level = sketch.level();
+        level.preset.towers[0].stats.insert(Stat::BuildTime, arming);
+        built(&games(&level, unpractised("average"), 10), "mine")
+    };
+    assert_eq!([0.5, 60.0].map(games_with_mines), [10, 0]);
 }
 
 #[test]
