@@ -127,7 +127,7 @@ impl FileDialog {
     }
 
     fn path_field(&mut self, ui: &mut Ui) -> bool {
-        let id = Id::unique("typed path");
+        let id = Id::unique(("typed path", &self.title));
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             // The name is selected, so that typing replaces it and keeps the folder.
             let name_start = self.typed.rfind(path::is_separator).map_or(0, |at| self.typed[..=at].chars().count());

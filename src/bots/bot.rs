@@ -132,6 +132,11 @@ impl Bot {
                 wake.tick = free_at;
                 break;
             }
+            if let Some(Command::Build { tower, at }) = self.intent.map(|intent| intent.command) {
+                // Enemies have moved while it saved.
+                let variant = self.defence.catalogue.find(&self.survey, tower, UpgradeSet::NONE);
+                self.intent.take_if(|_| self.defence.catalogue[variant].comes_too_late(game, at));
+            }
             if self.intent.is_none() {
                 self.consider_walls(game);
             }

@@ -36,9 +36,10 @@ fn unlikeness(old: &Enemy, new: &Enemy) -> f64 {
     const OTHER_SORT: f64 = 10.0;
     let doublings = |a: f64, b: f64| (a / b).log2().abs();
     let sorts = u8::from(old.flying != new.flying) + u8::from(old.hidden != new.hidden);
-    // A skill that comes or goes counts as a doubling.
-    let skills = u8::from(old.skills.is_empty() != new.skills.is_empty());
-    OTHER_SORT * f64::from(sorts) + f64::from(skills) + doublings(old.hp, new.hp) + doublings(old.speed, new.speed)
+    // A trick that comes or goes counts as a doubling.
+    let tricks = |it: &Enemy| [!it.skills.is_empty(), !it.children.is_empty(), it.heal > 0.0, it.halts];
+    let tricks = tricks(old).into_iter().zip(tricks(new)).filter(|(old, new)| old != new).count();
+    OTHER_SORT * f64::from(sorts) + tricks as f64 + doublings(old.hp, new.hp) + doublings(old.speed, new.speed)
 }
 
 #[cfg(test)]

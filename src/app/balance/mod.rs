@@ -248,7 +248,8 @@ impl Balance {
     }
 
     fn share_when_ready(&mut self, workspace: &mut Workspace) {
-        let Some(format) = self.wanted else { return };
+        // The games may end while another dialog is being answered.
+        let Some(format) = self.wanted.filter(|_| !ui::has_dialog(workspace.ctx())) else { return };
         let report = match self.study() {
             Some(task) => task.finished().map(|done| (done.level.clone(), done.value.clone())),
             None if self.live.is_playing() => return workspace.hint("Playing the games for the report…"),
