@@ -12,7 +12,7 @@ use super::verify::Panel;
 use super::{GameRunner, Halt};
 use crate::bots::{Contestant, Progress};
 use crate::format::files::read_level;
-use crate::level::{Action, Cell, Habit, Level, Pacing, Persona, Plan, Step, Targeting};
+use crate::level::{Action, Cell, Habit, Level, Pacing, Persona, Plan, Step, Targeting, Upgrade};
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -193,6 +193,15 @@ fn a_closer_look_accounts_for_headroom_and_every_point_of_damage() {
     assert!((bow.paper - bow.idle - bow.overkill - bow.armor + bow.extra - bow.measured.value).abs() < 1e-4);
     let totals = HeatKind::ALL.map(|kind| insight.heat[kind as usize].iter().sum::<f32>());
     assert_eq!((totals, insight.lives_lost_by_enemy[0].1.value), ([1.0, 100.0, 2.0, 0.0, 0.0, 0.0], 2.0));
+}
+
+#[test]
+fn an_upgrade_that_needs_a_banned_one_has_no_row() {
+    let mut level = doubling();
+    let upgrade = |(id, after): (&str, &str)| Upgrade { id: id.into(), after: after.into(), ..Upgrade::default() };
+    level.preset.towers[0].upgrades = [("tips", ""), ("barbs", "tips"), ("string", "")].map(upgrade).into();
+    level.banned.push("bow.tips".into());
+    assert_eq!(Vec::from_iter(closer_look(&level).towers.into_iter().map(|row| row.id)), ["bow", "bow.string"]);
 }
 
 #[test]

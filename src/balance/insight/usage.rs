@@ -225,7 +225,8 @@ impl UsageTally {
             [None].into_iter().chain((0..towers[tower].upgrades.len()).map(Some)).map(move |upgrade| (tower, upgrade))
         };
         let is_listed = |row @ &(tower, upgrade): &Row| {
-            let is_offered = rules.offers_tower(tower) && upgrade.is_none_or(|it| rules.offers_upgrade(tower, it));
+            let can_be_reached = |it| towers[tower].lineage(it).iter().all(|step| rules.offers_upgrade(tower, step));
+            let is_offered = rules.offers_tower(tower) && upgrade.is_none_or(can_be_reached);
             is_offered || self.towers.contains_key(row)
         };
         let usage = |(tower, upgrade): Row| {

@@ -56,14 +56,17 @@ pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> 
     bench.progress.set_share(0.0);
     let (before, mut best) = search(bench, &mut left, tell)?;
     // A target that the others rule out can wreck the curve for the sake of a slightly nearer miss, so it is given up.
-    if Conflict::of(&best).is_some() && is_jagged(bench.dials, &best.values) {
+    let conflict = Conflict::of(&best);
+    if conflict.is_some() && is_jagged(bench.dials, &best.values) {
         tell(Tuning::new(bench, &before, &best, false));
         let miss = |at: &usize| best.figures[*at].miss().abs();
         let waived = (0..best.figures.len()).max_by(|a, b| miss(a).total_cmp(&miss(b)));
         let (_, smooth) = search(&Bench { waived, ..*bench }, &mut left, &|_| {})?;
         best = bench.play(smooth.values, smooth.sample)?;
     }
-    Ok(Tuning::new(bench, &before, &best, true))
+    // The second search presses on no other target, and so would not show why one was given up.
+    let tuning = Tuning::new(bench, &before, &best, true);
+    Ok(Tuning { conflict: tuning.conflict.or(conflict.filter(|_| !tuning.met)), ..tuning })
 }
 
 fn is_jagged(dials: &[Dial], values: &[f64]) -> bool {
