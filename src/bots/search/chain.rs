@@ -17,6 +17,8 @@ const SPARE_LIVES: u64 = 1 << 50;
 const SPARE_ITEMS: usize = 4;
 /// What a leak costs however little hp the enemy has left, beside 1 more for one that is whole.
 const LEAK_COST: f64 = 0.4;
+/// What an item that buys nothing costs, in the same units.
+const CLUTTER: f64 = 0.003;
 const MOST_SNAPSHOTS: usize = 32;
 
 /// What every line of one search shares.
@@ -46,7 +48,7 @@ pub struct Style {
 }
 
 impl Style {
-    pub const USUAL: Self = Self { climbs: true, stops_at_defeat: false, heat: 0.06 };
+    pub const USUAL: Self = Self { climbs: true, stops_at_defeat: false, heat: 0.012 };
 }
 
 /// How an order did.
@@ -234,6 +236,7 @@ impl Chain {
             personality.tastes[shunned] *= 0.02;
         }
         personality.caution *= 0.7 + 0.7 * dice.fraction();
+        personality.ambition *= 1.0 - 0.5 * dice.fraction();
         personality.maze_effort = if snapshot.is_some() { 0.5 } else { 2.0 };
         let done_before = game.commands().count();
         let mut bot = Bot::new(&arena.survey, personality, Dice::new(dice.bits(), Stream::Player));
@@ -250,12 +253,7 @@ impl Chain {
 
     /// `None` as soon as the loss is sure to pass `bearable`.
     fn play(&mut self, arena: &Arena, order: Arc<Order>, bearable: f64) -> Option<Trial> {
-        let old = &self.current.order;
-        let same = if order.habits == old.habits {
-            order.items.iter().zip(&old.items).take_while(|(a, b)| a == b).count()
-        } else {
-            0
-        };
+        let same = order.shared_with(&self.current.order);
         let mut snapshots: Vec<_> =
             self.current.snapshots.iter().take_while(|snapshot| snapshot.1.items_done() < same).cloned().collect();
         let (mut game, mut player) = match snapshots.last() {
@@ -297,7 +295,7 @@ impl Chain {
             Some(Wake { on_leak: true, ..Wake::ON_WAVE })
         });
         // Items that change nothing would pile up, and take their share of the changes that are tried.
-        let clutter = 0.003
+        let clutter = CLUTTER
             * order
                 .items
                 .iter()

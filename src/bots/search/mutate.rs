@@ -9,6 +9,8 @@ use crate::sim::{Area, Dice};
 
 /// A change that shortens the walk under fire by more than this is not worth a game.
 const LEAST_MAZE_KEPT: f64 = 0.93;
+/// The share of changes that sell one tower for another. The hardest levels are won by moving gold from wave to wave.
+const TRADING_IN: f64 = 0.12;
 
 struct Editor<'a> {
     arena: &'a Arena<'a>,
@@ -72,18 +74,22 @@ impl<'a> Editor<'a> {
     fn change(&mut self) {
         let may = |habit| self.arena.persona.may(habit);
         let economy = &self.arena.survey.level().economy;
+        let sells = may(Habit::Sell) && economy.selling;
+        // In a maze, a sale opens a wall.
+        let trades_in = sells && self.arena.survey.maze.is_none() && self.dice.chance(TRADING_IN);
         _ = match self.dice.below(100) {
+            _ if trades_in => self.trade_in(),
             0..22 => self.move_tower(),
             22..25 => self.swap_sites(),
             25..31 => self.change_kind(),
             31..49 => self.reorder(),
             49..59 if may(Habit::Upgrade) => self.add_upgrade(),
             59..64 if may(Habit::Upgrade) => self.pass_upgrade_on(),
-            64..72 if may(Habit::Build) => self.add_tower(),
+            64..72 if may(Habit::Build) => self.add_tower().map(drop),
             72..80 => self.remove(),
             80..87 if !self.arena.survey.level().preset.allies.is_empty() => self.post(),
             80..93 if may(Habit::Target) => self.retarget(),
-            93..96 if may(Habit::Sell) && economy.selling => self.sell(),
+            93..96 if sells => self.sell(),
             96..98 if economy.interest > 0.0 || self.arena.survey.maze.is_some() => self.hold(),
             96.. => self.change_habits(),
             _ => None,
@@ -262,8 +268,8 @@ impl<'a> Editor<'a> {
         self.give_upgrade(build, Some(upgrade), Some(index))
     }
 
-    /// A new tower, or the like of one that stands, with its upgrades.
-    fn add_tower(&mut self) -> Option<()> {
+    /// A new tower, or the like of one that stands, with its upgrades. Gives the index of its build.
+    fn add_tower(&mut self) -> Option<usize> {
         let model = self.any_tower().filter(|_| self.dice.chance(0.4));
         let tower = model.map(|model| model.2).or_else(|| self.dice.pick(&self.arena.survey.offered).copied())?;
         let at = self.site_for(tower)?;
@@ -273,7 +279,7 @@ impl<'a> Editor<'a> {
         };
         let place = self.dice.below(self.order.items.len().min(self.focus) + 1);
         self.order.items.splice(place..place, items);
-        Some(())
+        Some(place)
     }
 
     fn remove(&mut self) -> Option<()> {
@@ -330,6 +336,20 @@ impl<'a> Editor<'a> {
         if self.dice.chance(0.4) {
             self.order.items.insert(place, Item::Build { at, tower: *self.dice.pick(&self.arena.survey.offered)? });
         }
+        self.order.items.insert(place, Item::Sell { at });
+        Some(())
+    }
+
+    /// Sells a tower to pay for a later purchase. It may be a new one, which only bridges the time until then.
+    fn trade_in(&mut self) -> Option<()> {
+        const NEW: f64 = 0.35;
+        let build = if self.dice.chance(NEW) { self.add_tower()? } else { self.any_tower()?.0 };
+        let (story, at) = (self.story(build), self.order.items[build].cell()?);
+        let later = |index: &usize| self.order.items[*index].is_purchase() && !story.contains(index);
+        let purchases: Vec<_> = (build + 1..self.order.items.len()).filter(later).collect();
+        let near = self.dice.fraction() * self.dice.fraction();
+        let place = *purchases.get((near * purchases.len() as f64) as usize)?;
+        story.iter().rev().filter(|&&index| index > place).for_each(|&index| _ = self.order.items.remove(index));
         self.order.items.insert(place, Item::Sell { at });
         Some(())
     }

@@ -13,13 +13,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// The games in the first tournament. Many short ones find more than a few long ones, so they grow slowly.
-const FIRST_TOURNAMENT: u64 = 4000;
+const FIRST_TOURNAMENT: u64 = 16_000;
 
 const STYLES: [Style; 4] = [
     Style::USUAL,
-    Style { climbs: false, stops_at_defeat: true, heat: 0.05 },
-    Style { climbs: false, stops_at_defeat: false, heat: 0.03 },
-    Style { climbs: true, stops_at_defeat: true, heat: 0.05 },
+    Style { climbs: false, stops_at_defeat: true, heat: 0.01 },
+    Style { climbs: false, stops_at_defeat: false, heat: 0.006 },
+    Style { climbs: true, stops_at_defeat: true, heat: 0.01 },
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,7 +83,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         finalists.par_extend((first..first + at_once).into_par_iter().flat_map_iter(hold));
         rank(&arena, &mut finalists);
         finalists.truncate(2 * at_once);
-        advance(&arena, &mut finalists, games / 4, &solved);
+        advance(&arena, &mut finalists, games, &solved);
         games += games / 24;
     }
     let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
