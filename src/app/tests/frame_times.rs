@@ -205,11 +205,15 @@ fn a_battle() {
 #[test]
 #[ignore = "a benchmark: see docs/speed.md"]
 fn live_balance() {
-    let mut window = Window::new(store::builtin::example("meadow").unwrap(), View::Towers);
+    store::builtin::EXAMPLES.iter().for_each(|example| edit_with_the_strip_on(example.id));
+}
+
+fn edit_with_the_strip_on(example: &str) {
+    let mut window = Window::new(store::builtin::example(example).unwrap(), View::Towers);
     window.app.workspace.settings.live_balance = true;
     let (mut waits, mut frames) = (Vec::new(), Vec::new());
     let shows_games = |text: &String| text.ends_with(" games…") && !text.starts_with('0');
-    for _ in 0..50 {
+    for _ in 0..12 {
         let start = Instant::now();
         window.app.workspace.edit("Raise a cost", |level| level.preset.towers[0].cost += 1);
         // Some frames more, so that the next edit has a batch to cancel.
@@ -222,6 +226,7 @@ fn live_balance() {
         }
         waits.push(shown[0]);
     }
-    report("from an edit to its first figures", waits, "at 60 frames a second");
-    report("frames while the bots play", frames, "on the same cores");
+    // The first wait is for the level to open.
+    report("from an edit to its first figures", waits.split_off(1), example);
+    report("frames while the bots play", frames, example);
 }
