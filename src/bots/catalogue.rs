@@ -5,7 +5,7 @@ use super::sites::Reach;
 use super::survey::Survey;
 use super::trials::{Matchup, Range};
 use crate::level::{Cell, Loadout, Stat, UpgradeSet};
-use crate::sim::Game;
+use crate::sim::{EnemyView, Game};
 use std::sync::Arc;
 
 /// A bot weighs an upgrade together with those that it leads to, this many steps deep.
@@ -34,10 +34,9 @@ pub struct Variant {
 impl Variant {
     /// Whether it is for the wave at hand alone, and an enemy could be upon it before it works.
     pub fn comes_too_late(&self, game: &Game, cell: Cell) -> bool {
-        let (seconds, centre) = (self.loadout.stats[Stat::BuildTime], self.reach.centre(cell));
-        self.loadout.runs_out()
-            && seconds > 0.0
-            && game.enemies().any(|enemy| enemy.at.distance(centre) < enemy.full_speed * seconds)
+        let seconds = self.loadout.stats[Stat::BuildTime];
+        let is_near = |enemy: EnemyView| enemy.at.distance(self.reach.centre(cell)) < enemy.full_speed * seconds;
+        seconds > 0.0 && self.loadout.runs_out() && game.enemies().any(is_near)
     }
 }
 

@@ -1,7 +1,6 @@
 //! What a bot does where towers change the walkers' way: it builds a maze, seals the way, or only lines it.
 
 use super::bot::Bot;
-use super::shopping::SITE_WAVES;
 use super::sites::{Covers, Sites, Track, Vacancies};
 use super::walls::{Blueprint, Gun, MazePlanner};
 use crate::level::{Cell, Point, Tile, UpgradeSet};
@@ -120,9 +119,7 @@ impl Bot {
 
     /// What the ground under a wall is worth, since guns will want it too.
     fn ground_price(&self, game: &Game, size: i32) -> f64 {
-        let fields = self.survey.level().tiles.tiles().iter().filter(|&&tile| tile == Tile::Field).count();
-        let gold = game.gold() as f64 + self.survey.gold_within(self.wave.unwrap_or(0), SITE_WAVES);
-        GROUND_SHARE * gold * f64::from(size * size) / fields.max(1) as f64
+        GROUND_SHARE * self.gold_in_sight(game) * f64::from(size * size) / self.survey.fields.max(1) as f64
     }
 
     /// Walls do nothing about flyers and fixed routes, and take gold that could.

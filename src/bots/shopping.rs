@@ -33,7 +33,7 @@ const PATIENT_WAVES: f64 = 7.0;
 const FAITH_IN_UPGRADES: f64 = 0.9;
 /// A site's price is this share of the gold that the next waves bring for each free one, and at most so many cheap towers.
 const SITE_SHARE: f64 = 0.35;
-pub const SITE_WAVES: usize = 10;
+const SITE_WAVES: usize = 10;
 const MOST_SITE_PRICE: f64 = 4.0;
 /// Enemies spend most of their time at a fence, so a site that does not reach them there has this share of its appeal.
 const OFF_THE_FENCE: f64 = 0.4;
@@ -163,11 +163,15 @@ impl Bot {
         }
     }
 
+    /// The gold that will want sites: what it has, and what the next waves bring.
+    pub(super) fn gold_in_sight(&self, game: &Game) -> f64 {
+        game.gold() as f64 + self.survey.gold_within(self.wave.unwrap_or(0), SITE_WAVES)
+    }
+
     /// Where sites will run out before gold does, taking one costs more than the tower. So does one more of many towers.
     fn site_price(&self, game: &Game) -> f64 {
         let free = self.survey.sites.useful.saturating_sub(self.defence.placements.len()).max(1) as f64;
-        let gold = game.gold() as f64 + self.survey.gold_within(self.wave.unwrap_or(0), SITE_WAVES);
-        let cheapest = self.cheapest_cost() as f64;
+        let (gold, cheapest) = (self.gold_in_sight(game), self.cheapest_cost() as f64);
         let scarcity = self.personality.traits.patience
             * (SITE_SHARE * gold / free - cheapest).clamp(0.0, MOST_SITE_PRICE * cheapest);
         let crowd = self.defence.placements.len() as f64 / MANY_TOWERS;

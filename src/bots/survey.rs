@@ -34,6 +34,8 @@ pub struct Survey {
     on_road: Vec<bool>,
     /// Present where towers can change the walkers' way.
     pub maze: Option<Grid>,
+    /// How many tiles a maze can be built on.
+    pub fields: usize,
     pub fence: Option<Fence>,
     /// False if there are more lives than all the enemies could take.
     pub can_be_lost: bool,
@@ -42,12 +44,12 @@ pub struct Survey {
 impl Survey {
     pub fn new(rules: &Arc<Rules>) -> Self {
         let (level, game) = (rules.level(), Game::new(rules, 0));
-        let has_fields = level.tiles.tiles().contains(&Tile::Field);
+        let fields = level.tiles.tiles().iter().filter(|&&tile| tile == Tile::Field).count();
         let (mut tracks, mut route_tracks) = (Vec::new(), Vec::new());
         for (index, route) in level.routes.iter().enumerate() {
             let searched = route.mode == RouteMode::Pathfind;
             let ground = tracks.len();
-            tracks.push(Track::new(&game.ground_way(index), (searched && has_fields).then_some(index)));
+            tracks.push(Track::new(&game.ground_way(index), (searched && fields > 0).then_some(index)));
             if searched {
                 tracks.push(Track::new(&route.points, None));
             }
@@ -84,6 +86,7 @@ impl Survey {
             rules: rules.clone(),
             nearness: tracks.iter().map(|one| tracks.iter().map(|other| nearness(one, other)).collect()).collect(),
             maze: (!maze_routes.is_empty()).then(|| Grid::new(&level.tiles)),
+            fields,
             fence,
             can_be_lost: can_be_lost(rules),
             gold_to_come: gold_to_come(rules),

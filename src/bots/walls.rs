@@ -5,6 +5,7 @@ use super::survey::Survey;
 use crate::level::maze::{CUT_OFF, Grid};
 use crate::level::{Cell, Point, Tile, routes};
 use crate::sim::{Dice, Footprint};
+use std::ops::Range;
 
 /// A tower, for the purpose of planning walls.
 #[derive(Clone, Copy, Debug)]
@@ -51,12 +52,16 @@ pub struct MazePlanner<'a> {
     starts: Vec<Vec<usize>>,
     fields: Vec<Vec<u32>>,
     queue: Vec<u32>,
-    /// The nodes walked, route after route, as of the last `trace`.
+    /// The nodes walked, route after route, as of the last `trace`, and where among them each route's are.
     walked: Vec<usize>,
+    walks: Vec<Range<usize>>,
 }
 
 /// Gold that need not go into walls does this much more, since it may buy any tower, site or upgrade.
 const FREE_CHOICE: f64 = 1.3;
+
+/// The share of fire that the first trials may give up, to get out of a poor maze.
+const MOST_SLACK: f64 = 0.14;
 
 const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
@@ -78,8 +83,8 @@ impl<'a> MazePlanner<'a> {
         let legs = || routes.iter().flat_map(|route| route.1.windows(2));
         let starts = targets.iter().map(|&to| legs().filter(|leg| leg[1] == to).map(|leg| leg[0]).collect()).collect();
         let (fire, fields) = (vec![0.0; grid.node_count()], vec![Vec::new(); targets.len()]);
-        let (firepower, queue, walked) = Default::default();
-        let mut planner = Self { survey, grid, fire, firepower, routes, targets, starts, fields, queue, walked };
+        let (firepower, queue, walked, walks) = Default::default();
+        let mut planner = Self { survey, grid, fire, firepower, routes, targets, starts, fields, queue, walked, walks };
         for (cell, gun) in towers {
             planner.mark(cell, gun, 1.0);
             planner.firepower += gun.dps * gun.range;
@@ -119,35 +124,40 @@ impl<'a> MazePlanner<'a> {
             }
         }
         self.walked.clear();
-        let (mut traffic, mut ease) = (0.0, 0.0);
-        for (track, stops) in &self.routes {
-            let (mut node, mut fire) = (stops[0], 1e-9);
+        self.walks.clear();
+        for (_, stops) in &self.routes {
+            let (mut node, first) = (stops[0], self.walked.len());
             self.walked.push(node);
             for stop in &stops[1..] {
                 let field = &self.fields[self.targets.partition_point(|target| target < stop)];
-
                 while node != *stop {
                     node = self.grid.step(field, node);
-                    fire += self.fire[node] + everywhere;
                     self.walked.push(node);
                 }
             }
-            let weight = self.survey.tracks[*track].traffic + 1e-9;
-            (traffic, ease) = (traffic + weight, ease + weight / fire);
+            self.walks.push(first..self.walked.len());
         }
-        Some(traffic / ease)
+        Some(self.fire_met(everywhere))
     }
 
-    /// The ways of the last `trace`.
+    /// Each maze track's index, and the nodes that its walkers took in the last `trace`.
+    fn walks(&self) -> impl Iterator<Item = (usize, &[usize])> {
+        self.routes.iter().zip(&self.walks).map(|(route, walk)| (route.0, &self.walked[walk.clone()]))
+    }
+
+    fn fire_met(&self, everywhere: f64) -> f64 {
+        let (mut traffic, mut ease) = (0.0, 0.0);
+        for (track, walk) in self.walks() {
+            let fire = walk[1..].iter().fold(1e-9, |fire, &node| fire + (self.fire[node] + everywhere));
+            let weight = self.survey.tracks[track].traffic + 1e-9;
+            (traffic, ease) = (traffic + weight, ease + weight / fire);
+        }
+        traffic / ease
+    }
+
     fn ways(&self) -> Vec<(usize, Vec<Point>)> {
-        let mut rest = &self.walked[..];
-        let way = |(track, stops): &(usize, Vec<usize>)| {
-            let reach = |at: usize, stop: &usize| at + rest[at..].iter().position(|node| node == stop).unwrap_or(0);
-            let (walk, later) = rest.split_at(stops.iter().fold(0, reach) + 1);
-            rest = later;
-            (*track, routes::corners(&walk.iter().map(|&node| self.grid.cell(node)).collect::<Vec<_>>()))
-        };
-        self.routes.iter().map(way).collect()
+        let corners = |walk: &[usize]| routes::corners(&Vec::from_iter(walk.iter().map(|&node| self.grid.cell(node))));
+        self.walks().map(|(track, walk)| (track, corners(walk))).collect()
     }
 
     fn can_wall(&self, corner: Cell, size: i32) -> bool {
@@ -161,15 +171,15 @@ impl<'a> MazePlanner<'a> {
     /// Anneals a set of up to `count` walls for `trials` steps.
     pub fn plan(&mut self, count: usize, gun: Gun, trials: usize, dice: &mut Dice) -> Blueprint {
         let everywhere = gun.dps;
-        let cover = self.usual_cover() * gun.range;
         let Some(before) = self.trace(everywhere) else { return Blueprint::default() };
+        let cover = self.usual_cover() * gun.range;
         let (mut walls, mut score, mut walked) = (Vec::new(), before, self.walked.clone());
         let mut best = (before, Vec::new());
         let mut old_walls = Vec::new();
         for trial in 0..trials {
             old_walls.clone_from(&walls);
             self.vary(&mut walls, &walked, count, gun, dice);
-            let slack = 0.07 * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction() * 2.0;
+            let slack = MOST_SLACK * (1.0 - trial as f64 / trials as f64) * dice.fraction() * dice.fraction();
             if walls == old_walls {
                 continue;
             }
@@ -198,8 +208,8 @@ impl<'a> MazePlanner<'a> {
 
     /// The tiles of the way that a gun covers for each tile of its range: more than beside a straight road, once the
     /// way winds past the towers that stand.
-    fn usual_cover(&mut self) -> f64 {
-        let of_standing = self.trace(0.0).filter(|_| self.firepower > 0.0).map_or(0.0, |fire| fire / self.firepower);
+    fn usual_cover(&self) -> f64 {
+        let of_standing = if self.firepower > 0.0 { self.fire_met(0.0) / self.firepower } else { 0.0 };
         of_standing.max(2.0 / (self.routes.len() as f64).sqrt())
     }
 
