@@ -9,8 +9,10 @@ use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona, USUAL_BOT};
 use std::sync::Arc;
 
-/// Every player reports after these runs before any goes on.
-const FIRST_LOOKS: [u64; 2] = [24, 100];
+/// A player reports after each of these runs: at once, and then with a figure fit to stand while another practises.
+const FIRST_LOOKS: [u64; 2] = [8, 40];
+/// Every player has had this many runs before any goes on.
+const FAIR_LOOK: u64 = 100;
 const LATER_STEP: u64 = 150;
 /// A glance ends at this many runs, or once the win rate is known this well either way.
 const GLANCE: (u64, f64) = (2000, 0.01);
@@ -71,11 +73,13 @@ impl Follower<'_> {
     }
 
     fn first_look(&self, runner: GameRunner, persona: &Persona, is_guess: bool) -> Result<Figures, Halt> {
+        let [first, second] = FIRST_LOOKS.map(|runs| runs.min(self.sample.runs));
         let mut batch = Batch::empty(&runner, self.sample.seed);
-        batch.extend_to(&runner, FIRST_LOOKS[0].min(self.sample.runs), self.progress)?;
+        batch.extend_to(&runner, first, self.progress)?;
         let observed = Observed { summary: Summary::of(&runner, &batch), insight: None };
-        let figures = Figures { observed, batch, persona: persona.clone(), is_guess, runner: Arc::new(runner) };
+        let mut figures = Figures { observed, batch, persona: persona.clone(), is_guess, runner: Arc::new(runner) };
         (self.report)(figures.clone());
+        self.play(&mut figures, Sample { runs: second, precision: None, ..self.sample })?;
         Ok(figures)
     }
 
@@ -101,7 +105,8 @@ impl Follower<'_> {
     }
 }
 
-/// Goes on from the `known` figures of this level. Personas that study come last, so that they hold nobody up.
+/// Goes on from the `known` figures of this level. Personas that practise come later and those that study last, so
+/// that they hold nobody up.
 pub fn follow(
     level: &Level,
     (personas, sample, depth): (&[Persona], Sample, Depth),
@@ -115,6 +120,7 @@ pub fn follow(
     quick.sort_by_key(|persona| persona.name != USUAL_BOT);
     let known = |persona| known.iter().find(|it| it.are_of(persona, sample.seed) && !it.is_guess);
     quick.iter().filter(|&&persona| known(persona).is_none()).try_for_each(|persona| follower.guess(level, persona))?;
+    quick.sort_by_key(|persona| persona.practice > 0);
     let mut glanced = Vec::new();
     for group in [&quick[..]].into_iter().chain(slow.chunks(1)) {
         let resume = |&persona| match known(persona) {
@@ -125,7 +131,7 @@ pub fn follow(
         let play = |all: &mut [Figures], runs: u64| {
             all.iter_mut().try_for_each(|it| follower.play(it, Sample { runs: runs.min(glance.runs), ..glance }))
         };
-        play(&mut all, FIRST_LOOKS[1])?;
+        play(&mut all, FAIR_LOOK)?;
         // The closer look fills whole pages, so it comes as soon as it has its games.
         if depth == Depth::Whole {
             play(&mut all, CLOSE_RUNS)?;

@@ -5,6 +5,7 @@ use super::batch::{Batch, Sample};
 use super::breaking_point::{Gauge, with_hp};
 use super::compare::compare;
 use super::insight::{HeatKind, Insight};
+use super::live::{Depth, Figures, follow};
 use super::report::curves::{self, Along, Figure, Observed};
 use super::summary::Summary;
 use super::tune::{Tuning, WaveSetting, tune, win_rate_targets};
@@ -277,4 +278,15 @@ fn a_cancelled_tuning_has_told_of_its_best_so_far() {
         !told.met && !told.is_finished && told.changes.iter().all(|change| change.after < change.before),
         "{told:?}"
     );
+}
+
+#[test]
+fn live_figures_wait_for_no_practice() {
+    // A trait of its own, so that it has not practised in another test.
+    let learner = Persona { name: "average".into(), patience: 0.4321, practice: 60, ..Persona::default() };
+    let personas = [learner, Persona { name: "novice".into(), practice: 0, ..Persona::default() }];
+    let reports = RefCell::new(Vec::new());
+    let report = |it: Figures| reports.borrow_mut().push(format!("{} {}", it.summary().player, it.batch.runs()));
+    follow(&doubling(), (&personas, Sample::new(1, 100), Depth::Glance), &[], &Progress::default(), &report).unwrap();
+    assert_eq!(reports.into_inner()[..4], ["novice 8", "novice 40", "average 8", "average 40"]);
 }
