@@ -2,6 +2,7 @@
 
 use super::{Action, OWN_KEYS, Sheet, Spot, Typing, grid::Geometry, links};
 use crate::app::workspace::Workspace;
+use crate::editor::naming;
 use crate::editor::table::{Block, Form, Kind, Table, Value};
 use crate::ui::{self, theme, tokens};
 use egui::text::{CCursor, CCursorRange};
@@ -174,7 +175,14 @@ impl Sheet {
                 (Some(link), _) if is_list || self.anchor == self.cursor => {
                     links::candidates(ui, workspace, column, link, row)
                 }
-                (_, Kind::Choice(options)) => return pick(ui, options, column.placeholder),
+                (link, Kind::Choice(options)) => {
+                    let level = workspace.level();
+                    return pick(ui, options, |id| match link {
+                        _ if id.is_empty() => column.placeholder.into(),
+                        Some(link) => naming::label(&level, link.kind, row, id).into(),
+                        None => id.into(),
+                    });
+                }
                 _ => {}
             }
             None
@@ -188,9 +196,9 @@ impl Sheet {
     }
 }
 
-fn pick<'a>(ui: &mut Ui, options: &'a [String], placeholder: &str) -> Option<&'a String> {
+fn pick<'a>(ui: &mut Ui, options: &'a [String], label: impl Fn(&str) -> String) -> Option<&'a String> {
     let buttons = |ui: &mut Ui| {
-        let is_clicked = |option: &&String| ui.button(if option.is_empty() { placeholder } else { option }).clicked();
+        let is_clicked = |option: &&String| ui.button(label(option)).clicked();
         options.iter().filter(is_clicked).collect::<Vec<_>>().pop()
     };
     ScrollArea::vertical().max_height(300.0).show(ui, buttons).inner

@@ -141,3 +141,15 @@ fn a_built_towers_position_is_typed_and_refused_on_the_road() {
     }
     assert!(user.sees("Not changed"));
 }
+
+#[test]
+fn one_link_is_picked_by_name_for_several_cells() {
+    let mut user = in_view(Key::Num4);
+    user.app().workspace.edit("Name", |level| level.preset.enemies[0].name = "Little grunt".into());
+    user.settle();
+    user.click("enemy of row 2");
+    user.press_with(Modifiers::SHIFT, Key::ArrowUp);
+    user.press(Key::F2);
+    user.click("Little grunt");
+    assert!(user.level().waves.iter().all(|wave| wave.groups[0].enemy == "grunt"));
+}
