@@ -1,10 +1,11 @@
 //! What a persona knows of a level before a batch, kept so that an edit which leaves it true does not pay for it again.
 
 use super::Progress;
+use super::personality::Personality;
 use super::practice::{Opinions, practise};
 use super::survey::Survey;
 use crate::level::{Level, Persona, Scale};
-use crate::sim::Rules;
+use crate::sim::{Dice, Rules};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Enough for a line-up of bots on a level and on the one that it is compared with.
@@ -48,6 +49,11 @@ impl Experience {
         recent.insert(0, experience.clone());
         recent.truncate(KEPT);
         Some(experience)
+    }
+
+    /// One of the persona's players.
+    pub fn player(&self, dice: &mut Dice) -> Personality {
+        Personality::draw(&self.persona, &self.opinions, &self.survey.level().preset, dice)
     }
 
     /// The persona's latest, on whatever level.

@@ -3,8 +3,6 @@
 use super::Progress;
 use super::bot::Bot;
 use super::experience::Experience;
-use super::personality::Personality;
-use super::practice::Opinions;
 use super::search::Repertoire;
 use super::survey::Survey;
 use crate::level::{Habit, Persona, Plan};
@@ -36,7 +34,7 @@ enum Method {
     Idle,
     Plan(Arc<Plan>),
     Bot(Arc<Experience>),
-    Student { persona: Persona, survey: Arc<Survey>, repertoire: Repertoire },
+    Student { experience: Arc<Experience>, survey: Arc<Survey>, repertoire: Repertoire },
 }
 
 impl PlayerFactory {
@@ -46,9 +44,9 @@ impl PlayerFactory {
             Contestant::Plan(plan) => Method::Plan(plan.clone()),
             Contestant::Bot(persona) if !Habit::ALL.iter().any(|&habit| persona.may(habit)) => Method::Idle,
             Contestant::Bot(persona) if persona.study > 0 => {
-                let survey = Arc::new(Survey::new(rules));
-                let repertoire = Repertoire::study(&survey, persona, progress)?;
-                Method::Student { persona: persona.clone(), survey, repertoire }
+                let (experience, survey) = (Experience::of(rules, persona, progress)?, Arc::new(Survey::new(rules)));
+                let repertoire = Repertoire::study(&survey, &experience, progress)?;
+                Method::Student { experience, survey, repertoire }
             }
             Contestant::Bot(persona) => Method::Bot(Experience::of(rules, persona, progress)?),
         };
@@ -73,17 +71,13 @@ impl PlayerFactory {
 
     /// A new game, and its player. Both follow from the seed alone.
     pub fn start(&self, seed: u64) -> (Game, Box<dyn Player + Send>) {
-        let (preset, mut dice) = (&self.rules.level().preset, Dice::new(seed, Stream::Player));
+        let mut dice = Dice::new(seed, Stream::Player);
         let player: Box<dyn Player + Send> = match &self.method {
             Method::Idle => Box::new(Idle),
             Method::Plan(plan) => Box::new(PlanPlayer::new(plan.clone())),
-            Method::Bot(experience) => {
-                let personality = Personality::draw(&experience.persona, &experience.opinions, preset, &mut dice);
-                Box::new(Bot::new(&experience.survey, personality, dice))
-            }
-            Method::Student { persona, survey, repertoire } => {
-                let personality = Personality::draw(persona, &Opinions::default(), preset, &mut dice);
-                Box::new(repertoire.player(survey, personality, dice))
+            Method::Bot(experience) => Box::new(Bot::new(&experience.survey, experience.player(&mut dice), dice)),
+            Method::Student { experience, survey, repertoire } => {
+                Box::new(repertoire.player(survey, experience.player(&mut dice), dice))
             }
         };
         (Game::new(&self.rules, seed), player)

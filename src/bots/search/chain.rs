@@ -2,9 +2,10 @@
 
 use super::mutate;
 use super::order::{Habits, Item, Order, OrderPlayer};
+use super::stranger::stranger;
 use crate::bots::bot::Bot;
-use crate::bots::personality::Personality;
-use crate::bots::practice::{Opinions, work};
+use crate::bots::experience::Experience;
+use crate::bots::practice::work;
 use crate::bots::reflexes::is_bomb;
 use crate::bots::survey::Survey;
 use crate::level::{Habit, Persona, UpgradeSet};
@@ -20,12 +21,19 @@ const LEAK_COST: f64 = 0.4;
 /// What an item that buys nothing costs, in the same units.
 const CLUTTER: f64 = 0.003;
 const MOST_SNAPSHOTS: usize = 32;
+/// The share of orders that a persona's own players propose. They are sound, and strangers' are varied.
+const OWN_PLAYERS: f64 = 0.5;
+/// A maze that a chain begins with is hard to change, and so is planned with more care than one for the rest of a game.
+const FIRST_MAZE_EFFORT: f64 = 2.0;
+const LATER_MAZE_EFFORT: f64 = 0.5;
 
 /// What every line of one search shares.
 pub struct Arena<'a> {
     pub survey: Arc<Survey>,
     /// Its `never` binds the search.
     pub persona: Persona,
+    /// Of a persona whose own players propose orders too.
+    pub experience: Option<&'a Experience>,
     pub seed: u64,
     /// The factor on hp past which a win is made no harder.
     pub ceiling: f64,
@@ -89,7 +97,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// Begins from the game of a bot of random personality.
+    /// Begins from a bot's game.
     pub fn new(arena: &Arena, number: u64, style: Style) -> Self {
         let hp_factor = arena.ceiling.min(1.0);
         let mut dice = Dice::new(number ^ arena.seed << 20, Stream::Search);
@@ -215,29 +223,14 @@ impl Chain {
     fn improvise(&mut self, arena: &Arena, snapshot: Option<Arc<(Game, OrderPlayer)>>) -> Order {
         let mut game = snapshot.as_ref().map_or_else(|| self.new_game(arena), |snapshot| snapshot.0.clone());
         let dice = &mut self.dice;
-        let persona = Persona {
-            noise: 0.25 * dice.fraction(),
-            variety: 0.3 + 0.7 * dice.fraction(),
-            reaction: 0.0,
-            attention: f64::INFINITY,
-            forgetting: 0.0,
-            foresight: 1 + dice.below(5) as u32,
-            patience: 0.2 + 0.8 * dice.fraction(),
-            upgrading: 0.7 + 1.3 * dice.fraction(),
-            never: [&arena.persona.never[..], &[Habit::CallEarly]].concat(),
-            ..arena.persona.clone()
+        let mut personality = match arena.experience.filter(|_| dice.chance(OWN_PLAYERS)) {
+            Some(experience) => experience.player(dice),
+            None => stranger(&arena.persona, &arena.survey, dice),
         };
-        let mut personality = Personality::draw(&persona, &Opinions::default(), &arena.survey.level().preset, dice);
-        personality.traits.mazing = arena.persona.mazing;
-        if dice.chance(0.5)
-            && let Some(&shunned) = dice.pick(&arena.survey.offered)
-        {
-            // Otherwise every order would open with the same tower.
-            personality.tastes[shunned] *= 0.02;
-        }
-        personality.caution *= 0.7 + 0.7 * dice.fraction();
-        personality.ambition *= 1.0 - 0.5 * dice.fraction();
-        personality.maze_effort = if snapshot.is_some() { 0.5 } else { 2.0 };
+        let traits = &mut personality.traits;
+        (traits.reaction, traits.attention, traits.forgetting) = (0.0, f64::INFINITY, 0.0);
+        traits.never.push(Habit::CallEarly);
+        personality.maze_effort = if snapshot.is_some() { LATER_MAZE_EFFORT } else { FIRST_MAZE_EFFORT };
         let done_before = game.commands().count();
         let mut bot = Bot::new(&arena.survey, personality, Dice::new(dice.bits(), Stream::Player));
         arena.survey.play_out(&mut game, &mut bot, |game| is_routed(game) || (arena.should_stop)());

@@ -7,6 +7,7 @@ mod chain;
 mod mutate;
 mod order;
 mod solve;
+mod stranger;
 mod study;
 
 pub use solve::{Goal, Solution, solve};

@@ -11,6 +11,8 @@ use crate::sim::{Area, Dice};
 const LEAST_MAZE_KEPT: f64 = 0.93;
 /// The share of changes that sell one tower for another. The hardest levels are won by moving gold from wave to wave.
 const TRADING_IN: f64 = 0.12;
+/// The share of those that add the tower too, since gold that waits for a large purchase may as well fight meanwhile.
+const STOPGAPS: f64 = 0.35;
 
 struct Editor<'a> {
     arena: &'a Arena<'a>,
@@ -342,8 +344,7 @@ impl<'a> Editor<'a> {
 
     /// Sells a tower to pay for a later purchase. It may be a new one, which only bridges the time until then.
     fn trade_in(&mut self) -> Option<()> {
-        const NEW: f64 = 0.35;
-        let build = if self.dice.chance(NEW) { self.add_tower()? } else { self.any_tower()?.0 };
+        let build = if self.dice.chance(STOPGAPS) { self.add_tower()? } else { self.any_tower()?.0 };
         let (story, at) = (self.story(build), self.order.items[build].cell()?);
         let later = |index: &usize| self.order.items[*index].is_purchase() && !story.contains(index);
         let purchases: Vec<_> = (build + 1..self.order.items.len()).filter(later).collect();

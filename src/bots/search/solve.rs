@@ -66,6 +66,7 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
     let arena = Arena {
         survey: Arc::new(Survey::new(rules)),
         persona: Persona { mazing: 1.0, ..Persona::default() },
+        experience: None,
         seed,
         ceiling: if goal == Goal::HighestHp { Bounds::FACTOR.max / own_scale.max(0.001) } else { 1.0 },
         thrifty: goal == Goal::Cheapest,

@@ -1,4 +1,4 @@
-//! A persona's practice on a level before a batch, and the player who has practised.
+//! A persona's search for build orders before a batch, and the player who follows one.
 
 use super::chain::{Arena, Chain, Style};
 use super::order::{Order, OrderPlayer};
@@ -6,39 +6,40 @@ use super::solve::tournament;
 use crate::bots::Progress;
 use crate::bots::attention::Attention;
 use crate::bots::bot::Bot;
+use crate::bots::experience::Experience;
 use crate::bots::personality::Personality;
-use crate::bots::practice::{Opinions, PRACTICE_SEED};
+use crate::bots::practice::PRACTICE_SEED;
 use crate::bots::survey::Survey;
-use crate::level::Persona;
 use crate::sim::{Controls, Dice, Game, Player, Stream, Wake};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-/// A practice game that takes more work than this counts as several.
+/// A game that takes more work than this counts as several.
 const WORK_A_GAME: u64 = 1500;
-/// An order that beats this much more hp needs no more practice.
+/// An order that beats this much more hp needs no more study.
 const COMFORTABLE: f64 = 1.25;
 const REHEARSALS: u64 = 12;
 const MOST_ORDERS: usize = 8;
 
-/// The build orders that served best in practice.
+/// The build orders that served best in the search.
 pub struct Repertoire(Vec<Arc<Order>>);
 
 impl Repertoire {
     /// Depends on the level and the persona alone. `None` if cancelled.
-    pub fn study(survey: &Arc<Survey>, persona: &Persona, progress: &Progress) -> Option<Self> {
+    pub fn study(survey: &Arc<Survey>, experience: &Experience, progress: &Progress) -> Option<Self> {
         let should_stop = || progress.is_cancelled();
-        let (survey, persona) = (survey.clone(), persona.clone());
+        let (survey, persona) = (survey.clone(), experience.persona.clone());
         let arena = Arena {
             survey,
             persona,
+            experience: Some(experience),
             seed: PRACTICE_SEED,
             ceiling: COMFORTABLE,
             thrifty: false,
             should_stop: &should_stop,
         };
-        let (chains, games) = practise(&arena);
+        let (chains, games) = search(&arena);
         let mut orders = Vec::new();
         for chain in chains.iter().take(MOST_ORDERS) {
             let wins = chain.wins.iter().rev().take(4).map(|win| &win.order);
@@ -49,7 +50,7 @@ impl Repertoire {
             }
         }
         let rehearsals = REHEARSALS.min(games / 50);
-        let rehearse = |order: Arc<Order>| (rehearse(&arena, &order, rehearsals, progress), order);
+        let rehearse = |order: Arc<Order>| (rehearse(&arena.survey, experience, &order, rehearsals, progress), order);
         let mut rehearsed: Vec<_> = orders.into_par_iter().map(rehearse).collect();
         rehearsed.sort_by(|a, b| b.0.total_cmp(&a.0));
         let good_enough = rehearsed[0].0 - 0.1;
@@ -63,22 +64,21 @@ impl Repertoire {
 }
 
 /// The chains that a persona's study ends with, the best first, and about how many games it played.
-fn practise(arena: &Arena) -> (Vec<Chain>, u64) {
+fn search(arena: &Arena) -> (Vec<Chain>, u64) {
     let pilot = Chain::new(arena, u64::MAX, Style::USUAL);
     let games = u64::from(arena.persona.study) * WORK_A_GAME / pilot.last_work.max(WORK_A_GAME);
     (if games < 100 { vec![pilot] } else { tournament(arena, 0, Style::USUAL, games, &AtomicBool::new(false)) }, games)
 }
 
 /// How an order does in other games, in the hands of the persona's own players: a point each for the win, the waves and the lives.
-fn rehearse(arena: &Arena, order: &Arc<Order>, games: u64, progress: &Progress) -> f64 {
-    let (rules, level) = (&arena.survey.rules, arena.survey.level());
+fn rehearse(survey: &Arc<Survey>, experience: &Experience, order: &Arc<Order>, games: u64, progress: &Progress) -> f64 {
+    let (rules, level) = (&survey.rules, survey.level());
     let score = |seed| {
         let (mut game, mut dice) = (Game::new(rules, seed), Dice::new(seed, Stream::Player));
-        let personality = Personality::draw(&arena.persona, &Opinions::default(), &level.preset, &mut dice);
-        let mut student = Student::new(&arena.survey, order.clone(), personality, dice);
-        let won = arena.survey.play_out(&mut game, &mut student, |_| progress.is_cancelled());
+        let mut student = Student::new(survey, order.clone(), experience.player(&mut dice), dice);
+        let won = survey.play_out(&mut game, &mut student, |_| progress.is_cancelled());
         let (cleared, lives) = (
-            game.waves_cleared() as f64 / arena.survey.waves_to_win as f64,
+            game.waves_cleared() as f64 / survey.waves_to_win as f64,
             game.lives() as f64 / level.economy.lives as f64,
         );
         f64::from(won) + cleared + lives

@@ -33,6 +33,14 @@ fn average_beats_the_novice_on_every_family_of_level() {
 }
 
 #[test]
+fn the_expert_wins_a_maze_where_average_wins_half() {
+    let level = generated::level(Family::Maze, 7);
+    let level = with_hp(&level, breaking_point(&level, &persona("average"), 21));
+    let rate = win_rate(&level, &Persona { study: 3000, ..persona("expert") }, 20);
+    assert!(rate > 0.7, "{rate}");
+}
+
+#[test]
 fn practice_makes_a_bot_stronger_and_leaves_a_trap_alone() {
     let gain = |(family, seed)| {
         let level = generated::level(family, seed);
