@@ -37,8 +37,12 @@ const HP_STEP: f64 = 1.15;
 const DOUBLINGS: i32 = 12;
 /// That search ends once it has the hp to within this many doublings.
 const EDGE_WITHIN: f64 = 0.25;
-/// The factor on boldness for its faith in walls, where a little more can turn a few good walls into a field of them.
+/// The factor on boldness for habits. They act through thresholds, so a small change often changes nothing.
+const HABIT_STRIDE: f64 = 1.6;
+/// The same for its faith in walls, where a little more can turn a few good walls into a field of them.
 const MAZING_STRIDE: f64 = 0.2;
+/// The share of its noise that it practises with. Slips hide what a leaning did, and with none it learns tricks that it cannot repeat.
+const NOISE_KEPT: f64 = 0.5;
 
 /// What a player can be wrong about, beside each tower's worth.
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +106,8 @@ struct Practice<'a> {
 /// Depends on the level and the persona alone. `None` if cancelled.
 pub fn practise(survey: &Arc<Survey>, persona: &Persona, progress: &Progress) -> Option<Opinions> {
     // Favourites are a taste, which practice would only train away.
-    let persona = Persona { variety: 0.0, favourites: Vec::new(), ..persona.clone() };
+    let persona =
+        Persona { variety: 0.0, noise: NOISE_KEPT * persona.noise, favourites: Vec::new(), ..persona.clone() };
     let practice = Practice { survey, persona, progress };
     let can_be_won = !survey.level().is_endless() || survey.level().targets.win_wave > 0;
     let is_instructive = practice.games(0) >= LEAST_GAMES && survey.can_be_lost && can_be_won;
@@ -146,8 +151,7 @@ impl Practice<'_> {
         let mut dice = Dice::new(PRACTICE_SEED, Stream::Search);
         for round in 0..rounds {
             let boldness = FIRST_BOLDNESS * libm::pow(LAST_BOLDNESS / FIRST_BOLDNESS, round as f64 / rounds as f64);
-            let mut lean = |index| stride(index) * if dice.chance(0.5) { boldness } else { -boldness };
-            let leanings: Vec<Vec<f64>> = (0..pairs).map(|_| (0..count).map(&mut lean).collect()).collect();
+            let leanings = leanings(pairs as usize, count, boldness, &mut dice);
             let play = |game: usize| {
                 let (pair, side) = (game / 2, if game.is_multiple_of(2) { 1.0 } else { -1.0 });
                 let tried = evidence.iter().zip(&leanings[pair]).map(|(&own, lean)| opinion(own) + side * lean);
@@ -189,8 +193,26 @@ impl Practice<'_> {
     }
 }
 
-fn stride(index: usize) -> f64 {
-    if index == Leaning::Mazing as usize { MAZING_STRIDE } else { 1.0 }
+/// For each pair, how its first game leans on each opinion. The signs are columns of a Hadamard matrix, so that two
+/// opinions lean the same way in half the pairs, and neither is credited with what the other did.
+fn leanings(pairs: usize, opinions: usize, boldness: f64, dice: &mut Dice) -> Vec<Vec<f64>> {
+    let mut unused = Vec::from_iter(0..opinions.max(pairs).next_power_of_two());
+    let draw = |opinion| {
+        let lean = stride(opinion) * if dice.chance(0.5) { boldness } else { -boldness };
+        (unused.swap_remove(dice.below(unused.len())), lean)
+    };
+    let columns = Vec::from_iter((0..opinions).map(draw));
+    let signed =
+        |pair: usize, (column, lean): (usize, f64)| if (pair & column).count_ones() % 2 == 0 { lean } else { -lean };
+    (0..pairs).map(|pair| columns.iter().map(|&column| signed(pair, column)).collect()).collect()
+}
+
+fn stride(opinion: usize) -> f64 {
+    match opinion {
+        _ if opinion == Leaning::Mazing as usize => MAZING_STRIDE,
+        ..LEANINGS => HABIT_STRIDE,
+        _ => 1.0,
+    }
 }
 
 /// For each pair, by how many of the round's standard deviations its first game beat its second.
@@ -215,4 +237,18 @@ pub fn work(game: &Game) -> u64 {
     const TILES_SEARCHED: u64 = 40;
     let (tally, search) = (game.tally(), game.rules().level().tiles.tiles().len() as u64 / TILES_SEARCHED);
     tally.shots + ENEMY * (tally.kills + tally.leaks) + (TOWER + search) * game.tower_count() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_opinions_lean_together_in_a_full_round() {
+        let leanings = leanings(PAIRS[1] as usize, 13, 0.3, &mut Dice::new(1, Stream::Search));
+        for (one, other) in (0..13).flat_map(|one| (0..one).map(move |other| (one, other))) {
+            let alike = leanings.iter().filter(|pair| pair[one] * pair[other] > 0.0).count();
+            assert_eq!(2 * alike, leanings.len(), "{one} and {other}");
+        }
+    }
 }
