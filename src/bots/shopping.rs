@@ -245,9 +245,8 @@ impl Bot {
         };
         let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
         let glances = neighbour.into_iter().cycle().take(if seals { GLANCES_AT_A_FENCE } else { 1 });
-        let mut nearby = glances.map(|cell| Cell::new(cell.x + offset(), cell.y + offset()));
-        let nearby: [_; GLANCES_AT_A_FENCE] = std::array::from_fn(|_| nearby.next());
-        if let Some(cell) = nearby.into_iter().flatten().find(|&cell| self.is_free(game, kind, cell)) {
+        let nearby = Vec::from_iter(glances.map(|cell| Cell::new(cell.x + offset(), cell.y + offset())));
+        if let Some(cell) = nearby.into_iter().find(|&cell| self.is_free(game, kind, cell)) {
             return Some(cell);
         }
         let usefulness = variant.matchups.iter().map(|matchup| matchup.dps + matchup.assist);

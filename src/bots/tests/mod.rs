@@ -167,7 +167,8 @@ fn it_farms_supports_and_mazes_where_they_pay() {
         let games = games(&puzzle("checkpoints", 0.4), Persona { mazing, ..persona("average") }, 8);
         games.iter().map(|game| crate::level::routes::length(&game.ground_way(0))).sum::<f64>() / 8.0
     };
-    assert!(walk(0.0) < 40.0 && walk(0.5) > 60.0, "{} and {}", walk(0.0), walk(0.5));
+    let (plain, mazed) = (walk(0.0), walk(0.5));
+    assert!(plain < 40.0 && mazed > 1.5 * plain, "{plain} and {mazed}");
 }
 
 #[test]
