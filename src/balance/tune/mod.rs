@@ -96,8 +96,11 @@ impl Conflict {
         };
         let (want_easier, want_harder) = (side(-1.0), side(1.0));
         let is_conflict = !want_easier.is_empty() && !want_harder.is_empty();
-        let misses = want_easier.iter().chain(&want_harder).any(|&at| !trial.readings[at].met);
-        (is_conflict && misses).then_some(Self { want_easier, want_harder })
+        Some(Self { want_easier, want_harder }).filter(|conflict| is_conflict && conflict.is_unsettled(trial))
+    }
+
+    fn is_unsettled(&self, trial: &Trial) -> bool {
+        self.want_easier.iter().chain(&self.want_harder).any(|&at| !trial.readings[at].met)
     }
 }
 

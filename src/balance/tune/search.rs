@@ -51,17 +51,24 @@ struct Step {
     length: f64,
 }
 
+struct Found {
+    /// The readings before any change.
+    before: Vec<Reading>,
+    best: Trial,
+    /// The best trial's, or else the latest on the way that it leaves unsettled. It may meet one side with room to spare.
+    conflict: Option<Conflict>,
+}
+
 pub(super) fn run(bench: &Bench, tell: &dyn Fn(Tuning)) -> Result<Tuning, Halt> {
     let mut left = 1.0;
     bench.progress.set_share(0.0);
-    let (before, mut best) = search(bench, &mut left, tell)?;
+    let Found { before, mut best, conflict } = search(bench, &mut left, tell)?;
     // A target that the others rule out can wreck the curve for the sake of a slightly nearer miss, so it is given up.
-    let conflict = Conflict::of(&best);
     if conflict.is_some() && is_jagged(bench.dials, &best.values) {
         tell(Tuning::new(bench, &before, &best, false));
         let miss = |at: &usize| best.figures[*at].miss().abs();
         let waived = (0..best.figures.len()).max_by(|a, b| miss(a).total_cmp(&miss(b)));
-        let (_, smooth) = search(&Bench { waived, ..*bench }, &mut left, &|_| {})?;
+        let smooth = search(&Bench { waived, ..*bench }, &mut left, &|_| {})?.best;
         best = bench.play(smooth.values, smooth.sample)?;
     }
     // The second search presses on no other target, and so would not show why one was given up.
@@ -75,8 +82,8 @@ fn is_jagged(dials: &[Dial], values: &[f64]) -> bool {
     turned.windows(2).any(|pair| (position(pair[0]) - position(pair[1])).abs() > JAG)
 }
 
-/// The readings before any change, and the best trial. `left` is the share of the progress bar that is still empty.
-fn search(bench: &Bench, left: &mut f64, tell: &dyn Fn(Tuning)) -> Result<(Vec<Reading>, Trial), Halt> {
+/// `left` is the share of the progress bar that is still empty.
+fn search(bench: &Bench, left: &mut f64, tell: &dyn Fn(Tuning)) -> Result<Found, Halt> {
     let (full, dials) = (bench.sample.runs, bench.dials);
     let sample =
         |round: u64, runs: u64| Sample::new(bench.sample.seed.wrapping_add(round * SEED_BLOCK), runs.min(full));
@@ -91,18 +98,19 @@ fn search(bench: &Bench, left: &mut f64, tell: &dyn Fn(Tuning)) -> Result<(Vec<R
     }
     let (slopes, pooled) = (vec![vec![0.0; dials.len()]; before.len()], here.figures.clone());
     let mut search = Search { bench, knobs: Knob::all(dials), slopes, has_slopes: false, here: here.clone(), pooled };
-    let (mut nearest, mut confirmed, mut full_rounds) = (here, None::<Trial>, 0);
+    let (mut nearest, mut confirmed, mut conflict, mut full_rounds) = (here, None::<Trial>, None, 0);
     for round in 1.. {
         let here = &search.here;
         if here.distance() < nearest.distance() {
             nearest = here.clone();
         }
+        conflict = Conflict::of(here).or(conflict);
         let is_full = here.sample.runs == full;
         if is_full {
             // A small batch is always full, and still needs its rounds to get near.
             full_rounds += u32::from(round > MOST_ROUGH_ROUNDS || search.has_slopes);
             if here.is_met() && search.is_sure() && (round == 1 || search.has_slopes) {
-                return Ok((before, search.here));
+                return Ok(Found { before, best: search.here, conflict: None });
             }
             let rank = |trial: &Trial| (!trial.is_met(), trial.distance());
             confirmed = confirmed.take().filter(|best| rank(best) < rank(here)).or_else(|| Some(here.clone()));
@@ -132,7 +140,8 @@ fn search(bench: &Bench, left: &mut f64, tell: &dyn Fn(Tuning)) -> Result<(Vec<R
         Some(best) => best,
         None => bench.play(nearest.values, sample(3 * MOST_ROUGH_ROUNDS, full))?,
     };
-    Ok((before, best))
+    let conflict = Conflict::of(&best).or(conflict.filter(|conflict| conflict.is_unsettled(&best)));
+    Ok(Found { before, best, conflict })
 }
 
 impl Step {
