@@ -5,6 +5,7 @@ use super::stats::{Estimate, Mean};
 use super::{GameRunner, Halt, runner};
 use crate::bots::{Contestant, Progress};
 use crate::level::{Level, Persona, limits::Bounds};
+use std::sync::Arc;
 
 /// The factors tried are the rungs of a ladder, about 4% apart.
 const RUNGS_A_DOUBLING: i32 = 16;
@@ -14,6 +15,8 @@ const TOP_RUNG: i32 = 6 * RUNGS_A_DOUBLING;
 const SKIP: i32 = 4;
 /// What one seed's search usually takes.
 const GAMES_A_SEED: u64 = 3;
+/// A strength below this may be held against a level, so it must not rest on one practice.
+const DOUBTED: f64 = 0.9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BreakingPoint {
@@ -76,6 +79,8 @@ pub fn with_hp(level: &Level, factor: f64) -> Level {
 #[derive(Clone)]
 pub struct Gauge<'a> {
     contestant: Contestant,
+    /// The contestant, prepared for the level itself.
+    prepared: Arc<GameRunner>,
     seed: u64,
     seeds: u64,
     first_rung: i32,
@@ -89,7 +94,8 @@ impl<'a> Gauge<'a> {
             Contestant::Bot(persona) => Contestant::Bot(Persona { study: 0, ..persona.clone() }),
             plan => plan.clone(),
         };
-        let pilot = Self { contestant, seed, seeds: SKIP as u64, first_rung: 0, progress };
+        let prepared = Arc::new(GameRunner::new(level, &contestant, progress)?);
+        let pilot = Self { contestant, prepared, seed, seeds: SKIP as u64, first_rung: 0, progress };
         let mean = pilot.measure(level)?.rungs.iter().sum::<i32>() / SKIP + SKIP / 2;
         Ok(Self { seeds, first_rung: mean.clamp(-TOP_RUNG, TOP_RUNG), ..pilot })
     }
@@ -106,9 +112,30 @@ impl<'a> Gauge<'a> {
 
     /// The player prepares once, for the hp of the first guess.
     pub fn measure(&self, level: &Level) -> Result<BreakingPoint, Halt> {
+        self.measure_by(level, |guessed| GameRunner::new(guessed, &self.contestant, self.progress))
+    }
+
+    /// What is left of the `whole` level's breaking point in a variant that lacks something, where it was `measured`.
+    /// Practising the variant, a bot may miss a way to play that it had found and that still works. So a low strength
+    /// is measured again with what it learnt on the whole level, and the better counts.
+    pub fn strength(&self, variant: &Level, measured: &BreakingPoint, whole: &BreakingPoint) -> Result<Estimate, Halt> {
+        let anew = measured.relative_to(whole);
+        if anew.value >= DOUBTED {
+            return Ok(anew);
+        }
+        let unchanged = |guessed: &Level| self.prepared.nudged(guessed, &self.contestant, self.progress);
+        let as_before = self.measure_by(variant, unchanged)?.relative_to(whole);
+        Ok(if as_before.value > anew.value { as_before } else { anew })
+    }
+
+    fn measure_by(
+        &self,
+        level: &Level,
+        prepare: impl Fn(&Level) -> Result<GameRunner, Halt>,
+    ) -> Result<BreakingPoint, Halt> {
         let guessed = with_hp(level, factor_at(self.first_rung.into()));
         let guess = if level.scale.hp > 0.0 { guessed.scale.hp / level.scale.hp } else { 1.0 };
-        let runner = GameRunner::new(&guessed, &self.contestant, self.progress)?;
+        let runner = prepare(&guessed)?;
         let add = |found: &mut Vec<(u64, BreakingPoint)>, run: u64| {
             let (offset, mut tolls) = ((run % SKIP as u64) as i32, Vec::new());
             let wins = |step: i32| {

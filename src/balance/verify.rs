@@ -154,7 +154,7 @@ fn needs(level: &Level, judge: &Persona, sample: Sample, progress: &Progress) ->
     let reading = |tower: &String| {
         let mut without = level.clone();
         without.banned.push(tower.clone());
-        let share = gauge.measure(&without)?.relative_to(&with_all);
+        let share = gauge.strength(&without, &gauge.measure(&without)?, &with_all)?;
         let name = level.preset.tower_index(tower).map_or(&**tower, |index| level.preset.towers[index].label()).into();
         Ok(Reading::new(Subject::Needed { tower: tower.clone(), name }, &judge.name, 0.0, NEEDED_SHARE, share))
     };

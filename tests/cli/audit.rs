@@ -105,6 +105,8 @@ fn a_hero_or_ability_that_carries_the_level_is_dominant_and_an_unused_one_useles
     let audit = |flags: &str| sandbox.run(&format!("audit sound.ron --runs 12 {flags}"), 0);
     let (by_storm, told) = audit("--set abilities.storm.damage=150");
     assert!(by_storm.contains("Dominant ability: storm") && !by_storm.contains("Dominant hero"), "{by_storm}");
+    // The mill is never built here, and the bot's luck in practising without it must not count for it.
+    assert!(!by_storm.contains("mill is needed"), "{by_storm}");
     assert!(by_storm.contains("Useless ability: dud") && told.contains("Found in Sound. Dominant ability"), "{told}");
     let by_hero = audit("--set allies.knight.stats.damage=100").0;
     assert!(by_hero.contains("Dominant hero: Sir Big") && !by_hero.contains("Dominant ability"), "{by_hero}");

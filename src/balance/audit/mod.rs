@@ -180,7 +180,8 @@ impl Case<'_> {
     }
 
     fn strength(&mut self, variant: &Level) -> Result<Estimate, Halt> {
-        Ok(self.measure(variant)?.relative_to(&self.breaking_point))
+        let measured = self.measure(variant)?;
+        self.gauge.strength(variant, &measured, &self.breaking_point)
     }
 
     fn win_rate(&mut self, level: &Level) -> Result<Estimate, Halt> {

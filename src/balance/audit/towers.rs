@@ -48,7 +48,7 @@ pub fn check(case: &mut Case) -> Result<(), Halt> {
             id: tower.id.clone(),
             tower: row.tower,
             banned: case.strength(&without)?,
-            alone: case.strength(&only)?,
+            alone: case.measure(&only)?.relative_to(&case.breaking_point),
             is_hopeless: [case.measure(&without)?.is_hopeless(), case.measure(&only)?.is_hopeless()],
             pick_rate: row.pick_rate,
             gold_share: gold_share(&case.fair.towers, row),
@@ -198,7 +198,7 @@ fn trap(case: &mut Case, trial: &TowerTrial, without: &Level) -> Result<(), Halt
     );
     let is_tempting = trial.pick_rate.value >= TEMPTING;
     if !is_tempting {
-        text += " So the bot is at fault, and the level is easier than its figures say.";
+        text += " So the bot misses a better way to play, and the level is easier than its figures say.";
     }
     case.audit.towers.last_mut().into_iter().for_each(|trial| trial.banned = strength);
     match agrees && strength.low > 1.0 {
