@@ -202,8 +202,9 @@ fn leanings(pairs: usize, opinions: usize, boldness: f64, dice: &mut Dice) -> Ve
         (unused.swap_remove(dice.below(unused.len())), lean)
     };
     let columns = Vec::from_iter((0..opinions).map(draw));
-    let signed =
-        |pair: usize, (column, lean): (usize, f64)| if (pair & column).count_ones() % 2 == 0 { lean } else { -lean };
+    let signed = |pair: usize, (column, lean): (usize, f64)| {
+        if (pair & column).count_ones().is_multiple_of(2) { lean } else { -lean }
+    };
     (0..pairs).map(|pair| columns.iter().map(|&column| signed(pair, column)).collect()).collect()
 }
 
