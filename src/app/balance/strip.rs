@@ -18,6 +18,8 @@ use egui::{Align, Align2, Color32, Frame, Label, Layout, Margin, Mesh, Panel, Re
 
 const HEIGHT: f32 = 64.0;
 const TILE_WIDTH: f32 = 184.0;
+/// Win rates further apart than this are not called the same, even where too few games back the difference.
+const SLIGHT: f64 = 0.05;
 
 /// One player's place in the strip.
 struct Tile<'a> {
@@ -193,7 +195,8 @@ fn show_tile(ui: &mut Ui, tile: &Tile, level: &Level) {
         let chip = match is_real {
             true if moved > 0.0 => ui::chip(ui, &format!("{} {size}", icons::ARROW_UP), Tone::Accent),
             true => ui::chip(ui, &format!("{} {size}", icons::ARROW_DOWN), Tone::Warning),
-            false => ui::chip(ui, "no change", Tone::Neutral),
+            false if moved.abs() < SLIGHT => ui::chip(ui, "no change", Tone::Neutral),
+            false => ui::chip(ui, "unsure", Tone::Neutral),
         };
         let was = percent(ghost.summary().win_rate);
         chip.on_hover_text(format!(

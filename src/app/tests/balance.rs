@@ -64,6 +64,18 @@ fn the_curves_follow_an_edit_and_a_long_batch_keeps_its_games_when_cancelled() {
 }
 
 #[test]
+fn a_large_fall_in_few_games_is_not_called_no_change() {
+    let mut driver = in_balance(level());
+    driver.fill("Games each", "6");
+    driver.app().workspace.settings.live_balance = true;
+    driver.click("Map");
+    driver.wait_until(|driver| driver.sees("100%") && driver.sees("6 games") && !driver.sees("games…"));
+    toughen(&mut driver);
+    driver.wait_until(|driver| driver.sees("unsure") && !driver.sees("games…"));
+    assert!(!driver.sees("no change"));
+}
+
+#[test]
 fn balance_opens_on_the_games_that_the_strip_has_played() {
     let mut driver = in_balance(level());
     driver.app().workspace.settings.live_balance = true;
