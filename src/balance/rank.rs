@@ -13,6 +13,8 @@ use serde::Serialize;
 const TELLING_RATES: std::ops::RangeInclusive<f64> = 0.15..=0.85;
 /// All parameters play a quarter of the runs, and this many of the leaders play the rest.
 const LEADERS: usize = 24;
+/// The share by which each is changed: enough to show, and little enough that the level stays the same level.
+const NUDGE: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Ranking {
@@ -114,13 +116,14 @@ fn is_in_play(level: &Level, param: &Param) -> bool {
 /// A tenth more, or at its limit a tenth less. A whole number too small to move by about a tenth stays.
 fn nudged(param: &Param) -> f64 {
     let rounded = |value: f64| param.bounds.clamp(format!("{value:.9e}").parse().unwrap_or(value));
-    if param.value * 1.1 <= param.bounds.max { rounded(param.value * 1.1) } else { rounded(param.value * 0.9) }
+    let more = param.value * (1.0 + NUDGE);
+    rounded(if more <= param.bounds.max { more } else { param.value * (1.0 - NUDGE) })
 }
 
 fn influence(param: &Param, to: f64, base: &Batch, changed: &Batch, tests: usize) -> Influence {
     let wins = batch::pair(base.kept(), changed.kept());
     let lives = Mean::of(base.kept().iter().zip(changed.kept()).map(|(old, new)| new.lives as f64 - old.lives as f64));
-    let scale = 0.1 / (to / param.value - 1.0);
+    let scale = NUDGE / (to / param.value - 1.0);
     let scaled = |estimate: Estimate| {
         let Estimate { value, low, high } = estimate.map(|change| change * scale);
         Estimate { value, low: low.min(high), high: low.max(high) }

@@ -12,6 +12,10 @@ use serde::Serialize;
 
 /// A tower is needed when the strength without it is no more than this.
 pub const NEEDED_SHARE: f64 = 0.9;
+/// For one normal draw, half the median's 95% interval over the span from the 10th percentile to the 90th: 1.96 × 1.253 / 2.563.
+const MEDIAN_ERROR: f64 = 0.96;
+/// Half a step between the factors at which headroom is tried. No interval can be finer.
+const HALF_A_STEP: f64 = 1.045;
 
 /// Who plays for the targets.
 #[derive(Clone, Debug, PartialEq)]
@@ -138,10 +142,10 @@ fn headrooms(level: &Level, runner: &GameRunner, sample: Sample, progress: &Prog
 }
 
 /// Headrooms spread about normally by ratio, so the 95% interval of their median follows from their 10th and 90th
-/// percentiles. It is no finer than half a step between the factors tried.
+/// percentiles.
 fn median_headroom(wave: &Headroom) -> Estimate {
     let Spread { p10, p50, p90, .. } = wave.without_leak;
-    let ratio = (p90 / p10).powf(0.96 / (wave.games as f64).sqrt()).max(1.045);
+    let ratio = (p90 / p10).powf(MEDIAN_ERROR / (wave.games as f64).sqrt()).max(HALF_A_STEP);
     Estimate { value: p50, low: p50 / ratio, high: p50 * ratio }
 }
 

@@ -14,6 +14,10 @@ pub type BySquad = [f64; MOST_SQUADS];
 const MOST_AID: f32 = 3.0;
 /// Helpers of two kinds may do the same thing, so the second counts for this much.
 const SECOND_AID: f32 = 0.7;
+/// The first tower that does the same work takes most of what there is to lose, and each further one this share more.
+const FURTHER_OVERLAP: f32 = 0.2;
+/// The share of its worth that a tower keeps among any number of its like, which cannot all be on the same enemy.
+const LEAST_KEPT: f32 = 0.1;
 /// Added to every strength, so that the first tower against a squad is not worth endlessly more than the second.
 pub const FOOTHOLD: f64 = 0.3;
 /// The strength that is taken to be bought in each wave before a squad comes.
@@ -183,7 +187,8 @@ impl Defence {
             }
         }
         for (unaided, matchup) in placement.unaided.iter_mut().zip(&own.matchups).filter(|_| doubled > 0.0) {
-            *unaided *= (1.0 - matchup.overlap_loss as f32 * doubled.min(1.0 + 0.2 * doubled)).max(0.1);
+            *unaided *=
+                (1.0 - matchup.overlap_loss as f32 * doubled.min(1.0 + FURTHER_OVERLAP * doubled)).max(LEAST_KEPT);
         }
         (placement.aid, placement.dealt) = (aid, placement.aided(&aid));
         placement

@@ -19,6 +19,17 @@ const FILE_WORKED_AGAIN: f64 = 0.7;
 const DISCOUNT: f64 = 0.1;
 /// Waves that are still on the map are kept in mind, this many of them.
 const MOST_BEHIND: usize = 2;
+/// Enemies that come all at once count as this many seconds apart, so that their crowd has a size.
+const LEAST_INTERVAL: f64 = 0.05;
+/// Most enemies die early, so one is taken to be under fire for this share of its walk, and these seconds at most.
+const WALK_UNDER_FIRE: f64 = 0.25;
+const MOST_SECONDS_UNDER_FIRE: f64 = 20.0;
+/// The share by which flyers and walkers compete for fire, since only some towers shoot at both.
+const OTHER_LAYER: f64 = 0.4;
+/// The share by which another kind adds to a crowd, since it walks at another pace.
+const OTHER_KIND: f64 = 0.6;
+/// Healing is believed to add no more than this many times an enemy's hp. Towers that keep on one enemy outrun it.
+const MOST_REGAINED: f64 = 2.0;
 
 /// Enemies of one kind and wave on one track.
 #[derive(Clone, Debug)]
@@ -122,8 +133,10 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
                 wave.scale.speed_of(&enemies[kind]),
             );
             squads.extend(survey.tracks_of(kind, rules.route).map(|(track, share)| {
-                let (count, interval) = ((listed * each * share).max(1.0), (group.interval / (each * share)).max(0.05));
+                let (count, interval) =
+                    ((listed * each * share).max(1.0), (group.interval / (each * share)).max(LEAST_INTERVAL));
                 let lives = enemies[kind].lives as f64;
+                // One that takes many lives can end a game alone, and the root keeps a small squad from being ignored.
                 let weight = (listed * each * share * lives * (1.0 + 0.5 * lives) + 0.5).sqrt();
                 Squad {
                     kind,
@@ -156,21 +169,22 @@ fn wave_squads(survey: &Survey, tracks: &[Track], index: usize, waves_ahead: usi
     let total_weight: f64 = squads.iter().map(|squad| squad.weight).sum();
     let nearer_counts_more = 1.0 / (1.0 + waves_ahead as f64 * (1.0 + waves_ahead as f64) * DISCOUNT);
     for squad in &mut squads {
-        let under_fire = |s: &Squad| (tracks[s.track].tiles() / s.speed * 0.25).min(20.0) + 0.1;
+        let under_fire =
+            |s: &Squad| (tracks[s.track].tiles() / s.speed * WALK_UNDER_FIRE).min(MOST_SECONDS_UNDER_FIRE) + 0.1;
         let ends = |s: &Squad| s.starts + (s.count - 1.0) * s.interval + under_fire(s);
         let (mut demand, mut density, mut healing) = (0.0, 0.0, enemies[squad.kind].regen);
         for other in &alone {
             let shared = (ends(squad).min(ends(other)) - squad.starts.max(other.starts)).max(0.0);
             let same_layer = enemies[other.kind].flying == enemies[squad.kind].flying;
-            let near = survey.nearness[squad.track][other.track] * if same_layer { 1.0 } else { 0.4 };
+            let near = survey.nearness[squad.track][other.track] * if same_layer { 1.0 } else { OTHER_LAYER };
             let present = near * shared / (ends(squad) - squad.starts);
             let crowding = (1.0 / (other.interval * other.speed)).min(other.count / 2.0);
             demand += near * shared / (ends(other) - other.starts) * other.count * other.hp;
-            density += present * crowding * if other.kind == squad.kind { 1.0 } else { 0.6 };
+            density += present * crowding * if other.kind == squad.kind { 1.0 } else { OTHER_KIND };
             healing +=
                 present * enemies[other.kind].heal * (crowding * enemies[other.kind].heal_range).min(other.count);
         }
-        let regained = 1.0 + (healing * under_fire(squad) / squad.hp).min(2.0);
+        let regained = 1.0 + (healing * under_fire(squad) / squad.hp).min(MOST_REGAINED);
         squad.per_demand = 1.0 / (demand.max(squad.count * squad.hp) * regained);
         squad.hp *= regained;
         squad.density = density.max(0.01);

@@ -20,13 +20,18 @@ const PAID_ALARM: f64 = 0.4;
 const GOOD_USE: f64 = 2.0;
 /// An enemy that is about to leak counts this many times.
 const URGENCY: f64 = 4.0;
+/// An enemy is about to leak once the alarm's seconds are this many times those that it has left.
+const LAST_MOMENT: f64 = 3.0;
+/// The lives that an enemy counts as taking. A harmless one still pays, and a boss must not use up every ability.
+const LEAST_LIVES: f64 = 0.1;
+const MOST_LIVES: f64 = 9.0;
 /// Beside a full strike: the least that a kill is worth, and what holding an enemy under fire is.
 const KILL: f64 = 0.5;
 const HINDRANCE: f64 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct Reflexes {
-    /// An enemy with this many seconds left to its goal is cause for a good use of an ability. At a third of it, any use
+    /// An enemy with this many seconds left to its goal is cause for a good use of an ability. Near its end, any use
     /// will do. At 0 none is used.
     alarm_seconds: f64,
     /// The ticks between two looks at the map.
@@ -145,7 +150,7 @@ impl Reflexes {
         let worth = |enemy: EnemyView| (enemy, worth(game, loadout, &enemy, hinders));
         let mut struck: Vec<_> = game.enemies().map(worth).filter(|pair| pair.1 > 0.0).collect();
         struck.sort_by(|a, b| seconds_left(&a.0).total_cmp(&seconds_left(&b.0)).then(a.0.id.cmp(&b.0.id)));
-        let is_urgent = |enemy: &EnemyView| seconds_left(enemy) < self.alarm_seconds / 3.0;
+        let is_urgent = |enemy: &EnemyView| seconds_left(enemy) < self.alarm_seconds / LAST_MOMENT;
         let total = |at: Point| {
             let reached = struck.iter().filter(|(enemy, _)| enemy.at.distance(at) <= radius);
             reached.map(|(enemy, worth)| worth * if is_urgent(enemy) { URGENCY } else { 1.0 }).sum::<f64>()
@@ -191,5 +196,5 @@ fn worth(game: &Game, loadout: &Loadout, enemy: &EnemyView, hinders: bool) -> f6
     let harm = if strike >= hp { (hp / strike).max(KILL) } else { strike / damage.max(1e-9) };
     let feels_it = loadout.stats[Stat::Slow] == 0.0 || row.takes_effect("slow") > 0.0;
     let is_hindered = hinders && factor > 0.0 && feels_it && game.is_under_fire(enemy.at);
-    (harm + if is_hindered { HINDRANCE } else { 0.0 }) * (row.lives as f64).clamp(0.1, 9.0).sqrt()
+    (harm + if is_hindered { HINDRANCE } else { 0.0 }) * (row.lives as f64).clamp(LEAST_LIVES, MOST_LIVES).sqrt()
 }

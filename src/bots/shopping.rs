@@ -23,14 +23,20 @@ const OVERWHELMING: f64 = 4.0;
 const WORK_A_THOUGHT: u64 = 5;
 /// With this many towers standing, the bother of one more weighs as much as the price of the cheapest.
 const MANY_TOWERS: f64 = 20.0;
+/// That bother stops at this many times the price, or a rich bot would stop building.
+const MOST_BOTHER: f64 = 2.0;
 /// A longer walk also serves every tower and upgrade that is bought later.
 const LASTING: f64 = 1.5;
 /// The later steps of a purchase count for this share of their wait.
 const LATER_STEPS: f64 = 0.3;
 /// With full patience, a purchase is worth half once it means saving for this many waves.
 const PATIENT_WAVES: f64 = 7.0;
+/// It saves longer when it is safe and less when it is not, by up to this factor, so that one misjudgement cannot ruin it.
+const MOOD: f64 = 2.0;
 /// The share of its worth that a tower is given for upgrades which it has yet to get.
 const FAITH_IN_UPGRADES: f64 = 0.9;
+/// The share of choices in which it weighs a tower with those upgrades, which takes a second search for a site.
+const LOOKING_AHEAD: f64 = 0.5;
 /// A site's price is this share of the gold that the next waves bring for each free one, and at most so many cheap towers.
 const SITE_SHARE: f64 = 0.35;
 const SITE_WAVES: usize = 10;
@@ -41,6 +47,9 @@ const OFF_THE_FENCE: f64 = 0.4;
 const GLANCES_AT_A_FENCE: usize = 6;
 /// With no noise, it compares this many more sites than one.
 const MORE_LOOKS: f64 = 4.0;
+/// A helper is put beside another tower, within this share of its range, and of no more than so many tiles, to overlap it.
+const BESIDE: f64 = 0.6;
+const MOST_RANGE_BESIDE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Purchase {
@@ -83,7 +92,7 @@ impl Bot {
         let wave_gold = (self.survey.gold_within(wave, 1) + 1.0) * if is_overrun { 0.0 } else { 1.0 };
         let mut list = Shortlist {
             gold: game.gold() as f64,
-            patience: 1e-3 + PATIENT_WAVES * patience * wave_gold * (safety * safety).clamp(0.5, 2.0),
+            patience: 1e-3 + PATIENT_WAVES * patience * wave_gold * (safety * safety).clamp(1.0 / MOOD, MOOD),
             fighting: None,
             farming: None,
         };
@@ -148,7 +157,7 @@ impl Bot {
             let dream = self
                 .dice
                 .pick(&prospects)
-                .filter(|_| looks_ahead && self.dice.chance(0.5))
+                .filter(|_| looks_ahead && self.dice.chance(LOOKING_AHEAD))
                 .map(|prospect| prospect.variant);
             for (variant, faith) in
                 std::iter::once((variant, 1.0)).chain(dream.map(|variant| (variant, FAITH_IN_UPGRADES)))
@@ -175,7 +184,7 @@ impl Bot {
         let scarcity = self.personality.traits.patience
             * (SITE_SHARE * gold / free - cheapest).clamp(0.0, MOST_SITE_PRICE * cheapest);
         let crowd = self.defence.placements.len() as f64 / MANY_TOWERS;
-        scarcity + cheapest * (crowd * crowd).min(2.0)
+        scarcity + cheapest * (crowd * crowd).min(MOST_BOTHER)
     }
 
     pub(super) fn is_free(&self, game: &Game, kind: usize, corner: Cell) -> bool {
@@ -243,7 +252,7 @@ impl Bot {
             }
             _ => None,
         };
-        let mut offset = || (dice.signed() * (range.min(3.0) * 0.6 + 1.0)) as i32;
+        let mut offset = || (dice.signed() * (range.min(MOST_RANGE_BESIDE) * BESIDE + 1.0)) as i32;
         let glances = neighbour.into_iter().cycle().take(if seals { GLANCES_AT_A_FENCE } else { 1 });
         let nearby = Vec::from_iter(glances.map(|cell| Cell::new(cell.x + offset(), cell.y + offset())));
         if let Some(cell) = nearby.into_iter().find(|&cell| self.is_free(game, kind, cell)) {

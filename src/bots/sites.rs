@@ -5,6 +5,9 @@ use crate::sim::{Area, Dice, Footprint, Path, to_length, to_tiles};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+/// Troops that cannot be sent anywhere still fight on the tiles around their tower.
+const LEAST_TROOP_RANGE: f64 = 1.5;
+
 #[derive(Clone, Debug)]
 pub struct Track {
     pub path: Path,
@@ -60,7 +63,7 @@ impl Reach {
         let skills =
             preset.skills.iter().filter(|skill| skill.on == SkillTarget::Foes && loadout.skills.contains(&skill.id));
         let of_skills = skills.filter_map(|skill| skill.stats.get(&Stat::Range).copied());
-        let troops = preset.ally_index(&loadout.ally).map(|_| stats[Stat::RallyRange].max(1.5));
+        let troops = preset.ally_index(&loadout.ally).map(|_| stats[Stat::RallyRange].max(LEAST_TROOP_RANGE));
         let range = of_skills.chain(troops).fold(stats[Stat::Range], f64::max);
         let facing = loadout.facing.filter(|_| stats[Stat::Breadth] > 0.0 && range == stats[Stat::Range]);
         Self {
@@ -140,7 +143,14 @@ const RANGES: [f64; 5] = [1.5, 2.3, 3.1, 4.5, 7.0];
 /// In a ranking, road that leads straight at a tower with straight shots counts this many times more.
 const LINED_UP: f32 = 2.0;
 const MOST_SITES: usize = 4096;
+/// A track is probed at steps of this many tiles, so that none is passed over, or at longer ones if it is very long.
+const PROBE_STEP: f64 = 0.7;
 const MOST_PROBES: f64 = 2048.0;
+/// Tiles this near the rim of a range count in part, so that the ranking suits nearby ranges too.
+const RIM: f64 = 0.4;
+/// Even a careful player picks among this many of the best tiles, and a careless one among up to this many more.
+const BEST_SITES: f64 = 10.0;
+const MOST_STRAYED: f64 = 200.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sites {
@@ -233,7 +243,7 @@ fn best_first(mut sites: Vec<(Cell, f64)>) -> Vec<Cell> {
 
 /// How many free tiles of a ranking a player passes over. The greater `stray`, from 0 to 1, the more it is likely to be.
 pub fn depth(ranking: &[Cell], stray: f64, dice: &mut Dice) -> usize {
-    (dice.fraction() * dice.fraction() * (10.0 + stray * (ranking.len() as f64).min(200.0))) as usize
+    (dice.fraction() * dice.fraction() * (BEST_SITES + stray * (ranking.len() as f64).min(MOST_STRAYED))) as usize
 }
 
 pub fn draw(ranking: &[Cell], stray: f64, dice: &mut Dice, is_free: impl Fn(Cell) -> bool) -> Option<Cell> {
@@ -288,16 +298,15 @@ fn coverage<'a>(level: &Level, tracks: impl Iterator<Item = &'a Track>, range: f
     let tiles = &level.tiles;
     let mut sums = vec![0.0; tiles.tiles().len()];
     for track in tracks.filter(|track| track.traffic > 0.0) {
-        let step = (track.tiles() / MOST_PROBES).max(0.7);
+        let step = (track.tiles() / MOST_PROBES).max(PROBE_STEP);
         for probe in 0..=(track.tiles() / step) as usize {
             let at = track.path.position(to_length(probe as f64 * step).min(track.path.length()));
             let span = |middle: f64, size: usize| {
-                ((middle - range + 1.0) as i32).max(0)..=((middle + range + 0.2) as i32).min(size as i32 - 1)
+                ((middle - range + 1.0) as i32).max(0)..=((middle + range + RIM / 2.0) as i32).min(size as i32 - 1)
             };
-            for y in span(at.y - 0.2, tiles.height()) {
-                for x in span(at.x - 0.2, tiles.width()) {
-                    // The rim counts in part, so that the ranking suits nearby ranges too.
-                    let inside = (range + 0.4 - Cell::new(x, y).centre().distance(at)).clamp(0.0, 0.8);
+            for y in span(at.y - RIM / 2.0, tiles.height()) {
+                for x in span(at.x - RIM / 2.0, tiles.width()) {
+                    let inside = (range + RIM - Cell::new(x, y).centre().distance(at)).clamp(0.0, 2.0 * RIM);
                     sums[y as usize * tiles.width() + x as usize] += inside * track.traffic * step;
                 }
             }

@@ -10,6 +10,10 @@ use std::sync::Arc;
 
 /// More kinds of descendant than this add nothing to the picture of an enemy.
 const FAMILY_SIZE: usize = 6;
+/// Tracks within this many tiles, about a tower's range, share their towers.
+const NEAR: f64 = 2.5;
+/// A maze is built to lead every gate past the same towers, so its tracks count as at least this near.
+const NEARNESS_IN_A_MAZE: f64 = 0.7;
 
 pub struct Survey {
     pub rules: Arc<Rules>,
@@ -182,9 +186,8 @@ pub fn members<'a>(families: &'a [Vec<Member>], group: &'a GroupRules) -> impl I
 fn nearness(one: &Track, other: &Track) -> f64 {
     const PROBES: i64 = 12;
     let probe = |path: &Path, index: i64| path.position(path.length() / PROBES * index + path.length() / (2 * PROBES));
-    let near = (0..PROBES).filter(|&index| other.passes_within(2.5, probe(&one.path, index))).count();
-    // A maze is built to lead every gate past the same towers.
-    let least = if one.maze_route.is_some() && other.maze_route.is_some() { 0.7 } else { 0.0 };
+    let near = (0..PROBES).filter(|&index| other.passes_within(NEAR, probe(&one.path, index))).count();
+    let least = if one.maze_route.is_some() && other.maze_route.is_some() { NEARNESS_IN_A_MAZE } else { 0.0 };
     (near as f64 / PROBES as f64).max(least)
 }
 

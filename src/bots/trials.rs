@@ -37,6 +37,10 @@ const CANDIDATES: usize = 12;
 const NOISE: f64 = 0.04;
 /// An earner is tried for this many waves.
 const EARNING_WAVES: u32 = 4;
+/// No trial, nor wave of one, lasts more seconds than this, however slow the level's enemies are.
+const MOST_SECONDS: f64 = 600.0;
+/// A helper counts as reaching at least this share of the company's road, or chance would make a short one look mighty.
+const LEAST_REACHED: f64 = 0.1;
 
 /// A tower's kind and upgrades.
 pub type Build = (usize, UpgradeSet);
@@ -273,7 +277,7 @@ impl Trials {
             if company.dealt > 0.0 {
                 let together = range.dealt(&[&company.towers[..], &[(build, site)]].concat());
                 // One that reaches only a part of the company's road is the stronger where it does.
-                let reached = ((tiles + 0.5) / company.tiles).clamp(0.1, 1.0);
+                let reached = ((tiles + 0.5) / company.tiles).clamp(LEAST_REACHED, 1.0);
                 matchup.assist = significant((together - alone) / company.dealt - 1.0) / reached;
             }
             if alone > 0.0 {
@@ -287,7 +291,8 @@ impl Trials {
     /// The gold that it brings in a wave of the usual length.
     pub fn income(&self, build: Build) -> f64 {
         self.incomes.get(build, || {
-            let wave = Wave { countdown: self.wave_seconds.min(600.0), repeat: EARNING_WAVES, ..Wave::default() };
+            let wave =
+                Wave { countdown: self.wave_seconds.min(MOST_SECONDS), repeat: EARNING_WAVES, ..Wave::default() };
             let mut game = Game::new(self.bank.get_or_init(|| self.ground(Vec::new(), vec![wave])), 0);
             put_up(&mut game, build, self.site(build.0, COLUMN));
             game.play_to(&mut Idle, u64::MAX);
@@ -336,7 +341,7 @@ impl Range {
         game.set_hp_factor(self.hp);
         towers.iter().for_each(|&(build, at)| put_up(&mut game, build, at));
         let walk = (f64::from(ROAD_TILES) + HOLD_TILES) / self.speed;
-        let seconds = (walk + HOLD_SECONDS + self.group().count as f64 * self.group().interval).min(600.0);
+        let seconds = (walk + HOLD_SECONDS + self.group().count as f64 * self.group().interval).min(MOST_SECONDS);
         let end = (seconds * f64::from(TICK_RATE)) as u64;
         game.play(&mut Idle, |game, _| {
             (game.waves_cleared() <= self.wave && game.tick() < end).then_some(Wake { tick: end, ..Wake::ON_WAVE })

@@ -62,6 +62,14 @@ const FREE_CHOICE: f64 = 1.3;
 
 /// The share of fire that the first trials may give up, to get out of a poor maze.
 const MOST_SLACK: f64 = 0.14;
+/// A longer range is taken for this one. It covers most ways alike, and marking it would be slow.
+const MOST_RANGE: f64 = 12.0;
+/// The tiles that one change looks at for a place to begin.
+const MOST_STARTS: usize = 12;
+/// The share of walls drawn beside another that take its place, which shifts a wall without changing the count.
+const SHIFTING: f64 = 0.6;
+/// The share of changes that draw a line. A single wall seldom turns walkers in the open.
+const LINES: f64 = 0.25;
 
 const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
@@ -105,7 +113,7 @@ impl<'a> MazePlanner<'a> {
         {
             self.grid.set_open(self.grid.node(cell), sign < 0.0);
         }
-        let range = gun.range.min(12.0);
+        let range = gun.range.min(MOST_RANGE);
         for y in (cell.y - range as i32).max(0)..=(cell.y + range as i32).min(tiles.height() as i32 - 1) {
             let half = (range * range - f64::from((y - cell.y).pow(2))).sqrt() as i32;
             let [first, last] = [(cell.x - half).max(0), (cell.x + half).min(tiles.width() as i32 - 1)]
@@ -240,7 +248,7 @@ impl<'a> MazePlanner<'a> {
         let ((dx, dy), (nx, ny)) = (direction(), direction());
         let mut rubbed_out = None;
         let mut start = None;
-        for _ in 0..12 {
+        for _ in 0..MOST_STARTS {
             let (cell, moved) = match (dice.below(3), walls.len()) {
                 (0, 1..) => {
                     let (index, stride) = (
@@ -249,7 +257,7 @@ impl<'a> MazePlanner<'a> {
                     );
                     (
                         Cell::new(walls[index].x + nx * stride, walls[index].y + ny * stride),
-                        dice.chance(0.6).then_some(walls[index]),
+                        dice.chance(SHIFTING).then_some(walls[index]),
                     )
                 }
                 _ => (self.grid.cell(walked[dice.below(walked.len())]), None),
@@ -271,7 +279,7 @@ impl<'a> MazePlanner<'a> {
             walls.retain(|wall| *wall != moved);
             self.mark(moved, gun, -1.0);
         }
-        let longest = if dice.chance(0.25) { (count - walls.len()).max(3).min(count) } else { 1 };
+        let longest = if dice.chance(LINES) { (count - walls.len()).max(3).min(count) } else { 1 };
         let mut older = walls.len();
         for step in 0..=dice.below(longest) as i32 {
             let cell = Cell::new(start.x + dx * step * gun.size, start.y + dy * step * gun.size);

@@ -4,8 +4,9 @@ use super::{About, Case, Kind};
 use crate::balance::Halt;
 use crate::balance::report::words::{factor, number, percent};
 
-/// Gold snowballs when this share of all that came in lies unspent late in the game,
+/// Gold snowballs when this share of all that came in lies unspent late in the game, and would buy so many towers,
 const IDLE_SHARE: f64 = 0.5;
+const IDLE_TOWERS: f64 = 10.0;
 /// or when every late wave has this many times the headroom of a usual early one, and at least this much.
 const RUNAWAY_LEAD: f64 = 3.0;
 const RUNAWAY_HEADROOM: f64 = 4.0;
@@ -33,7 +34,7 @@ fn snowball(case: &mut Case, cheapest: f64) {
     let tightest_late = medians.iter().skip(first_late).copied().reduce(f64::min).unwrap_or(0.0);
     let usual_early = early.get(early.len() / 2).copied().unwrap_or(f64::INFINITY);
     let has_wall = case.found(Kind::Wall).count() > 0;
-    let text = if held >= IDLE_SHARE * received && held >= 10.0 * cheapest.max(1.0) {
+    let text = if held >= IDLE_SHARE * received && held >= IDLE_TOWERS * cheapest.max(1.0) {
         let (wave, share) = (late.wave, percent(held / received));
         format!(
             "After wave {wave} a player holds {} gold, {share} of all it ever had: more than it can use.",

@@ -20,6 +20,16 @@ const NOTABLE: f64 = 2.0;
 const CLEAR: f64 = 5.0;
 /// A slope is trusted for this many times the turn that gave it.
 const TRUST: f64 = 2.0;
+/// A step that breaks the level divides that trust by this.
+const DISTRUST: f64 = 3.0;
+/// The next turn is this share of the last step, and less if that went back, since the target then lies within it.
+const REACH_AHEAD: f64 = 0.7;
+const REACH_BACK: f64 = 0.35;
+/// The least that a figure is taken to move as all waves' position rises by 1, in the units of a [`Figure`]. Tougher
+/// waves move it in the end, even where a small turn shows nothing.
+const LEAST_SHARE_SLOPE: f64 = 10.0;
+const LEAST_LIVES_SLOPE: f64 = 3.0;
+const LEAST_HEADROOM_SLOPE: f64 = 7.0;
 /// With more parameters than this, those of one pattern are turned together.
 const MOST_KNOBS: usize = 6;
 /// A wave that costs no lives would, if it were tough enough. This is the toll, as a share of the lives, that all waves
@@ -64,7 +74,7 @@ impl Knob {
         let longest =
             self.dials.iter().map(|&dial| steps[dial]).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0);
         if self.trust > 0.0 {
-            let share = if longest * self.heading < 0.0 { 0.35 } else { 0.7 };
+            let share = if longest * self.heading < 0.0 { REACH_BACK } else { REACH_AHEAD };
             self.reach = (share * longest.abs()).max(self.clear_reach).max(LEAST_REACH);
             self.heading = longest;
         }
@@ -72,7 +82,7 @@ impl Knob {
 
     /// For a step that led to a level that cannot be played.
     pub fn distrust(&mut self) {
-        self.trust /= 3.0;
+        self.trust /= DISTRUST;
     }
 
     /// Writes its dials' slopes, by target and then by dial.
@@ -160,12 +170,11 @@ fn noise(one: &Figure, other: &Figure) -> f64 {
     (one.variance + other.variance).sqrt()
 }
 
-/// Tougher waves move these figures in the end, even where a small turn shows nothing.
 fn least_slope(reading: &Reading) -> Option<f64> {
     match reading.subject {
-        Subject::WinRate | Subject::Stars { .. } => Some(10.0),
-        Subject::Lives { .. } => Some(3.0),
-        Subject::Headroom { .. } => Some(7.0),
+        Subject::WinRate | Subject::Stars { .. } => Some(LEAST_SHARE_SLOPE),
+        Subject::Lives { .. } => Some(LEAST_LIVES_SLOPE),
+        Subject::Headroom { .. } => Some(LEAST_HEADROOM_SLOPE),
         Subject::Needed { .. } => None,
     }
 }

@@ -17,6 +17,8 @@ const MOST_AIM: f64 = 0.9;
 const MOST_SAFE: f64 = 0.7;
 /// A figure that does not vary yet may do so once it is moved.
 const LEAST_AIM: f64 = 0.2;
+/// That is a share of no more than this much of the figure's whole span, or a wide range would ask for needless change.
+const MOST_ROOM: f64 = 0.1;
 /// A share stuck at 0% or 100% shows no way out, so the waves and lives left move it by up to this many units.
 const STUCK_RANGE: f64 = 15.0;
 
@@ -91,7 +93,8 @@ impl Figure {
         let (has_floor, has_ceiling) = (reading.min > 0.0, reading.max < top);
         let room = (reading.max - reading.min) / 2.0;
         let drawn_in = |errors: f64, least: f64, most: f64| {
-            let margin = |end: f64| (errors * error_at(end)).max(least * room.min(0.1 * top).min(end)).min(most * room);
+            let margin =
+                |end: f64| (errors * error_at(end)).max(least * room.min(MOST_ROOM * top).min(end)).min(most * room);
             [
                 if has_floor { units(reading.min + margin(reading.min)) } else { f64::NEG_INFINITY },
                 if has_ceiling { units(reading.max - margin(reading.max)) } else { f64::INFINITY },

@@ -1,5 +1,6 @@
 //! One line of the search: an order, changed step by step.
 
+use super::loss::{Loss, SPARE_LIVES, is_defeat, is_routed, lives_lost};
 use super::mutate;
 use super::order::{Habits, Item, Order, OrderPlayer};
 use super::stranger::stranger;
@@ -12,20 +13,39 @@ use crate::level::{Habit, Persona, UpgradeSet};
 use crate::sim::{Dice, Game, Stream, Wake};
 use std::sync::Arc;
 
-/// Trials are played with lives to spare, so that a near miss can be told from a rout.
-const SPARE_LIVES: u64 = 1 << 50;
 /// Items past the last that a game got to are kept, up to this many, for when gold is freed.
 const SPARE_ITEMS: usize = 4;
-/// What a leak costs however little hp the enemy has left, beside 1 more for one that is whole.
-const LEAK_COST: f64 = 0.4;
-/// What an item that buys nothing costs, in the same units.
-const CLUTTER: f64 = 0.003;
 const MOST_SNAPSHOTS: usize = 32;
 /// The share of orders that a persona's own players propose. They are sound, and strangers' are varied.
 const OWN_PLAYERS: f64 = 0.5;
 /// A maze that a chain begins with is hard to change, and so is planned with more care than one for the rest of a game.
 const FIRST_MAZE_EFFORT: f64 = 2.0;
 const LATER_MAZE_EFFORT: f64 = 0.5;
+/// Chains begin with different ideas of when to use an ability, in seconds before an enemy would leak.
+const LEAST_ALARM: f64 = 6.0;
+const ALARM_SPREAD: f64 = 10.0;
+/// The share of games that a bot takes over. It can change much at once, but takes far longer than an order to play.
+const IMPROVISING: f64 = 0.01;
+/// The share of changes that are aimed at one leak. The others may touch anything, since gold saved late may help too.
+const FOCUSING: f64 = 0.7;
+/// The share of its heat that a run loses, so that it ends by polishing what it has.
+const COOLING: f64 = 0.9;
+/// Slack grows with the loss, and this much more, so that an order with no leaks can still be changed.
+const LEAST_LOSS: f64 = 0.3;
+/// Most slack is small and some is large. This cuts off that tail, at about three and a half times the heat.
+const TAIL: f64 = 0.05;
+/// The factors on hp after a win: a clean one has more to spare than one that lost lives.
+const RISE_AFTER_CLEAN_WIN: f64 = 1.06;
+const RISE_AFTER_WIN: f64 = 1.02;
+/// The factor on hp after a defeat, and how often it is tried. That ends below a hundredth, where hp is not the trouble.
+const FALL: f64 = 0.88;
+const MOST_FALLS: usize = 40;
+/// An order at the edge of defeat is taken to beat about this share less hp than it faces.
+const NEAR_MISS: f64 = 0.1;
+/// Between chains that have beaten the same hp, the one nearer its next win leads by up to this.
+const TIE_BREAK: f64 = 0.01;
+/// A chain's best win may rest on luck that a replay lacks, so it offers this many.
+const BEST_WINS: usize = 4;
 
 /// What every line of one search shares.
 pub struct Arena<'a> {
@@ -63,7 +83,6 @@ impl Style {
 #[derive(Clone)]
 struct Trial {
     order: Arc<Order>,
-    /// In the level's lives: 1 is about the edge of defeat.
     loss: f64,
     won: bool,
     lives_lost: u64,
@@ -91,7 +110,7 @@ pub struct Chain {
     /// The order that has leaked the least at this factor.
     nearest: Trial,
     /// From the first to the best.
-    pub wins: Vec<Win>,
+    wins: Vec<Win>,
     /// The shots, enemies and paths of its last game, which stand for time without a clock.
     pub last_work: u64,
 }
@@ -101,7 +120,8 @@ impl Chain {
     pub fn new(arena: &Arena, number: u64, style: Style) -> Self {
         let hp_factor = arena.ceiling.min(1.0);
         let mut dice = Dice::new(number ^ arena.seed << 20, Stream::Search);
-        let alarm_seconds = if arena.persona.may(Habit::UseAbilities) { 6.0 + 10.0 * dice.fraction() } else { 0.0 };
+        let alarm_seconds =
+            if arena.persona.may(Habit::UseAbilities) { LEAST_ALARM + ALARM_SPREAD * dice.fraction() } else { 0.0 };
         let order = Arc::new(Order { items: Vec::new(), habits: Habits { alarm_seconds, called: 0 } });
         let blank = Trial {
             order,
@@ -126,14 +146,19 @@ impl Chain {
         match self.wins.last() {
             Some(win) if win.hp_factor >= arena.ceiling => arena.ceiling + 1.0 / (2.0 + win.price as f64),
             win => {
-                let near = self.hp_factor / (1.0 + 0.1 * self.nearest.loss.sqrt());
-                win.map_or(near, |win| near.max(win.hp_factor) + 0.01 / (1.0 + self.nearest.loss))
+                let near = self.hp_factor / (1.0 + NEAR_MISS * self.nearest.loss.sqrt());
+                win.map_or(near, |win| near.max(win.hp_factor) + TIE_BREAK / (1.0 + self.nearest.loss))
             }
         }
     }
 
     pub fn is_finished(&self, arena: &Arena) -> bool {
         !arena.thrifty && self.wins.last().is_some_and(|win| win.hp_factor >= arena.ceiling)
+    }
+
+    /// The best first.
+    pub fn best_wins(&self) -> impl Iterator<Item = &Win> {
+        self.wins.iter().rev().take(BEST_WINS)
     }
 
     pub fn nearest_order(&self) -> &Arc<Order> {
@@ -146,16 +171,16 @@ impl Chain {
             if self.is_finished(arena) || (arena.should_stop)() {
                 return;
             }
-            let order = if self.dice.chance(0.01) {
+            let order = if self.dice.chance(IMPROVISING) {
                 let snapshot = self.dice.pick(&self.current.snapshots).cloned();
                 self.improvise(arena, snapshot)
             } else {
                 let focus = self.focus();
                 mutate::propose(arena, &self.current.order, focus, &mut self.dice)
             };
-            let cooled = self.style.heat * (1.0 - 0.9 * game as f64 / games as f64);
-            let scale = if self.style.stops_at_defeat { 1.0 } else { self.current.loss + 0.3 };
-            let slack = cooled * scale * (1.0 / (self.dice.fraction() + 0.05).sqrt() - 0.95);
+            let cooled = self.style.heat * (1.0 - COOLING * game as f64 / games as f64);
+            let scale = if self.style.stops_at_defeat { 1.0 } else { self.current.loss + LEAST_LOSS };
+            let slack = cooled * scale * (1.0 / (self.dice.fraction() + TAIL).sqrt() - (1.0 - TAIL));
             if let Some(trial) = self.play(arena, Arc::new(order), self.current.loss + slack) {
                 self.current = trial.tidied();
                 if self.current.loss < self.nearest.loss {
@@ -172,8 +197,8 @@ impl Chain {
     /// The number of items up to the end of some wave that leaked, and a few more: later ones cannot fix that leak.
     fn focus(&mut self) -> usize {
         let life = self.dice.below(self.current.lives_lost as usize) as u64;
-        let after_it = self.current.snapshots.iter().find(|snapshot| SPARE_LIVES - snapshot.0.lives() > life);
-        after_it.filter(|_| self.dice.chance(0.7)).map_or(usize::MAX, |snapshot| snapshot.1.items_done() + 2)
+        let after_it = self.current.snapshots.iter().find(|snapshot| lives_lost(&snapshot.0) > life);
+        after_it.filter(|_| self.dice.chance(FOCUSING)).map_or(usize::MAX, |snapshot| snapshot.1.items_done() + 2)
     }
 
     fn restart(&mut self, arena: &Arena, order: Arc<Order>) {
@@ -194,7 +219,7 @@ impl Chain {
             if self.hp_factor >= arena.ceiling {
                 return;
             }
-            let rise = if self.current.lives_lost == 0 { 1.06 } else { 1.02 };
+            let rise = if self.current.lives_lost == 0 { RISE_AFTER_CLEAN_WIN } else { RISE_AFTER_WIN };
             self.hp_factor = (self.hp_factor * rise).min(arena.ceiling);
             self.restart(arena, self.current.order.clone());
         }
@@ -202,11 +227,11 @@ impl Chain {
 
     /// For a chain that climbs: makes the enemies weaker until its order wins.
     pub fn lower_the_bar(&mut self, arena: &Arena) {
-        for _ in 0..40 {
+        for _ in 0..MOST_FALLS {
             if !self.wins.is_empty() || !self.style.climbs || (arena.should_stop)() {
                 return;
             }
-            self.hp_factor *= 0.88;
+            self.hp_factor *= FALL;
             self.restart(arena, self.nearest.order.clone());
             self.raise_the_bar(arena);
         }
@@ -244,6 +269,14 @@ impl Chain {
         Order { items, habits: self.current.order.habits }
     }
 
+    fn measure(&self, arena: &Arena) -> Loss {
+        match self.wins.last() {
+            Some(best) if arena.thrifty && best.hp_factor >= arena.ceiling => Loss::Gold { least: best.price },
+            _ if self.style.stops_at_defeat => Loss::WavesLeft,
+            _ => Loss::Leaks,
+        }
+    }
+
     /// `None` as soon as the loss is sure to pass `bearable`.
     fn play(&mut self, arena: &Arena, order: Arc<Order>, bearable: f64) -> Option<Trial> {
         let same = order.shared_with(&self.current.order);
@@ -254,27 +287,11 @@ impl Chain {
             None => (self.new_game(arena), OrderPlayer::new(&arena.survey.rules, order.clone())),
         };
         let spacing = arena.survey.waves_to_win.div_ceil(MOST_SNAPSHOTS);
-        let (mut cleared, lives) = (game.waves_cleared(), arena.survey.level().economy.lives);
-        let is_saving = arena.thrifty && self.wins.last().is_some_and(|win| win.hp_factor >= arena.ceiling);
-        let stops_at_defeat = self.style.stops_at_defeat && !is_saving;
-        let loss = |game: &Game| {
-            let lost = SPARE_LIVES - game.lives();
-            match self.wins.last().filter(|_| is_saving) {
-                Some(_) if lost >= lives => f64::INFINITY,
-                Some(best) => {
-                    3.0 * game.tally().spent as f64 / (best.price + 1) as f64 + 0.2 * lost as f64 / lives as f64
-                }
-                None => {
-                    let leaks = (LEAK_COST * lost as f64 + game.tally().leaked_health) / lives as f64;
-                    if stops_at_defeat { 3.0 * leaks / (1.0 + leaks) } else { leaks }
-                }
-            }
-        };
-
+        let (mut cleared, measure) = (game.waves_cleared(), self.measure(arena));
         game.play(&mut player, |game, player| {
-            let is_beaten = stops_at_defeat && game.waves_cleared() > cleared && SPARE_LIVES - game.lives() >= lives;
+            let is_beaten = measure == Loss::WavesLeft && game.waves_cleared() > cleared && is_defeat(game);
             if arena.survey.is_decided(game)
-                || loss(game) > bearable
+                || measure.so_far(game) > bearable
                 || is_routed(game)
                 || is_beaten
                 || (arena.should_stop)()
@@ -287,26 +304,16 @@ impl Chain {
             }
             Some(Wake { on_leak: true, ..Wake::ON_WAVE })
         });
-        // Items that change nothing would pile up, and take their share of the changes that are tried.
-        let clutter = CLUTTER
-            * order
-                .items
-                .iter()
-                .filter(|item| {
-                    matches!(item, Item::Target { .. } | Item::Hold { .. } | Item::Rally { .. } | Item::Move { .. })
-                })
-                .count() as f64;
-        let unplayed = arena.survey.waves_to_win.saturating_sub(game.waves_cleared()) as f64;
-        let loss = loss(&game) + unplayed * if stops_at_defeat { 1.5 } else { 10.0 } + clutter;
+        let loss = measure.in_the_end(&game, &order, arena.survey.waves_to_win);
         self.last_work = work(&game);
-        let won = arena.survey.is_won(&game) && SPARE_LIVES - game.lives() < lives;
+        let won = arena.survey.is_won(&game) && !is_defeat(&game);
         let (items_reached, skipped) =
             (player.items_done(), player.follower.lapses().map(|lapse| lapse.step).collect());
-        (loss <= bearable || (won && !is_saving)).then(|| Trial {
+        (loss <= bearable || (won && !matches!(measure, Loss::Gold { .. }))).then(|| Trial {
             order,
             loss,
             won,
-            lives_lost: SPARE_LIVES - game.lives(),
+            lives_lost: lives_lost(&game),
             spent: game.tally().spent,
             items_reached,
             skipped,
@@ -329,9 +336,4 @@ impl Trial {
         self.items_reached -= std::mem::take(&mut self.skipped).len();
         self
     }
-}
-
-/// Past this, an order is judged by how far it got, and the rest of its game is not worth playing.
-fn is_routed(game: &Game) -> bool {
-    SPARE_LIVES - game.lives() > 20 * game.rules().level().economy.lives + 100
 }

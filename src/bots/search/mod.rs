@@ -4,6 +4,7 @@
 //! wave that the change leaves alone, and kept if it leaks about as little. An order that wins faces tougher enemies.
 
 mod chain;
+mod loss;
 mod mutate;
 mod order;
 mod solve;

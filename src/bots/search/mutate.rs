@@ -13,6 +13,42 @@ const LEAST_MAZE_KEPT: f64 = 0.93;
 const TRADING_IN: f64 = 0.12;
 /// The share of those that add the tower too, since gold that waits for a large purchase may as well fight meanwhile.
 const STOPGAPS: f64 = 0.35;
+/// Changes that come to nothing, or spoil the maze, are drawn again up to this many times. That costs less than a game.
+const MOST_DRAWS: usize = 20;
+/// The chance of one more change, since some help only together.
+const ANOTHER_CHANGE: f64 = 0.3;
+/// The fire that every tile is taken to have, as a share of one tower's, so that a longer walk counts where no gun stands yet.
+const FIRE_TO_COME: f64 = 0.4;
+
+// The shares below split each sort of change. Most are small steps, which often help a little, and the rest are leaps.
+
+/// New sites that are beside another tower. In a maze, that is what makes a wall.
+const BESIDE_ANOTHER: f64 = 0.25;
+const BESIDE_ANOTHER_IN_A_MAZE: f64 = 0.85;
+/// First tries for a nearby site that go one tile, and not two.
+const NEXT_TILE: f64 = 0.7;
+/// How far down the ranking a site is drawn from, as in [`sites::depth`].
+const STRAY: f64 = 0.3;
+/// Moves that may take another tower's site, and the share of the others that stay near the old one.
+const OUSTING: f64 = 0.3;
+const NEARBY: f64 = 0.55;
+/// Changes of kind that find a new site too, since the old one suited another range.
+const NEW_SITE: f64 = 0.4;
+/// Changes of order that go up to three places.
+const SHORT_HOP: f64 = 0.6;
+/// New towers that copy one which has proved itself.
+const COPYING: f64 = 0.4;
+/// Changes of targeting that replace the tower's last, so that they do not pile up.
+const REPLACING: f64 = 0.7;
+/// Orders to a tower or its troops that are given as soon as it is built.
+const AT_ONCE: f64 = 0.5;
+/// Sales that put another tower on the tile.
+const REBUILDING: f64 = 0.4;
+/// Changes of habit that are about calling waves, and the share of those that hold for all later waves.
+const CALLING: f64 = 0.6;
+const CALLING_ALL: f64 = 0.3;
+/// A change of alarm is by a factor from this to 1 more, which is about as far down as up.
+const LEAST_ALARM_FACTOR: f64 = 0.6;
 
 struct Editor<'a> {
     arena: &'a Arena<'a>,
@@ -26,9 +62,9 @@ struct Editor<'a> {
 pub fn propose(arena: &Arena, order: &Order, focus: usize, dice: &mut Dice) -> Order {
     let mut editor = Editor { arena, order: order.clone(), focus, dice };
     let mut maze_before = None;
-    for _ in 0..20 {
+    for _ in 0..MOST_DRAWS {
         editor.change();
-        while editor.dice.chance(0.3) {
+        while editor.dice.chance(ANOTHER_CHANGE) {
             editor.change();
         }
         let builds = |order: &'_ Order| {
@@ -69,7 +105,7 @@ fn maze_score(arena: &Arena, order: &Order) -> f64 {
             _ => {}
         }
     }
-    planner.trace(0.4).unwrap_or(0.0)
+    planner.trace(FIRE_TO_COME).unwrap_or(0.0)
 }
 
 impl<'a> Editor<'a> {
@@ -79,6 +115,7 @@ impl<'a> Editor<'a> {
         let sells = may(Habit::Sell) && economy.selling;
         // In a maze, a sale opens a wall.
         let trades_in = sells && self.arena.survey.maze.is_none() && self.dice.chance(TRADING_IN);
+        // In percent. Where and when to build get the most, since every level turns on them.
         _ = match self.dice.below(100) {
             _ if trades_in => self.trade_in(),
             0..22 => self.move_tower(),
@@ -122,6 +159,10 @@ impl<'a> Editor<'a> {
         index + 1 + self.dice.below(self.order.items.len().min(self.focus).saturating_sub(index))
     }
 
+    fn place_for_order(&mut self, build: usize) -> usize {
+        if self.dice.chance(AT_ONCE) { build + 1 } else { self.place_after(build) }
+    }
+
     fn is_free(&self, kind: usize, corner: Cell) -> bool {
         let level = self.arena.survey.level();
         let suits = |cell| level.tiles.get(cell).is_some_and(|tile| level.preset.towers[kind].ground.contains(&tile));
@@ -132,7 +173,7 @@ impl<'a> Editor<'a> {
 
     fn site_near(&mut self, kind: usize, cell: Cell) -> Option<Cell> {
         (0..6).find_map(|attempt| {
-            let reach = if attempt < 3 && self.dice.chance(0.7) { 1 } else { 2 };
+            let reach = if attempt < 3 && self.dice.chance(NEXT_TILE) { 1 } else { 2 };
             let mut offset = || self.dice.below(2 * reach + 1) as i32 - reach as i32;
             Some(Cell::new(cell.x + offset(), cell.y + offset())).filter(|&cell| self.is_free(kind, cell))
         })
@@ -140,7 +181,8 @@ impl<'a> Editor<'a> {
 
     fn site_for(&mut self, kind: usize) -> Option<Cell> {
         let survey = &self.arena.survey;
-        let beside_another = self.dice.chance(if survey.maze.is_some() { 0.85 } else { 0.25 });
+        let beside_another =
+            self.dice.chance(if survey.maze.is_some() { BESIDE_ANOTHER_IN_A_MAZE } else { BESIDE_ANOTHER });
         if let Some(cell) =
             self.any_tower().filter(|_| beside_another).and_then(|(_, cell, _)| self.site_near(kind, cell))
         {
@@ -148,7 +190,7 @@ impl<'a> Editor<'a> {
         }
         let ranking = self.ranking(kind);
         let mut dice = self.dice.clone();
-        let cell = sites::draw(ranking, 0.3, &mut dice, |cell| self.is_free(kind, cell));
+        let cell = sites::draw(ranking, STRAY, &mut dice, |cell| self.is_free(kind, cell));
         *self.dice = dice;
         cell
     }
@@ -176,10 +218,10 @@ impl<'a> Editor<'a> {
 
     fn move_tower(&mut self) -> Option<()> {
         let (build, cell, kind) = self.any_tower()?;
-        if self.dice.chance(0.3) {
+        if self.dice.chance(OUSTING) {
             return self.trade_places(build, cell, kind);
         }
-        let near = if self.dice.chance(0.55) { self.site_near(kind, cell) } else { None };
+        let near = if self.dice.chance(NEARBY) { self.site_near(kind, cell) } else { None };
         let cell = near.or_else(|| self.site_for(kind))?;
         self.relocate(&self.story(build), cell);
         Some(())
@@ -187,7 +229,7 @@ impl<'a> Editor<'a> {
 
     /// Moves a tower to a good site even if another is meant for it, which then gets the old one.
     fn trade_places(&mut self, build: usize, old: Cell, kind: usize) -> Option<()> {
-        let cell = sites::draw(self.ranking(kind), 0.3, self.dice, |cell| cell != old)?;
+        let cell = sites::draw(self.ranking(kind), STRAY, self.dice, |cell| cell != old)?;
         let ousted: Vec<_> =
             (0..self.order.items.len()).filter(|&index| self.order.items[index].cell() == Some(cell)).collect();
         self.relocate(&self.story(build), cell);
@@ -207,7 +249,7 @@ impl<'a> Editor<'a> {
         let (build, at, _) = self.any_tower()?;
         let tower = *self.dice.pick(&self.arena.survey.offered)?;
         self.order.items[build] = Item::Build { at, tower };
-        if self.dice.chance(0.4) {
+        if self.dice.chance(NEW_SITE) {
             let cell = self.site_for(tower)?;
             self.relocate(&self.story(build), cell);
         }
@@ -216,7 +258,7 @@ impl<'a> Editor<'a> {
 
     fn reorder(&mut self) -> Option<()> {
         let (from, last) = (self.any(|_| true)?, self.order.items.len() - 1);
-        let to = match self.dice.chance(0.6) {
+        let to = match self.dice.chance(SHORT_HOP) {
             true => (from + self.dice.below(7)).saturating_sub(3).min(last),
             false => self.dice.below(last + 1),
         };
@@ -272,7 +314,7 @@ impl<'a> Editor<'a> {
 
     /// A new tower, or the like of one that stands, with its upgrades. Gives the index of its build.
     fn add_tower(&mut self) -> Option<usize> {
-        let model = self.any_tower().filter(|_| self.dice.chance(0.4));
+        let model = self.any_tower().filter(|_| self.dice.chance(COPYING));
         let tower = model.map(|model| model.2).or_else(|| self.dice.pick(&self.arena.survey.offered).copied())?;
         let at = self.site_for(tower)?;
         let items: Vec<_> = match model {
@@ -299,10 +341,10 @@ impl<'a> Editor<'a> {
         let (build, at, _) = self.any_tower()?;
         let known =
             self.story(build).into_iter().rfind(|&index| matches!(self.order.items[index], Item::Target { .. }));
-        match known.filter(|_| self.dice.chance(0.7)) {
+        match known.filter(|_| self.dice.chance(REPLACING)) {
             Some(index) => self.order.items[index] = Item::Target { at, mode },
             None => {
-                let place = if self.dice.chance(0.5) { build + 1 } else { self.place_after(build) };
+                let place = self.place_for_order(build);
                 self.order.items.insert(place, Item::Target { at, mode });
             }
         }
@@ -325,7 +367,7 @@ impl<'a> Editor<'a> {
             true => Item::Rally { at, to },
             false => Item::Move { hero: (heroes > 0).then(|| self.dice.below(heroes))?, to },
         };
-        let place = if self.dice.chance(0.5) { build + 1 } else { self.place_after(build) };
+        let place = self.place_for_order(build);
         self.order.items.insert(place, item);
         Some(())
     }
@@ -335,7 +377,7 @@ impl<'a> Editor<'a> {
         let (build, at, _) = self.any_tower()?;
         let last = *self.story(build).last()?;
         let place = self.place_after(last);
-        if self.dice.chance(0.4) {
+        if self.dice.chance(REBUILDING) {
             self.order.items.insert(place, Item::Build { at, tower: *self.dice.pick(&self.arena.survey.offered)? });
         }
         self.order.items.insert(place, Item::Sell { at });
@@ -365,11 +407,11 @@ impl<'a> Editor<'a> {
     fn change_habits(&mut self) -> Option<()> {
         let (level, habits) = (self.arena.survey.level(), &mut self.order.habits);
         let may_call = level.economy.early_bonus > 0.0 && self.arena.persona.may(Habit::CallEarly);
-        if may_call && self.dice.chance(0.6) {
+        if may_call && self.dice.chance(CALLING) {
             let wave = self.dice.below(self.arena.survey.waves_to_win.min(64));
-            habits.called ^= if self.dice.chance(0.3) { u64::MAX << wave } else { 1 << wave };
+            habits.called ^= if self.dice.chance(CALLING_ALL) { u64::MAX << wave } else { 1 << wave };
         } else if !level.preset.abilities.is_empty() {
-            habits.alarm_seconds *= 0.6 + self.dice.fraction();
+            habits.alarm_seconds *= LEAST_ALARM_FACTOR + self.dice.fraction();
         }
         Some(())
     }

@@ -14,6 +14,11 @@ use std::time::{Duration, Instant};
 
 /// The games in the first tournament. Many short ones find more than a few long ones, so they grow slowly.
 const FIRST_TOURNAMENT: u64 = 16_000;
+/// Each has this part more games than the last.
+const GROWTH: u64 = 24;
+/// A tournament has one entrant for this many of its games, since an entrant's first game is a bot's, and slow.
+const GAMES_AN_ENTRANT: u64 = 150;
+const MOST_ENTRANTS: u64 = 256;
 
 const STYLES: [Style; 4] = [
     Style::USUAL,
@@ -85,9 +90,9 @@ pub fn solve(rules: &Arc<Rules>, goal: Goal, seed: u64, time: Duration, progress
         rank(&arena, &mut finalists);
         finalists.truncate(2 * at_once);
         advance(&arena, &mut finalists, games, &solved);
-        games += games / 24;
+        games += games / GROWTH;
     }
-    let mut wins: Vec<_> = finalists.iter().flat_map(|chain| chain.wins.iter().rev().take(4)).collect();
+    let mut wins: Vec<_> = finalists.iter().flat_map(Chain::best_wins).collect();
     wins.sort_by(|a, b| b.hp_factor.total_cmp(&a.hp_factor).then(a.price.cmp(&b.price)));
     wins.into_iter()
         .filter(|win| goal == Goal::HighestHp || win.hp_factor == 1.0)
@@ -108,7 +113,7 @@ fn advance(arena: &Arena, chains: &mut [Chain], games: u64, finished: &AtomicBoo
 /// Many chains begin, and the better half goes on each round. About `games` are played. The best come first.
 /// The result depends on neither the clock nor the threads, unless `should_stop` does.
 pub(super) fn tournament(arena: &Arena, number: u64, style: Style, games: u64, finished: &AtomicBool) -> Vec<Chain> {
-    let entrants = (games / 150).clamp(2, 256);
+    let entrants = (games / GAMES_AN_ENTRANT).clamp(2, MOST_ENTRANTS);
     let start = |index| {
         let mut chain = Chain::new(arena, number << 32 | index, style);
         chain.lower_the_bar(arena);

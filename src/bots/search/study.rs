@@ -19,7 +19,13 @@ use std::sync::atomic::AtomicBool;
 const WORK_A_GAME: u64 = 1500;
 /// An order that beats this much more hp needs no more study.
 const COMFORTABLE: f64 = 1.25;
+/// Too few games to search with. A level that gets no more is played by the first order.
+const LEAST_GAMES: u64 = 100;
+/// Each order is played again in up to this many games, and in one for so many of the search's, to weed out the lucky.
 const REHEARSALS: u64 = 12;
+const GAMES_A_REHEARSAL: u64 = 50;
+/// Orders that score within this of the best are kept, so that its games differ.
+const NEARLY_BEST: f64 = 0.1;
 const MOST_ORDERS: usize = 8;
 
 /// The build orders that served best in the search.
@@ -42,18 +48,18 @@ impl Repertoire {
         let (chains, games) = search(&arena);
         let mut orders = Vec::new();
         for chain in chains.iter().take(MOST_ORDERS) {
-            let wins = chain.wins.iter().rev().take(4).map(|win| &win.order);
+            let wins = chain.best_wins().map(|win| &win.order);
             for order in wins.chain([chain.nearest_order()]) {
                 if !orders.contains(order) {
                     orders.push(order.clone());
                 }
             }
         }
-        let rehearsals = REHEARSALS.min(games / 50);
+        let rehearsals = REHEARSALS.min(games / GAMES_A_REHEARSAL);
         let rehearse = |order: Arc<Order>| (rehearse(&arena.survey, experience, &order, rehearsals, progress), order);
         let mut rehearsed: Vec<_> = orders.into_par_iter().map(rehearse).collect();
         rehearsed.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let good_enough = rehearsed[0].0 - 0.1;
+        let good_enough = rehearsed[0].0 - NEARLY_BEST;
         let kept = rehearsed.into_iter().take(MOST_ORDERS).filter(|(score, _)| *score >= good_enough);
         (!progress.is_cancelled()).then(|| Self(kept.map(|(_, order)| order).collect()))
     }
@@ -67,7 +73,14 @@ impl Repertoire {
 fn search(arena: &Arena) -> (Vec<Chain>, u64) {
     let pilot = Chain::new(arena, u64::MAX, Style::USUAL);
     let games = u64::from(arena.persona.study) * WORK_A_GAME / pilot.last_work.max(WORK_A_GAME);
-    (if games < 100 { vec![pilot] } else { tournament(arena, 0, Style::USUAL, games, &AtomicBool::new(false)) }, games)
+    (
+        if games < LEAST_GAMES {
+            vec![pilot]
+        } else {
+            tournament(arena, 0, Style::USUAL, games, &AtomicBool::new(false))
+        },
+        games,
+    )
 }
 
 /// How an order does in other games, in the hands of the persona's own players: a point each for the win, the waves and the lives.
