@@ -34,7 +34,7 @@ impl GameScreen {
                 }
                 if self.seat.is_tester() {
                     ui.add_space(theme::SPACE_M);
-                    ui::banner(ui, Tone::Accent, "Win or lose, please send your game to the designer.");
+                    ui::banner(ui, Tone::Accent, "Won or lost, this game is a help. Please send it back.");
                     ui.spacing_mut().interact_size.y = 34.0;
                 }
                 ui::dialog_buttons(ui, |ui| self.ways_on(ui));
